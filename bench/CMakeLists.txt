@@ -1,17 +1,18 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(bench_common STATIC harness.cpp recorded.cpp report.cpp welch.cpp)
+add_library(bench_common STATIC harness.cpp plugin.cpp recorded.cpp report.cpp welch.cpp)
 gfjit_configure_target(bench_common)
 target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(bench_common PUBLIC gfjit_field)
+target_link_libraries(bench_common PUBLIC gfjit_field PRIVATE ${CMAKE_DL_LIBS})
 
 # The contenders' loops get the full optimisation, and the programs around them less.
-add_library(bench_gfjit STATIC inverter_gfjit.cpp)
+add_library(bench_gfjit STATIC inverter_gfjit.cpp operations.cpp)
 gfjit_configure_target(bench_gfjit)
 target_link_libraries(bench_gfjit PUBLIC
   bench_common gfjit::gfjit nlohmann_json::nlohmann_json)
-set_source_files_properties(inversion.cpp leakage.cpp paper.cpp paper_experiment.cpp planner.cpp
+set_source_files_properties(
+  arithmetic.cpp inversion.cpp leakage.cpp paper.cpp paper_experiment.cpp planner.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(leakage leakage.cpp)
@@ -20,7 +21,11 @@ target_link_libraries(leakage PRIVATE bench_common gfjit::gfjit gfjit_cli)
 
 add_executable(inversion inversion.cpp inverter_plugin.cpp)
 gfjit_configure_target(inversion)
-target_link_libraries(inversion PRIVATE bench_gfjit gfjit_cli ${CMAKE_DL_LIBS})
+target_link_libraries(inversion PRIVATE bench_gfjit gfjit_cli)
+
+add_executable(arithmetic arithmetic.cpp)
+gfjit_configure_target(arithmetic)
+target_link_libraries(arithmetic PRIVATE bench_gfjit gfjit_cli)
 
 add_executable(planner planner.cpp child.cpp)
 gfjit_configure_target(planner)
@@ -54,6 +59,13 @@ if(GFJIT_BUILD_TESTS)
       -P ${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.cmake)
 
   # Nothing is asserted about the times.
+  set(name "bench: the arithmetic agrees with a peer's, and every table is made")
+  add_test(NAME "${name}" COMMAND arithmetic --field 7 --seconds 0 --effort estimate
+    --peer small=$<TARGET_FILE:test_peer> --others --long 1000)
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "One multiplication.*small.*half-trace.*8-bit dot.* 1000 elements"
+    FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+
   set(name "bench: the leakage test reports on a plan and its control")
   add_test(NAME "${name}"
     COMMAND leakage --field 127,63 --samples 1 --effort estimate --budget 256KiB)

@@ -5,11 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "bench/flags.hpp"
 #include "bench/harness.hpp"
 #include "bench/inverter.hpp"
+#include "bench/plugin.hpp"
 #include "bench/recorded.hpp"
 #include "bench/report.hpp"
-#include "cli/flags.hpp"
 #include "field/modulus.hpp"
 
 namespace gfjit::bench {
@@ -37,16 +38,12 @@ std::vector<Contender> make_contenders(const gfjit_options& options, bool shows_
 #ifdef GFJIT_HAVE_OPENSSL
   contenders.push_back({"OpenSSL", open_openssl});
 #endif
-  for (const std::string& plugin : plugins) {
-    const std::size_t equals = plugin.find('=');
-    if (equals == std::string::npos || equals == 0 || equals + 1 == plugin.size()) {
-      throw CLI::ValidationError("--peer", "'" + plugin + "' is not NAME=LIBRARY");
-    }
-    const std::string name = plugin.substr(0, equals);
+  for (const std::string& text : plugins) {
+    const auto [name, path] = name_and_library(text);
     if (std::ranges::count(contenders, name, &Contender::name) != 0) {
       throw CLI::ValidationError("--peer", "the name '" + name + "' is taken");
     }
-    contenders.push_back({name, plugin_inverter(plugin.substr(equals + 1))});
+    contenders.push_back({name, plugin_inverter(Plugin(path))});
   }
   return contenders;
 }
@@ -109,13 +106,7 @@ void run(CLI::App& app, int argc, char** argv) {
   double seconds = 2;
   bool shows_scaling = false;
   bool shows_defences = false;
-  // With extra arguments allowed, CLI11 would split "[233,74]" into two fields.
-  app.add_option("--field", fields, "A field, in any spelling; repeatable (default: eight fields)")
-      ->type_name("FIELD")
-      ->allow_extra_args(false);
-  app.add_option("--peer", plugins, "A plug-in, as peer_plugin.h describes; repeatable")
-      ->type_name("NAME=LIBRARY")
-      ->allow_extra_args(false);
+  add_contest_flags(app, fields, plugins);
   app.add_option("--seconds", seconds, "Time spent on each field")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();

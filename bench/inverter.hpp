@@ -15,7 +15,7 @@ namespace gfjit::bench {
 // One library, ready for one field.
 struct Inverter {
   // x = 1/x + c, `steps` times, with 1/0 = 0.
-  std::function<void(Element& x, const Element& c, std::uint64_t steps)> run;
+  Steps run;
   std::uint64_t table_bytes = 0;
   std::string note;
   std::uint64_t code_bytes = 0;  // made at init, with its constants
@@ -28,8 +28,8 @@ OpenInverter gfjit_inverter(const gfjit_options& options);
 // By gfjit_invert_blinded, with getrandom or else a source that costs almost nothing.
 OpenInverter blinded_inverter(const gfjit_options& options, bool uses_system);
 Inverter inverter_of(Field made);
-// Loads a library with the interface of peer_plugin.h, or throws.
-OpenInverter plugin_inverter(const std::string& path);
+class Plugin;
+OpenInverter plugin_inverter(const Plugin& plugin);
 std::optional<Inverter> open_ntl(const field::Polynomial& modulus);
 std::optional<Inverter> open_openssl(const field::Polynomial& modulus);
 

@@ -4,22 +4,14 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/inverter.hpp"
+#include "bench/operations.hpp"
 
 namespace gfjit::bench {
 
 Inverter inverter_of(Field made) {
   const auto field = std::make_shared<const Field>(std::move(made));
-  // As any caller would write it: the element goes through memory on both sides of the call.
-  const auto run = [field](Element& x, const Element& c, std::uint64_t steps) {
-    const gfjit_unary_fn invert = field->invert_fn();
-    const std::size_t words = x.size();
-    std::uint64_t* const value = x.data();
-    const std::uint64_t* const addend = c.data();
-    for (; steps > 0; --steps) {
-      invert(value, value);
-      for (std::size_t i = 0; i < words; ++i) value[i] ^= addend[i];
-    }
-  };
+  const auto run = [field, chain = inversion_chain(*field)](
+                       Element& x, const Element& c, std::uint64_t steps) { chain(x, c, steps); };
   const auto plan = nlohmann::json::parse(field->dump(GFJIT_FORMAT_JSON));
   return Inverter{
       run, plan.at("table_bytes"),

@@ -12,7 +12,7 @@
 #include "cli/plot.hpp"
 #include "profile/files.hpp"
 #include "profile/statistics.hpp"
-#include "runtime/inversion.hpp"
+#include "runtime/request.hpp"
 #include "search/models.hpp"
 
 namespace gfjit::bench {

@@ -1,10 +1,12 @@
-/* The interface of a peer that is built elsewhere and timed by bench/inversion:
+/* The interface of a peer that is built elsewhere and timed by bench/inversion and
+ * bench/arithmetic:
  *
  *   c++ -O3 -march=native -shared -fPIC -I gfjit/bench adapter.cpp -o peer.so
  *   inversion --peer NAME=./peer.so
  *
- * The library defines all four functions. They are called from one thread, on one open field at a
- * time. An element of GF(2^m) is ceil(m/64) words, low word first; bit i stands for x^i.
+ * The functions are called from one thread, on one open field at a time. An element of GF(2^m) is
+ * ceil(m/64) words, low word first; bit i stands for x^i. Elements come and go fully reduced. A
+ * call lasts about a millisecond, so it can afford to convert them to the peer's own form.
  */
 #ifndef GFJIT_BENCH_PEER_PLUGIN_H
 #define GFJIT_BENCH_PEER_PLUGIN_H
@@ -21,13 +23,29 @@ extern "C" {
  * included. Returns any non-null handle, or null to decline the field. */
 void* gfjit_peer_open(const int* exponents, size_t count);
 
-/* Does x = 1/x + c, `steps` times, with 1/0 = 0. Elements come and go fully reduced. A call lasts
- * about a millisecond, so it can afford to convert them to the peer's own form. */
+/* Does x = 1/x + c, `steps` times, with 1/0 = 0. */
 void gfjit_peer_run(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
 
 uint64_t gfjit_peer_table_bytes(void* field);
 
 void gfjit_peer_close(void* field);
+
+/* A peer may leave out any of the rest. Each repeats its work `steps` times. */
+
+/* x = x * c. */
+void gfjit_peer_multiply(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
+
+/* x = 1/x + c in the extension by u^2 + u + 1. The words of a + b u are a's, then b's. */
+void gfjit_peer_invert_quadratic(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
+
+/* These work on packed arrays of GFJIT_PEER_ARRAY_LENGTH elements, none of them zero. */
+#define GFJIT_PEER_ARRAY_LENGTH 256
+
+/* x[i] = x[i] * c[i]. */
+void gfjit_peer_multiply_many(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
+
+/* x[i] = 1/x[i], as one batch. It ignores c. */
+void gfjit_peer_invert_many(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

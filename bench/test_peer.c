@@ -43,6 +43,10 @@ void gfjit_peer_run(void* field, uint64_t* x, const uint64_t* c, uint64_t steps)
   for (; steps > 0; --steps) *x = invert(field, *x) ^ *c;
 }
 
+void gfjit_peer_multiply(void* field, uint64_t* x, const uint64_t* c, uint64_t steps) {
+  for (; steps > 0; --steps) *x = multiply(field, *x, *c);
+}
+
 uint64_t gfjit_peer_table_bytes(void* field) {
   (void)field;
   return 0;

@@ -12,3 +12,7 @@ target_link_libraries(invert_c PRIVATE gfjit::gfjit)
 add_executable(invert_cpp invert.cpp)
 target_compile_features(invert_cpp PRIVATE cxx_std_17)
 target_link_libraries(invert_cpp PRIVATE gfjit::gfjit)
+
+add_executable(shamir shamir.cpp)
+target_compile_features(shamir PRIVATE cxx_std_17)
+target_link_libraries(shamir PRIVATE gfjit::gfjit)

@@ -6,6 +6,7 @@
  * - A field is immutable after init. Any number of threads may use it at once, and it keeps
  *   working in a forked child. Different fields may be made and freed concurrently.
  * - An element of GF(2^m) is gfjit_words() 64-bit words, low word first; bit i stands for x^i.
+ *   In the quadratic extension, the words of a + bu are those of a, then those of b.
  */
 #ifndef GFJIT_GFJIT_H
 #define GFJIT_GFJIT_H
@@ -23,15 +24,16 @@ extern "C" {
 typedef enum gfjit_status {
   GFJIT_OK = 0,
   GFJIT_ERROR_ARGUMENT = 1, /* a null pointer, an unreduced element, or an option with no meaning */
-  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field */
+  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field, or is not hex */
   GFJIT_ERROR_DEGREE = 3,   /* the degree is outside 2 to 4096 */
-  GFJIT_ERROR_REDUCIBLE = 4, /* the modulus has a factor */
-  GFJIT_ERROR_MEMORY = 5,    /* memory, or another resource of the process, ran out */
-  GFJIT_ERROR_INTERNAL = 6,  /* a fault in gfjit; please report it */
-  GFJIT_ERROR_RANDOM = 7,    /* the source of randomness failed, or gave only zeros */
-  GFJIT_ERROR_FILE = 8,      /* a file could not be written */
-  GFJIT_ERROR_PROFILE = 9,   /* a saved profile was required, and cannot be used */
-  GFJIT_ERROR_CANCELLED = 10 /* a progress callback asked to stop */
+  GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus has a factor */
+  GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
+  GFJIT_ERROR_INTERNAL = 6,   /* a fault in gfjit; please report it */
+  GFJIT_ERROR_RANDOM = 7,     /* the source of randomness failed, or gave only zeros */
+  GFJIT_ERROR_FILE = 8,       /* a file could not be written */
+  GFJIT_ERROR_PROFILE = 9,    /* a saved profile was required, and cannot be used */
+  GFJIT_ERROR_CANCELLED = 10, /* a progress callback asked to stop */
+  GFJIT_ERROR_NO_ROOT = 11    /* the equation has no solution */
 } gfjit_status;
 
 /* The cause of this thread's last failure, or "" if it has had none. The text belongs to the
@@ -66,6 +68,14 @@ typedef enum gfjit_isa {
 #define GFJIT_FEATURE_VPCLMULQDQ 0x1u
 #define GFJIT_FEATURE_GFNI 0x2u
 
+/* Every operation always works. One that is named in the options also gets its share of the budget,
+ * and is timed on the host. Inversion always is. */
+#define GFJIT_OPERATION_SQRT 0x1u
+#define GFJIT_OPERATION_SOLVE 0x2u /* x^2 + x = c, and the half-trace */
+#define GFJIT_OPERATION_FROBENIUS 0x4u
+#define GFJIT_OPERATION_MULTIPLY 0x8u /* and squaring, and so division and powers */
+#define GFJIT_OPERATION_ARRAYS 0x10u
+
 #define GFJIT_DEFAULT_BUDGET (UINT64_C(4) << 20)
 
 /* Start from GFJIT_OPTIONS_INIT. Later releases only append members, and zero in a new member
@@ -81,10 +91,12 @@ typedef struct gfjit_options {
   double price_ns_per_kib;    /* within the budget, each KiB of tables must save this much */
   uint32_t time_limit_ms;     /* nonzero: stop timing then, and build the best plan so far */
   uint32_t require_profile;   /* nonzero: a profile that is given must be usable */
+  uint32_t operations;        /* GFJIT_OPERATION_* bits */
+  uint32_t quadratic;         /* nonzero: extend the named field, of odd degree, by u^2 + u + 1 */
 } gfjit_options;
 
 #define GFJIT_OPTIONS_INIT \
-  { sizeof(gfjit_options), 0, GFJIT_DEFAULT_BUDGET, 0, 0, 0, 0, 0, 0, 0 }
+  { sizeof(gfjit_options), 0, GFJIT_DEFAULT_BUDGET, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 typedef struct gfjit_field gfjit_field;
 
@@ -119,20 +131,161 @@ GFJIT_API gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* na
 GFJIT_API void gfjit_free(gfjit_field* field);
 
 /* Facts about a field. Each gives zero for a null field. */
-GFJIT_API size_t gfjit_degree(const gfjit_field* field);
+GFJIT_API size_t gfjit_degree(const gfjit_field* field); /* over GF(2) */
 GFJIT_API size_t gfjit_words(const gfjit_field* field);
+GFJIT_API size_t gfjit_bytes(const gfjit_field* field); /* of an element, as a string of bytes */
 GFJIT_API gfjit_isa gfjit_isa_in_use(const gfjit_field* field);
 /* Whether no branch or address in the field's kernels depends on an element. It is always so with
  * the option constant_time, and often without. */
 GFJIT_API bool gfjit_is_constant_time(const gfjit_field* field);
 
-/* A kernel cannot fail, uses no heap, needs only 8-byte alignment and touches no byte outside its
- * operands. `out` is `a` or is disjoint from it. An unreduced input is memory-safe, and gives an
- * unspecified result. */
-typedef void (*gfjit_unary_fn)(uint64_t* out, const uint64_t* a);
+/* Whether their elements mean the same, whatever their other options. */
+GFJIT_API bool gfjit_same_field(const gfjit_field* field, const gfjit_field* other);
 
-/* out = 1/a, with 1/0 = 0. The pointer is the same until gfjit_free; null for a null field. */
+/* Kernels, and the calls on elements and arrays that return no status, are raw. They cannot fail,
+ * use no heap, need only 8-byte alignment and touch no byte outside their operands. `out` is an
+ * input or is disjoint from it. An unreduced input is memory-safe, and gives an unspecified result.
+ */
+typedef void (*gfjit_unary_fn)(uint64_t* out, const uint64_t* a);
+typedef void (*gfjit_binary_fn)(uint64_t* out, const uint64_t* a, const uint64_t* b);
+typedef uint64_t (*gfjit_unary_u64_fn)(uint64_t a);
+typedef uint64_t (*gfjit_binary_u64_fn)(uint64_t a, uint64_t b);
+
+/* Each pointer is the same until gfjit_free, and is null for a null field. */
+GFJIT_API gfjit_binary_fn gfjit_add_fn(const gfjit_field* field);
+GFJIT_API gfjit_binary_fn gfjit_multiply_fn(const gfjit_field* field);
+GFJIT_API gfjit_unary_fn gfjit_square_fn(const gfjit_field* field);
+GFJIT_API gfjit_unary_fn gfjit_sqrt_fn(const gfjit_field* field);
+/* out = 1/a, with 1/0 = 0. */
 GFJIT_API gfjit_unary_fn gfjit_invert_fn(const gfjit_field* field);
+/* out = the sum of a^(4^i) for i up to (m - 1) / 2. Null for an even degree. */
+GFJIT_API gfjit_unary_fn gfjit_half_trace_fn(const gfjit_field* field);
+/* Null unless an element is one word. */
+GFJIT_API gfjit_binary_u64_fn gfjit_multiply_u64_fn(const gfjit_field* field);
+GFJIT_API gfjit_unary_u64_fn gfjit_invert_u64_fn(const gfjit_field* field);
+
+/* out = a / b, with a / 0 = 0. */
+GFJIT_API void gfjit_divide(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                            const uint64_t* b);
+/* out = a^e, with 0^0 = 1. The exponent's low word comes first, and it may be null if it has no
+ * words. With the option constant_time, nothing depends on it but for its number of words. */
+GFJIT_API void gfjit_power(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                           const uint64_t* exponent, size_t exponent_words);
+/* out = a^(2^k), for k of either sign. The time depends on k. */
+GFJIT_API void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                               int64_t k);
+/* To GF(2): 0 or 1. */
+GFJIT_API int gfjit_trace(const gfjit_field* field, const uint64_t* a);
+
+/* Checked calls refuse an unreduced element. Success uses no heap, and failure leaves the output
+ * untouched. In constant time they reveal only whether they failed. */
+
+/* A root of x^2 + x = c; the other is out + 1. It is the half-trace for an odd degree, and else the
+ * root whose lowest bit is 0. GFJIT_ERROR_NO_ROOT if c has trace 1. */
+GFJIT_API gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out,
+                                             const uint64_t* c);
+
+/* In the quadratic extension, a and b each take whole bytes, and a is the less significant. */
+typedef enum gfjit_order {
+  GFJIT_ORDER_BIG_ENDIAN = 0,    /* as SEC 1 */
+  GFJIT_ORDER_LITTLE_ENDIAN = 1, /* as POLYVAL */
+  GFJIT_ORDER_GHASH = 2          /* x^0 is the top bit of the first byte */
+} gfjit_order;
+
+/* `size` must be gfjit_bytes(), and `order` is a gfjit_order. */
+GFJIT_API gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const void* bytes,
+                                        size_t size, uint32_t order);
+GFJIT_API gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size,
+                                      const uint64_t* a, uint32_t order);
+/* Big-endian digits in either case, with or without 0x or leading zeros. `text` needs no
+ * terminator. */
+GFJIT_API gfjit_status gfjit_from_hex(const gfjit_field* field, uint64_t* out, const char* text,
+                                      size_t size);
+/* Writes 2 gfjit_bytes() lower-case digits and a terminator, for which `size` must have room. */
+GFJIT_API gfjit_status gfjit_to_hex(const gfjit_field* field, char* text, size_t size,
+                                    const uint64_t* a);
+
+/* Arrays are `count` elements, one right after another. They may be null if `count` is 0. */
+
+/* out[i] = 1/a[i]. A zero gives zero, and disturbs no other element. */
+GFJIT_API void gfjit_invert_many(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                                 size_t count);
+/* out[i] = a[i] * b[i]. */
+GFJIT_API void gfjit_multiply_many(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                                   const uint64_t* b, size_t count);
+/* out[i] = a[i] * c + b[i], for one element c, which may lie anywhere. A null `b` stands for zeros.
+ */
+GFJIT_API void gfjit_multiply_add_many(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                                       const uint64_t* c, const uint64_t* b, size_t count);
+/* out = the sum of a[i] * b[i], as one element, which may lie anywhere. */
+GFJIT_API void gfjit_dot(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                         const uint64_t* b, size_t count);
+/* Fails if an element is not reduced. Unless `index` is null, *index is the first such, or `count`.
+ */
+GFJIT_API gfjit_status gfjit_check_many(const gfjit_field* field, size_t* index, const uint64_t* a,
+                                        size_t count);
+
+/* The same on arrays of narrower integers, which need only their own alignment. Each also fails,
+ * and does nothing, if the field is null, a quadratic extension, or too large for the integers. */
+GFJIT_API gfjit_status gfjit_invert_many_u8(const gfjit_field* field, uint8_t* out,
+                                            const uint8_t* a, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_many_u8(const gfjit_field* field, uint8_t* out,
+                                              const uint8_t* a, const uint8_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_add_many_u8(const gfjit_field* field, uint8_t* out,
+                                                  const uint8_t* a, uint8_t c, const uint8_t* b,
+                                                  size_t count);
+GFJIT_API gfjit_status gfjit_dot_u8(const gfjit_field* field, uint8_t* out, const uint8_t* a,
+                                    const uint8_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_check_many_u8(const gfjit_field* field, size_t* index,
+                                           const uint8_t* a, size_t count);
+
+GFJIT_API gfjit_status gfjit_invert_many_u16(const gfjit_field* field, uint16_t* out,
+                                             const uint16_t* a, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_many_u16(const gfjit_field* field, uint16_t* out,
+                                               const uint16_t* a, const uint16_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_add_many_u16(const gfjit_field* field, uint16_t* out,
+                                                   const uint16_t* a, uint16_t c, const uint16_t* b,
+                                                   size_t count);
+GFJIT_API gfjit_status gfjit_dot_u16(const gfjit_field* field, uint16_t* out, const uint16_t* a,
+                                     const uint16_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_check_many_u16(const gfjit_field* field, size_t* index,
+                                            const uint16_t* a, size_t count);
+
+GFJIT_API gfjit_status gfjit_invert_many_u32(const gfjit_field* field, uint32_t* out,
+                                             const uint32_t* a, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_many_u32(const gfjit_field* field, uint32_t* out,
+                                               const uint32_t* a, const uint32_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_multiply_add_many_u32(const gfjit_field* field, uint32_t* out,
+                                                   const uint32_t* a, uint32_t c, const uint32_t* b,
+                                                   size_t count);
+GFJIT_API gfjit_status gfjit_dot_u32(const gfjit_field* field, uint32_t* out, const uint32_t* a,
+                                     const uint32_t* b, size_t count);
+GFJIT_API gfjit_status gfjit_check_many_u32(const gfjit_field* field, size_t* index,
+                                            const uint32_t* a, size_t count);
+
+/* A GF(2)-linear map on a field's elements. It is immutable, and can be shared. It has a budget of
+ * its own, and otherwise the options of its field, which must outlive it. The caller owns *map
+ * until gfjit_map_free; on failure *map is null. */
+typedef struct gfjit_map gfjit_map;
+
+/* `images` is an array of gfjit_degree() elements: those of 1, x, x^2 and so on, and in the
+ * quadratic extension then those of u, xu and so on. Given a basis, the map takes coordinates in it
+ * to the element. It fails if the budget cannot hold the matrix, and names the least that can. */
+GFJIT_API gfjit_status gfjit_map_init(gfjit_map** map, const gfjit_field* field,
+                                      const uint64_t* images, size_t budget_bytes);
+/* The inverse of that map. It also fails if there is none. */
+GFJIT_API gfjit_status gfjit_map_init_inverse(gfjit_map** map, const gfjit_field* field,
+                                              const uint64_t* images, size_t budget_bytes);
+/* a^(2^k), for k of either sign. Any budget will do. */
+GFJIT_API gfjit_status gfjit_map_init_frobenius(gfjit_map** map, const gfjit_field* field,
+                                                int64_t k, size_t budget_bytes);
+/* Null is ignored. */
+GFJIT_API void gfjit_map_free(gfjit_map* map);
+
+/* These give zero or null for a null map. The pointer is the same until gfjit_map_free. */
+GFJIT_API gfjit_unary_fn gfjit_map_fn(const gfjit_map* map);
+GFJIT_API size_t gfjit_map_table_bytes(const gfjit_map* map); /* page rounding included */
+GFJIT_API bool gfjit_map_is_constant_time(const gfjit_map* map);
 
 /* Fills `bytes` with `size` secret, uniformly random bytes and returns 0, or else returns nonzero.
  * It runs on the calling thread, and must not leave by longjmp or pthread_exit. */

@@ -35,6 +35,7 @@ inline void check(gfjit_status status) {
 struct Free {
   void operator()(gfjit_field* field) const noexcept { gfjit_free(field); }
   void operator()(gfjit_frontier* frontier) const noexcept { gfjit_frontier_free(frontier); }
+  void operator()(gfjit_map* map) const noexcept { gfjit_map_free(map); }
   void operator()(char* text) const noexcept { gfjit_free_text(text); }
 };
 
@@ -96,9 +97,30 @@ class Field {
   [[nodiscard]] std::size_t words() const noexcept { return gfjit_words(get()); }
   [[nodiscard]] bool is_constant_time() const noexcept { return gfjit_is_constant_time(get()); }
 
-  // The pointer dies with the field, so a temporary gives none.
+  // The pointers die with the field, so a temporary gives none. element.hpp has the other
+  // operations.
+  [[nodiscard]] gfjit_binary_fn add_fn() const& noexcept { return gfjit_add_fn(get()); }
+  [[nodiscard]] gfjit_binary_fn multiply_fn() const& noexcept { return gfjit_multiply_fn(get()); }
+  [[nodiscard]] gfjit_unary_fn square_fn() const& noexcept { return gfjit_square_fn(get()); }
+  [[nodiscard]] gfjit_unary_fn sqrt_fn() const& noexcept { return gfjit_sqrt_fn(get()); }
   [[nodiscard]] gfjit_unary_fn invert_fn() const& noexcept { return gfjit_invert_fn(get()); }
+  [[nodiscard]] gfjit_unary_fn half_trace_fn() const& noexcept {
+    return gfjit_half_trace_fn(get());
+  }
+  [[nodiscard]] gfjit_binary_u64_fn multiply_u64_fn() const& noexcept {
+    return gfjit_multiply_u64_fn(get());
+  }
+  [[nodiscard]] gfjit_unary_u64_fn invert_u64_fn() const& noexcept {
+    return gfjit_invert_u64_fn(get());
+  }
+  void add_fn() const&& = delete;
+  void multiply_fn() const&& = delete;
+  void square_fn() const&& = delete;
+  void sqrt_fn() const&& = delete;
   void invert_fn() const&& = delete;
+  void half_trace_fn() const&& = delete;
+  void multiply_u64_fn() const&& = delete;
+  void invert_u64_fn() const&& = delete;
 
   // As gfjit_invert_blinded. Throws Error.
   void invert_blinded(std::uint64_t* out, const std::uint64_t* a, gfjit_random_fn random = nullptr,

@@ -6,7 +6,7 @@ find_package(spdlog REQUIRED)
 gfjit_add_module(cli output.cpp plot.cpp plot_axis.cpp size.cpp)
 target_link_libraries(gfjit_cli PUBLIC CLI11::CLI11 spdlog::spdlog)
 
-add_executable(gfjit_command main.cpp chain.cpp eval.cpp field_request.cpp files.cpp
+add_executable(gfjit_command main.cpp chain.cpp decimal.cpp eval.cpp field_request.cpp files.cpp
   line_reader.cpp pareto.cpp plan.cpp profile.cpp search.cpp status_line.cpp)
 gfjit_configure_target(gfjit_command)
 gfjit_optimise_lightly(gfjit_command)

@@ -3,48 +3,67 @@
 #include <array>
 #include <cctype>
 #include <cstdint>
-#include <gfjit/gfjit.hpp>
+#include <gfjit/element.hpp>
 #include <span>
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "cli/decimal.hpp"
 #include "cli/line_reader.hpp"
 #include "cli/output.hpp"
 #include "field/excerpt.hpp"
-#include "field/polynomial.hpp"
 
 namespace gfjit::cli {
 namespace {
 
-using Element = std::vector<std::uint64_t>;
 using Words = std::span<const std::string_view>;
 
-// Kernels take any bits, so this is where an unreduced operand is refused.
-Element parse_element(const Field& field, std::string_view text) {
-  const auto value = field::Polynomial::from_hex(text);
-  if (value.degree() >= static_cast<int>(field.degree())) {
-    const std::string degree = std::to_string(field.degree());
-    throw std::invalid_argument("the operand has degree " + std::to_string(value.degree()) +
-                                ", but an element of GF(2^" + degree + ") has degree below " +
-                                degree);
-  }
-  return value.to_words(static_cast<int>(field.words()));
+// An operation's operands, which it reads in order.
+struct Operands {
+  const Field& field;
+  bool is_quadratic;
+  Words words;
+  Element a = Element::from_hex(field, words[0]);
+
+  [[nodiscard]] Element b() const { return Element::from_hex(field, words[1]); }
+  [[nodiscard]] std::int64_t degree() const { return static_cast<std::int64_t>(field.degree()); }
+  [[nodiscard]] Element bit(bool is_set) const { return {field, is_set ? 1U : 0U}; }
+};
+
+Element solve(const Operands& given) {
+  if (const std::optional<Element> root = given.a.solve_quadratic()) return *root;
+  throw std::invalid_argument("x^2 + x = A has no root, since A has trace 1");
 }
 
-std::string invert(const Field& field, Words operands) {
-  Element a = parse_element(field, operands[0]);
-  field.invert_fn()(a.data(), a.data());
-  return field::Polynomial(a).to_hex();
+// To the field below.
+Element norm(const Operands& given) {
+  return given.is_quadratic ? given.a * given.a.frobenius(given.degree() / 2)
+                            : given.bit(!given.a.is_zero());
 }
 
 struct Operation {
   std::string_view name;
   std::string_view operands;  // a letter for each
-  std::string (*evaluate)(const Field& field, Words operands);
+  Element (*evaluate)(const Operands&);
 };
 
 constexpr std::array operations = {
-    Operation{"inv", "A", invert},
+    Operation{"add", "AB", [](const Operands& given) { return given.a + given.b(); }},
+    Operation{"mul", "AB", [](const Operands& given) { return given.a * given.b(); }},
+    Operation{"div", "AB", [](const Operands& given) { return given.a / given.b(); }},
+    Operation{"inv", "A", [](const Operands& given) { return given.a.inverse(); }},
+    Operation{"sqr", "A", [](const Operands& given) { return given.a.square(); }},
+    Operation{"sqrt", "A", [](const Operands& given) { return given.a.sqrt(); }},
+    Operation{"frob", "AK",
+              [](const Operands& given) {
+                return given.a.frobenius(decimal_modulo(given.words[1], given.degree()));
+              }},
+    Operation{"pow", "AE",
+              [](const Operands& given) { return decimal_power(given.a, given.words[1]); }},
+    Operation{"trace", "A", [](const Operands& given) { return given.bit(given.a.trace() != 0); }},
+    Operation{"halftrace", "A", [](const Operands& given) { return given.a.half_trace(); }},
+    Operation{"solve", "A", solve},
+    Operation{"norm", "A", norm},
 };
 
 std::string usage(const Operation& operation) {
@@ -60,7 +79,8 @@ const Operation& find_operation(Words words) {
     if (!std::ranges::equal(operation.name, words[0], {}, lower, lower)) continue;
     if (words.size() - 1 != operation.operands.size()) {
       throw UsageError("expected '" + usage(operation) + "', but found " +
-                       std::to_string(words.size() - 1) + " operands");
+                       std::to_string(words.size() - 1) +
+                       (words.size() == 2 ? " operand" : " operands"));
     }
     return operation;
   }
@@ -68,17 +88,29 @@ const Operation& find_operation(Words words) {
                    eval_operations());
 }
 
-void evaluate_lines(const Field& field) {
+// Without leading zeros.
+std::string answer_to(Words words, const Field& field, bool is_quadratic) {
+  const Operation& operation = find_operation(words);
+  const std::string digits = operation.evaluate({field, is_quadratic, words.subspan(1)}).to_hex();
+  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
+}
+
+void evaluate_lines(const Field& field, bool is_quadratic) {
   std::size_t failures = 0;
   for (LineReader line; line.next();) {
     std::string answer;
+    const auto refuse = [&](const std::exception& error) {
+      answer = "error: line " + std::to_string(line.number()) + ": " + error.what();
+      ++failures;
+    };
     try {
       const std::vector<std::string_view> words = line.words();
       if (words.empty()) continue;
-      answer = find_operation(words).evaluate(field, Words(words).subspan(1));
+      answer = answer_to(words, field, is_quadratic);
     } catch (const std::invalid_argument& error) {
-      answer = "error: line " + std::to_string(line.number()) + ": " + error.what();
-      ++failures;
+      refuse(error);
+    } catch (const Error& error) {
+      refuse(error);
     }
     write_output(answer + "\n");
   }
@@ -100,13 +132,14 @@ std::string eval_operations() {
 }
 
 void run_eval(const EvalRequest& request) {
+  const bool is_quadratic = request.field.options.quadratic != 0;
   if (request.operation.empty()) {
-    evaluate_lines(make_field(request.field));
+    evaluate_lines(make_field(request.field), is_quadratic);
     return;
   }
   const std::vector<std::string_view> words(request.operation.begin(), request.operation.end());
-  const Operation& operation = find_operation(words);  // before init, which takes time
-  write_output(operation.evaluate(make_field(request.field), Words(words).subspan(1)) + "\n");
+  find_operation(words);  // before init, which takes time
+  write_output(answer_to(words, make_field(request.field), is_quadratic) + "\n");
 }
 
 }  // namespace gfjit::cli

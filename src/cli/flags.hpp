@@ -74,11 +74,21 @@ CLI::Option* add_decimal(CLI::App& app, const char* flag, Number& value, const c
   return add_parsed(app, flag, value, parse_decimal<Number>, help);
 }
 
+// A list of names, each of which sets a bit.
+inline void add_bits(CLI::App& app, const char* flag, std::uint32_t& bits, const char* help,
+                     const std::vector<std::pair<std::string, std::uint32_t>>& choices) {
+  const auto set = [&bits](const std::vector<std::uint32_t>& chosen) {
+    for (const std::uint32_t bit : chosen) bits |= bit;
+  };
+  app.add_option_function<std::vector<std::uint32_t>>(flag, set, help)
+      ->type_name("NAMES")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(one_of(choices));
+}
+
 // The flags that fill in `options`, whose present values are the defaults.
 inline void add_field_flags(CLI::App& app, gfjit_options& options) {
-  const auto disable = [&options](const std::vector<std::uint32_t>& features) {
-    for (const std::uint32_t feature : features) options.disabled_features |= feature;
-  };
   add_parsed(app, "--budget", options.budget_bytes, parse_size,
              "Most memory for tables, as in 0, 65536, 64K or 4MiB")
       ->type_name("SIZE")
@@ -108,12 +118,16 @@ inline void add_field_flags(CLI::App& app, gfjit_options& options) {
                           {"avx2", GFJIT_ISA_AVX2},
                           {"avx512", GFJIT_ISA_AVX512},
                           {"neon", GFJIT_ISA_NEON}}));
-  app.add_option_function<std::vector<std::uint32_t>>(
-         "--disable", disable, "CPU features to leave unused, joined by commas")
-      ->type_name("NAMES")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->transform(one_of({{"vpclmulqdq", GFJIT_FEATURE_VPCLMULQDQ}, {"gfni", GFJIT_FEATURE_GFNI}}));
+  add_bits(app, "--disable", options.disabled_features,
+           "CPU features to leave unused, joined by commas",
+           {{"vpclmulqdq", GFJIT_FEATURE_VPCLMULQDQ}, {"gfni", GFJIT_FEATURE_GFNI}});
+  add_bits(app, "--operations", options.operations,
+           "Operations that get tables and tuning beside inversion, joined by commas",
+           {{"sqrt", GFJIT_OPERATION_SQRT},
+            {"solve", GFJIT_OPERATION_SOLVE},
+            {"frobenius", GFJIT_OPERATION_FROBENIUS},
+            {"multiply", GFJIT_OPERATION_MULTIPLY},
+            {"arrays", GFJIT_OPERATION_ARRAYS}});
 }
 
 // Calls `body`, which declares the flags on an App and parses them, and turns the way it ends into

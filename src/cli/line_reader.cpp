@@ -22,9 +22,9 @@ std::size_t blank_length(std::string_view text) {
 
 }  // namespace
 
-std::optional<char> LineReader::next_byte() {
+bool LineReader::fill() {
   while (unread_.empty()) {
-    if (ended_) return std::nullopt;
+    if (ended_) return false;
     flush_output();
     const ssize_t count = ::read(STDIN_FILENO, block_.data(), block_.size());
     if (count < 0 && errno != EINTR) {
@@ -33,21 +33,31 @@ std::optional<char> LineReader::next_byte() {
     ended_ = count == 0;
     if (count > 0) unread_ = {block_.data(), static_cast<std::size_t>(count)};
   }
-  const char byte = unread_.front();
-  unread_.remove_prefix(1);
-  return byte;
+  return true;
+}
+
+void LineReader::read_to_end_of_line(bool keeps) {
+  is_within_line_ = true;
+  while (is_within_line_ && (!keeps || line_.size() <= max_line_bytes) && fill()) {
+    // A piece at a time, since a search for the line end that a file lacks runs to the end.
+    constexpr std::size_t piece_bytes = 1024;
+    const std::string_view piece = unread_.substr(0, piece_bytes);
+    const std::string_view to_feed = piece.substr(0, piece.find('\n'));
+    const std::string_view text = to_feed.substr(0, to_feed.find('\r'));
+    if (keeps) line_ += text;
+    is_within_line_ = text.size() == piece.size();
+    after_carriage_return_ = text.size() < to_feed.size();
+    unread_.remove_prefix(text.size() + (is_within_line_ ? 0 : 1));
+  }
 }
 
 bool LineReader::next() {
+  if (is_within_line_) read_to_end_of_line(false);
   line_.clear();
-  std::optional<char> byte = next_byte();
   // The LF of a CRLF is dropped here: to look for it right after the CR could block.
-  if (after_carriage_return_ && byte == '\n') byte = next_byte();
-  if (!byte) return false;
-  for (; byte && *byte != '\n' && *byte != '\r'; byte = next_byte()) {
-    if (line_.size() <= max_line_bytes) line_ += *byte;
-  }
-  after_carriage_return_ = byte == '\r';
+  if (after_carriage_return_ && fill() && unread_.front() == '\n') unread_.remove_prefix(1);
+  if (!fill()) return false;
+  read_to_end_of_line(true);
   if (++number_ == 1 && (line_.starts_with("\xff\xfe") || line_.starts_with("\xfe\xff"))) {
     throw std::runtime_error("standard input is UTF-16; save it as UTF-8 or ASCII");
   }

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,12 +24,16 @@ class LineReader {
   [[nodiscard]] std::vector<std::string_view> words() const;
 
  private:
-  std::optional<char> next_byte();
+  // Whether there is more to read.
+  bool fill();
+  // Stops early where it would keep too much, so that the line is refused before its end comes.
+  void read_to_end_of_line(bool keeps);
 
   std::array<char, std::size_t{1} << 16> block_{};
   std::string_view unread_;  // of block_
-  std::string line_;         // cut at max_line_bytes + 1
+  std::string line_;         // cut a little past max_line_bytes
   std::size_t number_ = 0;
+  bool is_within_line_ = false;
   bool after_carriage_return_ = false;
   bool ended_ = false;  // a terminal can be read past its end
 };

@@ -37,6 +37,9 @@ void add_field(CLI::App& app, FieldRequest& field) {
   app.add_option("FIELD", field.name, "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128 or B-233")
       ->required();
   add_field_flags(app, field.options);
+  app.add_flag_callback(
+      "--quadratic", [&field] { field.options.quadratic = 1; },
+      "Extend the field, of odd degree, by u^2 + u + 1");
   CLI::Option* profile = add_path(app, "--profile", field.profile_path,
                                   "Build the plan of a saved profile, if it fits");
   app.add_flag_callback(
@@ -79,8 +82,10 @@ void add_profile(CLI::App& parent, ProfileRequest& request) {
 void add_pareto(CLI::App& parent, ParetoRequest& request) {
   CLI::App& app = *parent.add_subcommand("pareto", "Measure the frontier of time and memory");
   add_field(app, request.field);
-  // The frontier serves every price, and has no plan to fall back on.
-  for (const char* flag : {"--price", "--time-limit"}) app.remove_option(app.get_option(flag));
+  // The frontier is that of the inversion alone, serves every price, and has no plan to fall back
+  // on.
+  for (const char* flag : {"--price", "--time-limit", "--operations", "--quadratic"})
+    app.remove_option(app.get_option(flag));
   add_path(app, "--svg", request.svg_path, "Draw the frontier");
   add_text_or_json(app, request.format);
   app.callback([&request] { run_pareto(request); });

@@ -1,8 +1,11 @@
 gfjit_add_module(field
   binary_field.cpp
   carryless.cpp
+  conversions.cpp
   excerpt.cpp
+  field_constants.cpp
   formula.cpp
+  formula_writer.cpp
   hugetlb.cpp
   interpreter.cpp
   irreducible.cpp

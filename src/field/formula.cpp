@@ -10,6 +10,10 @@ Formula::Ref Formula::constant(Polynomial value) {
   return append({.kind = Kind::constant, .constant = std::move(value)});
 }
 
+Formula::Ref Formula::add(Ref a, Ref b, std::string label) {
+  return append({.kind = Kind::add, .a = a, .b = b, .label = std::move(label)});
+}
+
 Formula::Ref Formula::multiply(Ref a, Ref early, std::string label) {
   return append({.kind = Kind::multiply, .a = a, .b = early, .label = std::move(label)});
 }
@@ -41,6 +45,33 @@ Formula::Ref Formula::reverse(Ref a, std::string label) {
   return append({.kind = Kind::reverse, .a = a, .label = std::move(label)});
 }
 
+Formula::Ref Formula::alternate_bits(Ref a, int first, std::string label) {
+  return append({.kind = Kind::alternate_bits, .a = a, .count = first, .label = std::move(label)});
+}
+
+Formula::Ref Formula::unless_zero(Ref a, Ref test, std::string label) {
+  return append({.kind = Kind::unless_zero, .a = a, .b = test, .label = std::move(label)});
+}
+
+Formula::Ref Formula::include(const Formula& other, Ref a) {
+  std::vector<Ref> copies{a};
+  for (Operation operation : std::span(other.operations_).subspan(1)) {
+    operation.a = copies[operation.a];
+    operation.b = copies[operation.b];
+    if (operation.kind == Kind::map) {
+      const Table& table = other.tables_[operation.table];
+      copies.push_back(map(operation.a, table.map, table.layout, operation.label));
+    } else {
+      copies.push_back(append(std::move(operation)));
+    }
+  }
+  return copies[other.results().front()];
+}
+
+std::vector<Formula::Ref> Formula::results() const {
+  return results_.empty() ? std::vector{operations_.size() - 1} : results_;
+}
+
 Formula::Ref Formula::append(Operation operation) {
   if (operation.a >= operations_.size() || operation.b >= operations_.size()) {
     throw std::logic_error("a formula uses a value before it is made");
@@ -62,6 +93,12 @@ void Formula::write_tables(std::span<std::byte> memory, const BinaryField& field
     write_table(memory.subspan(table.offset, table.layout.bytes()), table.layout, field, table.map);
 }
 
+void Formula::forget_columns() {
+  for (int number = 0; Table & table : tables_) {
+    if (!table.map.columns.empty()) table.map = LinearMap::placeholder(number++);
+  }
+}
+
 std::string Formula::describe(Ref ref) const {
   const auto name = [](Ref value) { return "t" + std::to_string(value); };
   const Operation& operation = operations_.at(ref);
@@ -75,6 +112,15 @@ std::string Formula::describe(Ref ref) const {
       break;
     case Kind::reverse:
       text += name(operation.a) + " reversed";
+      break;
+    case Kind::alternate_bits:
+      text += (operation.count == 0 ? "the even bits of " : "the odd bits of ") + name(operation.a);
+      break;
+    case Kind::unless_zero:
+      text += name(operation.a) + " unless " + name(operation.b) + " is 0";
+      break;
+    case Kind::add:
+      text += name(operation.a) + " + " + name(operation.b);
       break;
     case Kind::multiply:
       text += name(operation.a) + " * " + name(operation.b);

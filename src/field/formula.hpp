@@ -4,17 +4,30 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "field/linear_map.hpp"
 
 namespace gfjit::field {
 
-// Its value is that of its last operation.
+// Its operands and its result each have the same number of parts, which are elements of the field
+// that lie one after another in memory.
 class Formula {
  public:
   using Ref = std::size_t;  // the position of an operation
-  enum class Kind { input, constant, multiply, square, map, reverse, invert_byte };
+  enum class Kind {
+    input,
+    constant,
+    add,
+    multiply,
+    square,
+    map,
+    reverse,
+    alternate_bits,
+    invert_byte,
+    unless_zero
+  };
 
   struct Table {
     LinearMap map;
@@ -27,11 +40,18 @@ class Formula {
   struct Operation {
     Kind kind = Kind::input;
     Ref a = 0;
-    Ref b = 0;              // multiply
-    int count = 0;          // square
+    Ref b = 0;
+    int count = 0;          // of squarings; or the first of the alternate bits
     std::size_t table = 0;  // map
     Polynomial constant = {};
     std::string label = {};  // what the result means, for listings
+
+    // Calls visit(ref) for each value that it reads.
+    template <class Visit>
+    void for_each_operand(Visit visit) const {
+      if (kind != Kind::input && kind != Kind::constant) visit(a);
+      if (kind == Kind::add || kind == Kind::multiply || kind == Kind::unless_zero) visit(b);
+    }
 
     friend bool operator==(const Operation&, const Operation&) = default;
   };
@@ -39,11 +59,13 @@ class Formula {
   static constexpr Ref input = 0;
   static constexpr Ref second_input = 1;
 
-  // With one input or two.
-  explicit Formula(std::size_t inputs = 1) : operations_(inputs) {}
+  // Its first operations are the inputs: each operand's parts in turn.
+  explicit Formula(std::size_t operands = 1, std::size_t parts = 1)
+      : operations_(operands * parts), operands_(operands), parts_(parts) {}
 
   // A reduced one.
   Ref constant(Polynomial value);
+  Ref add(Ref a, Ref b, std::string label = {});
   // Where one factor is ready before the other, it goes second.
   Ref multiply(Ref a, Ref early, std::string label = {});
   // a^(2^count), for count >= 1.
@@ -52,9 +74,21 @@ class Formula {
   Ref map(Ref a, const LinearMap& map, const MapLayout& layout, std::string label = {});
   // The m bits of the reduced value, in the opposite order.
   Ref reverse(Ref a, std::string label = {});
+  // Bits `first`, first + 2 and so on of the reduced value, side by side. `first` is 0 or 1.
+  Ref alternate_bits(Ref a, int first, std::string label = {});
   // The inverse of a one-byte value modulo x^8 + x^4 + x^3 + x + 1. It needs GFNI.
   Ref invert_byte(Ref a, std::string label = {});
 
+  // `a`, or 0 where `test` is 0. Only a sweep over arrays has it.
+  Ref unless_zero(Ref a, Ref test, std::string label = {});
+  // The value at `a` of a formula with one input and one result. Equal maps share a table.
+  Ref include(const Formula& other, Ref a);
+  // One for each part. Without them, the result is the last operation.
+  void set_results(std::vector<Ref> results) { results_ = std::move(results); }
+
+  [[nodiscard]] std::size_t operands() const { return operands_; }
+  [[nodiscard]] std::size_t parts() const { return parts_; }
+  [[nodiscard]] std::vector<Ref> results() const;
   [[nodiscard]] const std::vector<Operation>& operations() const { return operations_; }
   [[nodiscard]] const std::vector<Table>& tables() const { return tables_; }
   [[nodiscard]] std::size_t table_bytes() const;
@@ -66,6 +100,9 @@ class Formula {
   // `memory` is table_bytes() long, aligned to 64 bytes, and holds zeros.
   void write_tables(std::span<std::byte> memory, const BinaryField& field) const;
 
+  // Once the tables are written, a copy of their matrices would only break the budget.
+  void forget_columns();
+
   friend bool operator==(const Formula&, const Formula&) = default;
 
  private:
@@ -73,6 +110,9 @@ class Formula {
 
   std::vector<Operation> operations_;
   std::vector<Table> tables_;
+  std::vector<Ref> results_;
+  std::size_t operands_;
+  std::size_t parts_;
 };
 
 }  // namespace gfjit::field

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
+
+#include "field/words.hpp"
 
 namespace gfjit::field {
 namespace {
@@ -54,11 +57,7 @@ void add_masked(std::span<std::uint64_t> sum, const std::uint64_t* in, int first
   for (int bit = 0; bit < bits; bit += 8, columns += 8 * stride) {
     const std::uint64_t byte = bit_field(in, first + bit, 8);
     std::array<std::uint64_t, 8> masks{};
-    for (std::size_t k = 0; k < masks.size(); ++k) {
-      std::uint64_t mask = 0 - (byte >> k & 1);
-      asm("" : "+r"(mask));  // or a compiler could branch on it
-      masks[k] = mask;
-    }
+    for (std::size_t k = 0; k < masks.size(); ++k) masks[k] = opaque(0 - (byte >> k & 1));
     for (std::size_t i = 0; i < sum.size(); ++i) {
       std::uint64_t word = sum[i];
       for (std::size_t k = 0; k < masks.size(); ++k) word ^= columns[k * stride + i] & masks[k];
@@ -88,24 +87,41 @@ void reverse(std::span<std::uint64_t> out, const std::uint64_t* in, int bits) {
     out[static_cast<std::size_t>(bit / 64)] |= bit_field(in, bits - 1 - bit, 1) << bit % 64;
 }
 
+std::uint64_t even_bits(std::uint64_t word) {
+  word &= 0x5555555555555555;
+  word = (word | word >> 1) & 0x3333333333333333;
+  word = (word | word >> 2) & 0x0f0f0f0f0f0f0f0f;
+  word = (word | word >> 4) & 0x00ff00ff00ff00ff;
+  word = (word | word >> 8) & 0x0000ffff0000ffff;
+  return (word | word >> 16) & 0xffffffff;
+}
+
+void take_alternate_bits(std::span<std::uint64_t> out, const std::uint64_t* in, int first) {
+  std::ranges::fill(out, 0);
+  for (std::size_t i = 0; i < out.size(); ++i)
+    out[i / 2] |= even_bits(in[i] >> first) << i % 2 * 32;
+}
+
 bool can_interpret(const Formula& formula, const BinaryField& field) {
   const auto is_plain = [&](const MapLayout& layout) {
     return layout.method != MapMethod::bit_matrix && layout.join_lanes == 0 &&
            layout.input_bits <= 64 * field.words() && layout.output_words() == field.words();
   };
+  const auto needs_code = [](const Formula::Operation& operation) {
+    return operation.kind == Formula::Kind::invert_byte ||
+           operation.kind == Formula::Kind::unless_zero;
+  };
   return std::ranges::all_of(formula.tables(), is_plain, &Formula::Table::layout) &&
-         std::ranges::count(formula.operations(), Formula::Kind::invert_byte,
-                            &Formula::Operation::kind) == 0;
+         std::ranges::none_of(formula.operations(), needs_code);
 }
 
 // A result never shares its place with a value that is still needed, its own operands included.
 std::vector<std::size_t> place_results(const Formula& formula, std::size_t words) {
   const auto& operations = formula.operations();
   std::vector<Formula::Ref> last_use(operations.size(), 0);
-  for (Formula::Ref ref = 1; ref < operations.size(); ++ref) {
-    if (operations[ref].kind != Formula::Kind::input) last_use[operations[ref].a] = ref;
-    if (operations[ref].kind == Formula::Kind::multiply) last_use[operations[ref].b] = ref;
-  }
+  for (Formula::Ref ref = 1; ref < operations.size(); ++ref)
+    operations[ref].for_each_operand([&](Formula::Ref operand) { last_use[operand] = ref; });
+  for (const Formula::Ref result : formula.results()) last_use[result] = operations.size();
   std::vector<Formula::Ref> needed_until;
   std::vector<std::size_t> offsets;
   for (Formula::Ref ref = 0; ref < operations.size(); ++ref) {
@@ -134,7 +150,8 @@ Interpreter::Interpreter(const BinaryField& field, Formula formula, const std::b
       tables_(tables),
       degree_(field.degree()),
       words_(static_cast<std::size_t>(field.words())),
-      offsets_(place_results(formula_, words_)) {
+      offsets_(place_results(formula_, words_)),
+      results_(formula_.results()) {
   if (!can_interpret(formula_, field)) throw std::logic_error("a formula needs emitted code");
 }
 
@@ -142,13 +159,22 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
                       const std::uint64_t* second) const noexcept {
   std::array<std::uint64_t, scratch_words> scratch;
   const auto& operations = formula_.operations();
+  const std::size_t parts = formula_.parts();
   for (Formula::Ref ref = 0; ref < operations.size(); ++ref) {
     const Formula::Operation& operation = operations[ref];
     std::uint64_t* result = &scratch[offsets_[ref]];
     const std::uint64_t* a = &scratch[offsets_[operation.a]];
+    const std::uint64_t* b = &scratch[offsets_[operation.b]];
     switch (operation.kind) {
       case Formula::Kind::input:
-        std::copy_n(ref == Formula::input ? first : second, words_, result);
+        std::copy_n(ref < parts ? first + ref * words_ : second + (ref - parts) * words_, words_,
+                    result);
+        break;
+      case Formula::Kind::add:
+        std::transform(a, a + words_, b, result, std::bit_xor());
+        break;
+      case Formula::Kind::alternate_bits:
+        take_alternate_bits({result, words_}, a, operation.count);
         break;
       case Formula::Kind::constant:
         for (std::size_t i = 0; i < words_; ++i)
@@ -158,7 +184,7 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         reverse({result, words_}, a, degree_);
         break;
       case Formula::Kind::multiply:
-        arithmetic_.multiply(result, a, &scratch[offsets_[operation.b]]);
+        arithmetic_.multiply(result, a, b);
         break;
       case Formula::Kind::square:
         arithmetic_.square(result, a);
@@ -170,10 +196,11 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         break;
       }
       case Formula::Kind::invert_byte:
+      case Formula::Kind::unless_zero:
         break;
     }
   }
-  std::copy_n(&scratch[offsets_.back()], words_, out);
+  for (const Formula::Ref ref : results_) out = std::copy_n(&scratch[offsets_[ref]], words_, out);
 }
 
 }  // namespace gfjit::field

@@ -19,7 +19,7 @@ class Interpreter {
   // `tables` holds the formula's tables, and outlives the interpreter.
   Interpreter(const BinaryField& field, Formula formula, const std::byte* tables);
 
-  // `second` is read only if the formula has two inputs.
+  // `second` is read only if the formula has two operands.
   void run(std::uint64_t* out, const std::uint64_t* first,
            const std::uint64_t* second) const noexcept;
 
@@ -30,6 +30,7 @@ class Interpreter {
   int degree_;
   std::size_t words_;
   std::vector<std::size_t> offsets_;  // of each operation's result in the scratch words
+  std::vector<Formula::Ref> results_;
 };
 
 }  // namespace gfjit::field

@@ -17,6 +17,9 @@ struct LinearMap {
   int power = 0;
   std::vector<Polynomial> columns = {};  // the images of 1, x, x^2 and so on; zero beyond them
 
+  // It stands for given columns where their values do not matter. Each number makes another table.
+  static LinearMap placeholder(int number = 0) { return {number, {Polynomial()}}; }
+
   friend bool operator==(const LinearMap&, const LinearMap&) = default;
 };
 

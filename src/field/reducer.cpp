@@ -12,6 +12,23 @@ namespace {
 constexpr int max_sparse_weight = 9;
 constexpr std::size_t nibbles_per_word = 16;
 
+// Clears the words from `kept` up, from the top and at most `longest` at a time. fold(low, run)
+// adds what the run is congruent to at `low`, which is `kept` words below it.
+template <class Fold>
+void fold_in_runs(std::vector<std::uint64_t>& words, std::size_t kept, std::size_t longest,
+                  Fold fold) {
+  for (std::size_t end = words.size(); end > kept;) {
+    if (words[end - 1] == 0) {
+      --end;
+      continue;
+    }
+    const std::size_t count = std::min(longest, end - kept);
+    end -= count;
+    fold(&words[end - kept], std::span(&words[end], count));
+    std::fill_n(&words[end], count, 0);
+  }
+}
+
 }  // namespace
 
 Reducer::Reducer(const Polynomial& modulus, bool uses_hardware)
@@ -70,37 +87,21 @@ void Reducer::reduce(std::vector<std::uint64_t>& words) const {
 
 void Reducer::fold_by_shifts(std::vector<std::uint64_t>& words) const {
   const std::size_t gap_words = (64 * words_ - low_exponents_.front()) / 64;
-  for (std::size_t end = words.size(); end > words_;) {
-    if (words[end - 1] == 0) {
-      --end;
-      continue;
-    }
-    const std::size_t count = std::min(gap_words, end - words_);
-    end -= count;
-    for (const std::size_t exponent : low_exponents_) {
-      add_shifted_words(&words[end - words_], &words[end], count, exponent);
-    }
-    std::fill_n(&words[end], count, 0);
-  }
+  fold_in_runs(words, words_, gap_words, [&](std::uint64_t* low, std::span<std::uint64_t> run) {
+    for (const std::size_t exponent : low_exponents_)
+      add_shifted_words(low, run.data(), run.size(), exponent);
+  });
 }
 
-// Barrett's method, whose quotient is exact over GF(2), on up to words_ words at a time.
+// Barrett's method, whose quotient is exact over GF(2).
 void Reducer::fold_by_products(std::vector<std::uint64_t>& words) const {
   std::vector<std::uint64_t> product(2 * words_);
-  for (std::size_t end = words.size(); end > words_;) {
-    if (words[end - 1] == 0) {
-      --end;
-      continue;
-    }
-    const std::size_t count = std::min(words_, end - words_);
-    end -= count;
-    const std::span quotient(&words[end], count);
+  fold_in_runs(words, words_, words_, [&](std::uint64_t* low, std::span<std::uint64_t> quotient) {
     multiply_by_hardware(product.data(), quotient, reciprocal_);
-    for (std::size_t i = 0; i < count; ++i) quotient[i] ^= product[words_ + i];
+    for (std::size_t i = 0; i < quotient.size(); ++i) quotient[i] ^= product[words_ + i];
     multiply_by_hardware(product.data(), quotient, tail_);
-    for (std::size_t i = 0; i < words_; ++i) words[end - words_ + i] ^= product[i];
-    std::ranges::fill(quotient, 0);
-  }
+    for (std::size_t i = 0; i < words_; ++i) low[i] ^= product[i];
+  });
 }
 
 void Reducer::fold_by_table(std::vector<std::uint64_t>& words) const {

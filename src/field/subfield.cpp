@@ -75,7 +75,7 @@ LinearMap map_on_span(std::span<const Polynomial> elements, std::span<const Poly
   for (std::size_t i = 0; i < elements.size(); ++i) {
     Pair pair{elements[i], images[i]};
     for (const auto& [pivot, known] : by_pivot) clear(pair, pivot, known);
-    if (pair.element.is_zero()) throw std::logic_error("the elements of a basis are dependent");
+    if (pair.element.is_zero()) throw DependentElements(i);
     const int pivot = lowest_bit(pair.element);
     for (auto& known : by_pivot) clear(known.second, pivot, pair);
     by_pivot.emplace(pivot, std::move(pair));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "field/linear_map.hpp"
@@ -14,6 +15,14 @@ std::vector<Polynomial> subfield_basis(const BinaryField& field, int degree);
 
 // The same for a root of x^8 + x^4 + x^3 + x + 1, the modulus that GFNI inverts by.
 std::vector<Polynomial> byte_field_basis(const BinaryField& field);
+
+class DependentElements : public std::logic_error {
+ public:
+  explicit DependentElements(std::size_t first)
+      : std::logic_error("the elements of a basis are dependent"), index(first) {}
+
+  std::size_t index;  // of the first that is a sum of earlier ones
+};
 
 // The map that takes each of the independent `elements` to its image, and reads as few of their low
 // bits as tell their sums apart. Outside their span it means nothing.

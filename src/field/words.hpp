@@ -8,6 +8,17 @@ namespace gfjit::field {
 
 constexpr std::size_t words_for_bits(std::size_t bits) { return (bits + 63) / 64; }
 
+// Hides a value from the compiler, which could otherwise turn a mask into a branch.
+inline std::uint64_t opaque(std::uint64_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+// All ones unless the word is zero, with no branch.
+inline std::uint64_t mask_unless_zero(std::uint64_t word) {
+  return opaque(0 - ((word | (0 - word)) >> 63));
+}
+
 // The bits that `word << shift` loses, and those that `word >> shift` loses. A shift runs from 0
 // to 63; two steps avoid the undefined shift by 64.
 constexpr std::uint64_t carried_up(std::uint64_t word, std::size_t shift) {

@@ -148,12 +148,14 @@ class Allocator {
     std::vector<int> readers(states_.size(), 0);
     // What a call, a store or the return reads counts twice, so that it is never deferred.
     for (const Value value : order) {
-      const int weight = maker(value).op == Op::call || maker(value).op == Op::store ? 2 : 1;
+      const int weight = maker(value).op == Op::call || is_store(maker(value).op) ? 2 : 1;
       for_each_operand(routine_, maker(value), [&](Value operand) { readers[operand] += weight; });
     }
-    for (const Value value : routine_.results) {
-      readers[value] += 2;
-      add_use(value, order.size());
+    for (const std::vector<Value>* results : {&routine_.results, &routine_.integer_results}) {
+      for (const Value value : *results) {
+        readers[value] += 2;
+        add_use(value, order.size());
+      }
     }
     for (const Value value : order) {
       states_[value].width = maker(value).width;
@@ -174,7 +176,6 @@ class Allocator {
                                   passed_in_memory(callee.results.size()));
     }
     result_.frame_bytes = slots * target_.vector_bytes();
-    if (routine_.is_loop) result_.counter_offset = new_slot().offset;
   }
 
   Place new_slot() {
@@ -294,7 +295,7 @@ class Allocator {
     note_ = instruction.note;
     if (instruction.op == Op::call) return call(instruction);
     if (instruction.op == Op::result) return receive_result(value);
-    if (instruction.op == Op::load || instruction.op == Op::store) return access_memory(value);
+    if (instruction.op == Op::load || is_store(instruction.op)) return access_memory(value);
     compute(value);
   }
 
@@ -304,6 +305,13 @@ class Allocator {
     const Place address = address_of(instruction);
     if (instruction.op == Op::store) {
       copy(address, register_place(instruction.in[2]), instruction.width);
+    } else if (instruction.op == Op::store_lane) {
+      result_.code.push_back({Op::store_lane,
+                              instruction.width,
+                              note_,
+                              address,
+                              {register_place(instruction.in[2])},
+                              instruction.immediate >> 32});
     } else {
       assign(value, free_register(vectors_));
       copy(register_place(value), address, instruction.width);
@@ -350,7 +358,9 @@ class Allocator {
       const bool stays =
           i == 0 && rules.overwrites_first
               ? can_read_from_memory(operand, instruction.width)
-              : i == rules.from_memory && stays_in_memory(operand, instruction.width);
+              : i == rules.from_memory &&
+                    stays_in_memory(
+                        operand, rules.memory_bytes != 0 ? rules.memory_bytes : instruction.width);
       if (!stays) bring_to_register(operand);
       ++i;
     }
@@ -374,8 +384,8 @@ class Allocator {
     made.out = register_place(value);
   }
 
-  // Makes all the moves as if at once. No move writes the last register of a class, nor memory that
-  // another reads.
+  // Makes all the moves as if at once. No move writes a register that passes nothing, nor memory
+  // that another reads.
   void move_all(std::vector<Move> moves) {
     const auto make_those = [&](auto is_due) {
       std::erase_if(moves, [&](const Move& move) {
@@ -399,12 +409,14 @@ class Allocator {
         moves.erase(next);
         continue;
       }
-      // Only cycles are left, so the last register is free to break one. Integers form none, since
-      // a call takes one at most.
+      // Only cycles are left, so a register that passes nothing is free to break one.
       const auto in_cycle = std::ranges::find_if(moves, between_registers);
       if (in_cycle == moves.end()) break;
-      copy(scratch(), in_cycle->from, in_cycle->width);
-      in_cycle->from = scratch();
+      const Place spare = in_cycle->width != 0
+                              ? scratch()
+                              : Place::in_register(Kind::integer, max_integer_arguments);
+      copy(spare, in_cycle->from, in_cycle->width);
+      in_cycle->from = spare;
     }
     make_those([](const Move&) { return true; });
   }
@@ -429,9 +441,10 @@ class Allocator {
     }
     std::vector<Move> moves;
     int vectors = 0;
+    int integers = 0;
     for (const Value argument : call.arguments) {
       const Place to = maker(argument).is_vector() ? passing_place(vectors++, Kind::frame, 0)
-                                                   : Place{Kind::integer, 0};
+                                                   : Place::in_register(Kind::integer, integers++);
       moves.push_back({to, place_of(argument), maker(argument).width});
     }
     move_all(std::move(moves));
@@ -462,8 +475,10 @@ class Allocator {
       moves.push_back({place, place_of(value), maker(value).width});
       next_pass.push_back({passing_place(position++, Kind::caller, 0), place, maker(value).width});
     }
+    for (int position = 0; const Value value : routine_.integer_results)
+      moves.push_back({Place::in_register(Kind::integer, position++), place_of(value)});
     move_all(std::move(moves));
-    if (routine_.is_loop) move_all(std::move(next_pass));
+    if (routine_.kind == Routine::Kind::loop) move_all(std::move(next_pass));
   }
 
   const Program& program_;

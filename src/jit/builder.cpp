@@ -43,6 +43,7 @@ Value Builder::append(const Instruction& instruction) {
     dispatched_ = std::max<double>(dispatched_ + 1 / dispatch_per_cycle, start - window_cycles);
   }
   finished_ = std::max(finished_, start + latency);
+  routine_.stores |= is_store(instruction.op);
   routine_.code.push_back(instruction);
   routine_.code.back().note = note_;
   facts_.push_back({.ready = start + latency, .zeros = ~first_bytes(instruction.width)});
@@ -90,6 +91,17 @@ Value Builder::load(int bytes, Value base, std::size_t offset, Value index) {
   return emit(Op::load, bytes, {base, index}, offset);
 }
 
+Value Builder::load_unaligned(int bytes, Value base, std::size_t offset) {
+  const Value loaded = load(bytes, base, offset);
+  return target_.needs_aligned_operands() ? emit(Op::resize, bytes, {loaded}) : loaded;
+}
+
+void Builder::store_lane(Value base, std::size_t offset, Value value, int lane) {
+  if (lane == 0) return store(lane_bytes, base, offset, value);
+  emit(Op::store_lane, width(value), {base, no_value, value},
+       static_cast<std::uint64_t>(lane) << 32 | offset);
+}
+
 void Builder::store(int bytes, Value base, std::size_t offset, Value value) {
   emit(Op::store, bytes, {base, no_value, value}, offset);
 }
@@ -105,8 +117,9 @@ Value Builder::start_call(Call call) {
 }
 
 std::vector<Value> Builder::call(std::size_t callee, std::vector<Value> arguments, int passes) {
-  const Value call = start_call({callee, std::move(arguments), passes});
   const Routine& body = program_.routines[callee];
+  routine_.stores |= body.stores;
+  const Value call = start_call({callee, std::move(arguments), passes, body.stores});
   std::vector<Value> results;
   results.reserve(body.results.size());
   for (const Value result : body.results) {
@@ -220,10 +233,13 @@ void Builder::annotate(std::string note) {
   program_.notes.push_back(std::move(note));
 }
 
-Routine Builder::finish(std::string name, std::vector<Value> results, bool is_loop) {
+Routine Builder::finish(std::string name, std::vector<Value> results, Routine::Kind kind) {
   routine_.name = std::move(name);
+  const auto is_integer = [&](Value value) { return width(value) == 0; };
+  std::ranges::copy_if(results, back_inserter(routine_.integer_results), is_integer);
+  std::erase_if(results, is_integer);
   routine_.results = std::move(results);
-  routine_.is_loop = is_loop;
+  routine_.kind = kind;
   routine_.estimated_cycles = finished_;
   routine_.order = live_instructions(routine_);
   return std::move(routine_);
@@ -232,7 +248,7 @@ Routine Builder::finish(std::string name, std::vector<Value> results, bool is_lo
 Pattern Builder::finish_pattern(std::vector<Value> results) {
   std::vector<ByteMask> zeros(facts_.size());
   std::ranges::transform(facts_, zeros.begin(), &Facts::zeros);
-  return {finish({}, std::move(results), false), std::move(zeros)};
+  return {finish({}, std::move(results), Routine::Kind::subroutine), std::move(zeros)};
 }
 
 }  // namespace gfjit::jit

@@ -47,8 +47,11 @@ class Builder {
       made.bytes[static_cast<std::size_t>(i)] = static_cast<std::uint8_t>(byte_at(i));
     return constant(made);
   }
+  // From an address that is aligned for a lane, unless it is of one word.
   Value load(int bytes, Value base, std::size_t offset, Value index = no_value);
+  Value load_unaligned(int bytes, Value base, std::size_t offset);
   void store(int bytes, Value base, std::size_t offset, Value value);
+  void store_lane(Value base, std::size_t offset, Value value, int lane);
   // The results of routine `callee`. `passes` is 1 unless that is a loop.
   std::vector<Value> call(std::size_t callee, std::vector<Value> arguments, int passes);
   // The results of a copy of the pattern. The arguments have its parameters' widths and zeros.
@@ -74,7 +77,8 @@ class Builder {
 
   // Labels the instructions that follow, in listings.
   void annotate(std::string note);
-  Routine finish(std::string name, std::vector<Value> results, bool is_loop);
+  // The results may be of both classes.
+  Routine finish(std::string name, std::vector<Value> results, Routine::Kind kind);
   Pattern finish_pattern(std::vector<Value> results);
 
  private:

@@ -1,32 +1,68 @@
 #include "jit/bytewise.hpp"
 
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "jit/products.hpp"
 
 namespace gfjit::jit {
 namespace {
 
-int reversed_nibble(int nibble) {
-  return (nibble & 1) << 3 | (nibble & 2) << 1 | (nibble & 4) >> 1 | (nibble & 8) >> 3;
-}
+constexpr ByteMatrix reversal{0x80, 0x40, 0x20, 0x10, 8, 4, 2, 1};
 
-Value reverse_each_byte(Builder& code, Value bytes, int width) {
-  if (code.target().gfni)
-    return code.emit(Op::affine, width,
-                     {bytes, code.constant(width, [](int i) { return 1 << i % 8; })});
-  const Value low_nibbles = code.constant(width, [](int) { return 0x0f; });
-  const auto look_up = [&](Value nibbles, int shift) {
-    const Value reversed =
-        code.constant(width, [&](int i) { return reversed_nibble(i % lane_bytes) << shift; });
-    return code.emit(Op::shuffle_bytes, width,
-                     {reversed, code.emit(Op::bit_and, width, {nibbles, low_nibbles})});
-  };
-  const Value high = look_up(bytes, 4);
-  return code.sum(high, look_up(code.shift_right(bytes, 4), 0), width);
+std::uint8_t image_of(const ByteMatrix& matrix, int byte) {
+  std::uint8_t image = 0;
+  for (std::size_t bit = 0; bit < matrix.size(); ++bit) {
+    if ((byte >> bit & 1) != 0) image ^= matrix[bit];
+  }
+  return image;
 }
 
 }  // namespace
+
+Value nibbles_of(Builder& code, Value bytes, int half, int width) {
+  return code.emit(Op::bit_and, width,
+                   {half == 0 ? bytes : code.shift_right(bytes, 4),
+                    code.constant(width, [](int) { return 0x0f; })});
+}
+
+Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width) {
+  if (code.target().gfni) {
+    ByteMatrix rows{};
+    for (std::size_t i = 0; i < 64; ++i)
+      rows[7 - i / 8] |= static_cast<std::uint8_t>((matrix[i % 8] >> i / 8 & 1) << i % 8);
+    return code.emit(Op::affine, width, {bytes, code.constant(width, [&](int i) {
+                                           return rows[static_cast<std::size_t>(i % 8)];
+                                         })});
+  }
+  std::vector<Value> images;
+  for (const int half : {0, 1}) {
+    if (std::ranges::count(std::span(matrix).subspan(half == 0 ? 0 : 4, 4), 0) == 4) continue;
+    Lane table{};
+    for (int i = 0; i < lane_bytes; ++i) table[i] = image_of(matrix, i << 4 * half);
+    images.push_back(code.emit(Op::shuffle_bytes, width,
+                               {code.constant(constant_of_lanes(width, [&](int) { return table; })),
+                                nibbles_of(code, bytes, half, width)}));
+  }
+  return code.sum(images, width);
+}
+
+LanePoly alternate_bits(Context& context, const LanePoly& a, int first) {
+  Builder& code = context.code;
+  const ByteMatrix to_nibble =
+      first == 0 ? ByteMatrix{1, 0, 2, 0, 4, 0, 8, 0} : ByteMatrix{0, 1, 0, 2, 0, 4, 0, 8};
+  LanePoly half = packed(code, a, context.variant.vector_bytes);
+  for (LanePoly::Term& term : half.terms) {
+    const int width = term.positions.width();
+    const int start = term.positions[0];
+    // Each even byte takes the nibble of the byte after it.
+    const Value nibbles = map_bytes(code, term.value, to_nibble, width);
+    term = {code.sum(nibbles, code.shift_right(nibbles, 4), width), Positions(width)};
+    for (int i = 0; i < width; i += 2) term.positions.set(i, (start + i) / 2);
+  }
+  return bounded(half, (a.bits + 1 - first) / 2);
+}
 
 LanePoly reverse_bits(Context& context, const LanePoly& a) {
   Builder& code = context.code;
@@ -38,7 +74,8 @@ LanePoly reverse_bits(Context& context, const LanePoly& a) {
   LanePoly reversed = merged(code, bounded(aligned, 8 * bytes));
   for (LanePoly::Term& term : reversed.terms) {
     const ByteMask zeros = code.zeros(term.value);
-    term.value = reverse_each_byte(code, term.value, std::max(term.positions.width(), lane_bytes));
+    term.value =
+        map_bytes(code, term.value, reversal, std::max(term.positions.width(), lane_bytes));
     code.declare_zeros(term.value, zeros);
     for_each_byte(term.positions.used(),
                   [&](int i) { term.positions.set(i, bytes - 1 - term.positions[i]); });

@@ -34,7 +34,7 @@ const Context::Subroutine& Context::subroutine(std::string name, std::span<const
 
   Builder inner(code.program(), code.target());
   Context context(inner, field, variant, shared);
-  const Value table = takes_table ? inner.parameter(0) : no_value;
+  const Value integer = takes_table || is_loop ? inner.parameter(0) : no_value;
   std::vector<std::vector<Value>> vectors;
   for (const LanePoly& input : inputs) {
     vectors.emplace_back();
@@ -46,13 +46,17 @@ const Context::Subroutine& Context::subroutine(std::string name, std::span<const
   for (const LanePoly& input : inputs) {
     parameters.push_back(from_vectors(inner, vectors[parameters.size()], input.bits));
   }
-  LanePoly result = body(context, parameters, table);
-  if (is_loop) result.bits = inputs[0].bits;
+  LanePoly result = body(context, parameters, takes_table ? integer : no_value);
   std::vector<Value> results;
+  if (is_loop) {
+    result.bits = inputs[0].bits;
+    results.push_back(integer);
+  }
   pass(inner, result, variant.vector_bytes, results);
 
   const Subroutine made{code.program().routines.size(), result.bits};
-  code.program().routines.push_back(inner.finish(name, std::move(results), is_loop));
+  code.program().routines.push_back(inner.finish(
+      name, std::move(results), is_loop ? Routine::Kind::loop : Routine::Kind::subroutine));
   return shared.subroutines.emplace(name, made).first->second;
 }
 

@@ -1,7 +1,6 @@
 #include "jit/entry_pool.hpp"
 
 #include <array>
-#include <atomic>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -9,45 +8,89 @@
 namespace gfjit::jit {
 namespace {
 
-// No lock and no constructor, so the pool works after a fork and during static initialisation.
-constinit std::array<std::atomic<const field::Interpreter*>, PooledEntry::pool_size> owners{};
+using Word = std::uint64_t;
 
-[[gnu::noinline]] void run_slot(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
-                                std::size_t slot) {
+constexpr std::size_t portable_fields = 512;
+// Where each type's slots start. A field takes 4, 2, 1 and 1 of them.
+constexpr std::array<std::size_t, 5> first_slots{0, 4 * portable_fields, 6 * portable_fields,
+                                                 7 * portable_fields, 8 * portable_fields};
+
+// No lock and no constructor, so the pool works after a fork and during static initialisation.
+constinit std::array<std::atomic<const field::Interpreter*>, first_slots.back()> owners{};
+
+[[gnu::noinline]] void run_slot(Word* out, const Word* a, const Word* b, std::size_t slot) {
   owners[slot].load(std::memory_order_acquire)->run(out, a, b);
 }
 
-template <std::size_t slot>
-struct Entry {
-  static void unary(std::uint64_t* out, const std::uint64_t* a) { run_slot(out, a, a, slot); }
-  static void binary(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b) {
-    run_slot(out, a, b, slot);
-  }
-};
-
-template <std::size_t... slots>
-constexpr auto list_entries(std::index_sequence<slots...>) {
-  return std::pair(std::array<UnaryFunction, sizeof...(slots)>{Entry<slots>::unary...},
-                   std::array<BinaryFunction, sizeof...(slots)>{Entry<slots>::binary...});
+[[gnu::noinline]] Word run_slot(Word a, Word b, std::size_t slot) {
+  run_slot(&a, &a, &b, slot);
+  return a;
 }
 
-constexpr auto entries = list_entries(std::make_index_sequence<PooledEntry::pool_size>());
+template <std::size_t slot>
+void unary_entry(Word* out, const Word* a) {
+  run_slot(out, a, a, slot);
+}
+template <std::size_t slot>
+void binary_entry(Word* out, const Word* a, const Word* b) {
+  run_slot(out, a, b, slot);
+}
+template <std::size_t slot>
+Word unary_word_entry(Word a) {
+  return run_slot(a, a, slot);
+}
+template <std::size_t slot>
+Word binary_word_entry(Word a, Word b) {
+  return run_slot(a, b, slot);
+}
+
+template <std::size_t type, std::size_t... indices>
+AnyFunction entry_at(std::size_t index, std::index_sequence<indices...>) {
+  static constexpr auto entries = [] {
+    constexpr std::size_t first = first_slots[type];
+    if constexpr (type == 0) {
+      return std::array<UnaryFunction, sizeof...(indices)>{unary_entry<first + indices>...};
+    } else if constexpr (type == 1) {
+      return std::array<BinaryFunction, sizeof...(indices)>{binary_entry<first + indices>...};
+    } else if constexpr (type == 2) {
+      return std::array<UnaryWordFunction, sizeof...(indices)>{
+          unary_word_entry<first + indices>...};
+    } else {
+      return std::array<BinaryWordFunction, sizeof...(indices)>{
+          binary_word_entry<first + indices>...};
+    }
+  }();
+  return reinterpret_cast<AnyFunction>(entries[index]);
+}
+
+template <std::size_t type>
+AnyFunction entry_at(std::size_t index) {
+  return entry_at<type>(index,
+                        std::make_index_sequence<first_slots[type + 1] - first_slots[type]>());
+}
 
 }  // namespace
 
-PooledEntry::PooledEntry(field::Interpreter interpreter) : interpreter_(std::move(interpreter)) {
-  for (; slot_ < pool_size; ++slot_) {
+PooledEntry::PooledEntry(field::Interpreter interpreter, std::size_t operands,
+                         Convention convention)
+    : interpreter_(std::move(interpreter)) {
+  constexpr std::array<AnyFunction (*)(std::size_t), 4> finders{entry_at<0>, entry_at<1>,
+                                                                entry_at<2>, entry_at<3>};
+  const std::size_t type = (convention == Convention::words ? 2 : 0) + operands - 1;
+  for (std::size_t slot = first_slots.at(type); slot < first_slots.at(type + 1); ++slot) {
     const field::Interpreter* vacant = nullptr;
-    if (owners[slot_].compare_exchange_strong(vacant, &interpreter_)) return;
+    if (owners[slot].load() != nullptr ||
+        !owners[slot].compare_exchange_strong(vacant, &interpreter_))
+      continue;
+    owner_ = &owners[slot];
+    function_ = finders[type](slot - first_slots[type]);
+    return;
   }
   throw std::system_error(std::make_error_code(std::errc::not_enough_memory),
-                          "all " + std::to_string(pool_size) + " portable kernels are in use");
+                          "the portable path's entry points, enough for " +
+                              std::to_string(portable_fields) + " fields, are all in use");
 }
 
-PooledEntry::~PooledEntry() { owners[slot_].store(nullptr); }
-
-UnaryFunction PooledEntry::unary() const { return entries.first[slot_]; }
-
-BinaryFunction PooledEntry::binary() const { return entries.second[slot_]; }
+PooledEntry::~PooledEntry() { owner_->store(nullptr); }
 
 }  // namespace gfjit::jit

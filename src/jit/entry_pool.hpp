@@ -1,33 +1,29 @@
 // Gives an interpreter a function pointer that takes no context, from a pool of precompiled ones.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
 #include "field/interpreter.hpp"
+#include "jit/functions.hpp"
 
 namespace gfjit::jit {
 
-using UnaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* in);
-
-using BinaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b);
-
 class PooledEntry {
  public:
-  static constexpr std::size_t pool_size = 1024;
-
-  // Throws std::system_error when the pool is used up.
-  explicit PooledEntry(field::Interpreter interpreter);
+  // Each type of function has a pool of its own. Throws std::system_error when that is used up.
+  PooledEntry(field::Interpreter interpreter, std::size_t operands, Convention convention);
   PooledEntry(const PooledEntry&) = delete;
   PooledEntry& operator=(const PooledEntry&) = delete;
   ~PooledEntry();
 
-  [[nodiscard]] UnaryFunction unary() const;
-  [[nodiscard]] BinaryFunction binary() const;
+  [[nodiscard]] AnyFunction function() const { return function_; }
 
  private:
   field::Interpreter interpreter_;
-  std::size_t slot_ = 0;
+  std::atomic<const field::Interpreter*>* owner_ = nullptr;
+  AnyFunction function_ = nullptr;
 };
 
 }  // namespace gfjit::jit

@@ -1,5 +1,7 @@
 #include "jit/kernel.hpp"
 
+#include <utility>
+
 #include "jit/lowering.hpp"
 #include "jit/x86_encoder.hpp"
 
@@ -7,35 +9,54 @@ namespace gfjit::jit {
 
 using field::Formula;
 
+std::vector<std::size_t> CodeBundle::add(const Program& program, const Target& target) {
+  EncodedProgram encoded = encode_x86(program, target, nullptr);
+  // A program's length is a multiple of its alignment.
+  for (std::size_t& entry : encoded.entries) entry += unsealed_.size();
+  unsealed_.insert(unsealed_.end(), encoded.bytes.begin(), encoded.bytes.end());
+  instruction_bytes_ += encoded.instruction_bytes;
+  constant_bytes_ += encoded.bytes.size() - encoded.instruction_bytes;
+  return std::move(encoded.entries);
+}
+
+void CodeBundle::seal() {
+  if (!unsealed_.empty()) memory_.emplace(std::exchange(unsealed_, {}));
+}
+
+AnyFunction CodeBundle::at(std::size_t offset) const {
+  return reinterpret_cast<AnyFunction>(static_cast<std::byte*>(memory_.value().address()) + offset);
+}
+
 Kernel::Kernel(const Formula& formula, const field::BinaryField& field, const Target& target,
-               const Variant& variant, const std::byte* tables) {
+               const Variant& variant, const std::byte* tables, std::shared_ptr<CodeBundle> bundle,
+               Convention convention) {
   if (target.isa == Isa::portable) {
-    entry_ = std::make_unique<PooledEntry>(field::Interpreter(field, formula, tables));
+    entry_ = std::make_unique<PooledEntry>(field::Interpreter(field, formula, tables),
+                                           formula.operands(), convention);
     return;
   }
-  const EncodedProgram encoded =
-      encode_x86(lower(formula, field, target, variant, tables), target, nullptr);
-  code_ = std::make_unique<CodeMemory>(encoded.bytes);
-  instruction_bytes_ = encoded.instruction_bytes;
-  constant_bytes_ = encoded.bytes.size() - encoded.instruction_bytes;
+  const bool is_alone = !bundle;
+  if (is_alone) bundle = std::make_shared<CodeBundle>();
+  const std::size_t instructions_before = bundle->instruction_bytes();
+  const std::size_t constants_before = bundle->constant_bytes();
+  offset_ = bundle->add(lower(formula, field, target, variant, tables, convention), target).front();
+  instruction_bytes_ = bundle->instruction_bytes() - instructions_before;
+  constant_bytes_ = bundle->constant_bytes() - constants_before;
+  if (is_alone) bundle->seal();
+  bundle_ = std::move(bundle);
 }
 
-UnaryFunction Kernel::unary() const {
-  return entry_ ? entry_->unary() : reinterpret_cast<UnaryFunction>(code_->address());
-}
-
-BinaryFunction Kernel::binary() const {
-  return entry_ ? entry_->binary() : reinterpret_cast<BinaryFunction>(code_->address());
+std::string listing(const Program& program, const Target& target) {
+  std::string text;
+  encode_x86(program, target, &text);
+  return text;
 }
 
 std::string listing(const Formula& formula, const field::BinaryField& field, const Target& target,
                     const Variant& variant, const std::byte* tables) {
-  std::string text;
-  if (target.isa != Isa::portable) {
-    encode_x86(lower(formula, field, target, variant, tables), target, &text);
-    return text;
-  }
-  text = "; the portable path interprets this formula\n";
+  if (target.isa != Isa::portable)
+    return listing(lower(formula, field, target, variant, tables), target);
+  std::string text = "; the portable path interprets this formula\n";
   for (Formula::Ref ref = 0; ref < formula.operations().size(); ++ref)
     text += "; " + formula.describe(ref) + "\n";
   return text;

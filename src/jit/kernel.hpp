@@ -3,37 +3,67 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "field/formula.hpp"
 #include "jit/code_memory.hpp"
 #include "jit/entry_pool.hpp"
+#include "jit/program.hpp"
 #include "jit/target.hpp"
 #include "jit/variant.hpp"
 
 namespace gfjit::jit {
 
+// The code of several kernels, in one mapping. They have addresses once it is sealed.
+class CodeBundle {
+ public:
+  // Gives the offsets of the program's kernels.
+  std::vector<std::size_t> add(const Program& program, const Target& target);
+  void seal();
+
+  [[nodiscard]] AnyFunction at(std::size_t offset) const;
+  [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
+  [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
+
+ private:
+  std::vector<std::uint8_t> unsealed_;
+  std::optional<CodeMemory> memory_;
+  std::size_t instruction_bytes_ = 0;
+  std::size_t constant_bytes_ = 0;
+};
+
 class Kernel {
  public:
-  // `tables` is the memory that holds the formula's tables, and outlives the kernel.
+  // `tables` is the memory that holds the formula's tables, and outlives the kernel. Without a
+  // bundle, it makes and seals one of its own.
   Kernel(const field::Formula& formula, const field::BinaryField& field, const Target& target,
-         const Variant& variant, const std::byte* tables = nullptr);
+         const Variant& variant, const std::byte* tables = nullptr,
+         std::shared_ptr<CodeBundle> bundle = {}, Convention convention = Convention::addresses);
 
-  // For a formula with one input, and with two.
-  [[nodiscard]] UnaryFunction unary() const;
-  [[nodiscard]] BinaryFunction binary() const;
+  // The type must suit the formula's operands and the convention.
+  template <class Function>
+  [[nodiscard]] Function as() const {
+    return reinterpret_cast<Function>(entry_ ? entry_->function() : bundle_->at(offset_));
+  }
+  [[nodiscard]] UnaryFunction unary() const { return as<UnaryFunction>(); }
+  [[nodiscard]] BinaryFunction binary() const { return as<BinaryFunction>(); }
   // Both are zero on the portable target.
   [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
   [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
 
  private:
-  std::unique_ptr<CodeMemory> code_;
+  std::shared_ptr<const CodeBundle> bundle_;
+  std::size_t offset_ = 0;
   std::unique_ptr<PooledEntry> entry_;
 
   std::size_t instruction_bytes_ = 0;
   std::size_t constant_bytes_ = 0;
 };
 
+std::string listing(const Program& program, const Target& target);
 // The kernel's annotated assembly, or on the portable target its operations.
 std::string listing(const field::Formula& formula, const field::BinaryField& field,
                     const Target& target, const Variant& variant, const std::byte* tables);

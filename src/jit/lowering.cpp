@@ -1,7 +1,10 @@
 #include "jit/lowering.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -9,6 +12,7 @@
 #include "jit/bytewise.hpp"
 #include "jit/context.hpp"
 #include "jit/maps.hpp"
+#include "jit/products.hpp"
 #include "jit/reduction.hpp"
 #include "jit/rough_costs.hpp"
 #include "jit/scheduler.hpp"
@@ -19,38 +23,42 @@ namespace {
 using field::Formula;
 
 // A word at a time: a wider load would stall on a caller's recent stores of single words.
-LanePoly load_element(Context& context, Value address) {
+LanePoly load_element(Context& context, Value address, std::size_t part) {
   Builder& code = context.code;
   std::vector<Value> vectors;
   const auto words = static_cast<std::size_t>(context.field.words());
   for (std::size_t i = 0; i < words; i += 2) {
-    const Value low = code.load(word_bytes, address, i * word_bytes);
+    const std::size_t offset = (part * words + i) * word_bytes;
+    const Value low = code.load(word_bytes, address, offset);
     vectors.push_back(i + 1 == words
                           ? low
                           : code.emit(Op::select_words, lane_bytes,
-                                      {low, code.load(word_bytes, address, (i + 1) * word_bytes)}));
+                                      {low, code.load(word_bytes, address, offset + word_bytes)}));
   }
   const LanePoly element = from_vectors(code, vectors, context.field.degree());
   // One permute reads two vectors, so packing two would only add a step.
   return vectors.size() <= 2 ? element : packed(code, element, context.variant.vector_bytes);
 }
 
-void store_element(Context& context, Value address, const LanePoly& element) {
+// All are gathered before any is stored, since the result may overwrite an operand.
+void store_elements(Context& context, Value address, std::span<const LanePoly> parts) {
   const int total = context.field.words() * word_bytes;
   std::vector<Positions> requests;
-  std::vector<std::pair<int, int>> pieces;  // offset and length
-  for (int first = 0; first < total; first += pieces.back().second) {
+  std::vector<int> lengths;
+  for (int first = 0; first < total; first += lengths.back()) {
     const int bytes =
         std::min(context.variant.vector_bytes,
                  static_cast<int>(std::bit_floor(static_cast<unsigned>(total - first))));
-    pieces.emplace_back(first, bytes);
-    Positions& request = requests.emplace_back(std::max(bytes, lane_bytes));
-    request.set({0, bytes, first});
+    lengths.push_back(bytes);
+    requests.emplace_back(std::max(bytes, lane_bytes)).set({0, bytes, first});
   }
-  const std::vector<Value> vectors = gather(context.code, element, requests);
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    context.code.store(pieces[i].second, address, static_cast<std::size_t>(pieces[i].first),
-                       vectors[i]);
+  std::vector<Value> vectors;
+  for (const LanePoly& part : parts)
+    std::ranges::copy(gather(context.code, part, requests), back_inserter(vectors));
+  for (std::size_t i = 0, offset = 0; i < vectors.size(); ++i) {
+    const int bytes = lengths[i % lengths.size()];
+    context.code.store(bytes, address, offset, vectors[i]);
+    offset += static_cast<std::size_t>(bytes);
   }
 }
 
@@ -96,49 +104,91 @@ LanePoly lower_constant(Context& context, const field::Polynomial& constant) {
   return packed(context.code, from_constant(constant), context.variant.vector_bytes);
 }
 
+// The values that are only ever added to others. Their reduction can wait for the sum's.
+std::vector<bool> find_summands(const Formula& formula) {
+  std::vector<bool> is_summand(formula.operations().size(), true);
+  for (const Formula::Operation& operation : formula.operations()) {
+    if (operation.kind != Formula::Kind::add)
+      operation.for_each_operand([&](Formula::Ref operand) { is_summand[operand] = false; });
+  }
+  for (const Formula::Ref result : formula.results()) is_summand[result] = false;
+  return is_summand;
+}
+
+LanePoly lower_operation(Context& context, const Formula& formula, std::span<const LanePoly> values,
+                         bool is_summand, const std::byte* tables) {
+  const Formula::Operation& operation = formula.operations()[values.size()];
+  if (operation.kind == Formula::Kind::constant) return lower_constant(context, operation.constant);
+  const LanePoly& a = values[operation.a];
+  const LanePoly& b = values[operation.b];
+  switch (operation.kind) {
+    case Formula::Kind::add:
+      return is_summand ? a + b : to_working_bits(context, a + b);
+    case Formula::Kind::multiply:
+      if (!is_summand) return lower_multiply(context, a, b);
+      return shared_product(context, to_working_bits(context, a), to_working_bits(context, b));
+    case Formula::Kind::square:
+      if (!is_summand || operation.count > 1) return lower_squarings(context, a, operation.count);
+      return square(context, to_working_bits(context, a));
+    case Formula::Kind::invert_byte:
+      return invert_byte(context.code, a);
+    case Formula::Kind::reverse:
+      return reverse_bits(context, fully_reduced(context, a));
+    case Formula::Kind::alternate_bits:
+      return alternate_bits(context, fully_reduced(context, a), operation.count);
+    case Formula::Kind::map:
+      return lower_map(context, a, formula.tables()[operation.table], tables);
+    default:
+      throw std::logic_error("a formula needs a sweep");
+  }
+}
+
 }  // namespace
 
 Program lower(const Formula& formula, const field::BinaryField& field, const Target& target,
-              const Variant& variant, const std::byte* tables) {
+              const Variant& variant, const std::byte* tables, Convention convention) {
   Program program;
   program.routines.emplace_back();
   Builder code(program, target);
   Context::Shared shared;
   Context context(code, field, variant, shared);
-  const Value out = code.parameter(0);
+  const bool takes_words = convention == Convention::words;
+  const Value out = takes_words ? no_value : code.parameter(0);
 
   std::vector<LanePoly> values;
-  for (const Formula::Operation& operation : formula.operations()) {
-    code.annotate(formula.describe(values.size()));
-    LanePoly value;
-    switch (operation.kind) {
-      case Formula::Kind::input:
-        value = load_element(context, code.parameter(0));
-        break;
-      case Formula::Kind::multiply:
-        value = lower_multiply(context, values[operation.a], values[operation.b]);
-        break;
-      case Formula::Kind::square:
-        value = lower_squarings(context, values[operation.a], operation.count);
-        break;
-      case Formula::Kind::invert_byte:
-        value = invert_byte(code, values[operation.a]);
-        break;
-      case Formula::Kind::reverse:
-        value = reverse_bits(context, fully_reduced(context, values[operation.a]));
-        break;
-      case Formula::Kind::constant:
-        value = lower_constant(context, operation.constant);
-        break;
-      case Formula::Kind::map:
-        value = lower_map(context, values[operation.a], formula.tables()[operation.table], tables);
-        break;
+  std::vector<Value> operands(formula.operands());
+  for (Value& operand : operands) operand = code.parameter(0);
+  for (const Value operand : operands) {
+    for (std::size_t part = 0; part < formula.parts(); ++part) {
+      code.annotate(formula.describe(values.size()));
+      values.push_back(merged(
+          code,
+          takes_words
+              ? from_vectors(code, std::array{code.emit(Op::from_integer, word_bytes, {operand})},
+                             field.degree())
+              : load_element(context, operand, part)));
     }
-    values.push_back(merged(code, std::move(value)));
   }
+  const std::vector<bool> is_summand = find_summands(formula);
+  while (values.size() < formula.operations().size()) {
+    code.annotate(formula.describe(values.size()));
+    values.push_back(
+        merged(code, lower_operation(context, formula, values, is_summand[values.size()], tables)));
+  }
+
   code.annotate("reduce fully and store");
-  store_element(context, out, fully_reduced(context, values.back()));
-  program.routines.front() = code.finish("kernel", {}, false);
+  std::vector<LanePoly> parts;
+  for (const Formula::Ref result : formula.results())
+    parts.push_back(fully_reduced(context, values[result]));
+  std::vector<Value> returned;
+  if (takes_words) {
+    Positions low_word(lane_bytes);
+    low_word.set({0, word_bytes, 0});
+    returned.push_back(code.emit(Op::extract_word, 0, {gather(code, parts[0], {&low_word, 1})[0]}));
+  } else {
+    store_elements(context, out, parts);
+  }
+  program.routines.front() = code.finish("kernel", std::move(returned), Routine::Kind::kernel);
   if (variant.reorders) {
     for (Routine& routine : program.routines) schedule(routine, target);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "field/formula.hpp"
+#include "jit/functions.hpp"
 #include "jit/program.hpp"
 #include "jit/variant.hpp"
 
@@ -9,6 +10,7 @@ namespace gfjit::jit {
 
 // `tables` is the address that the formula's tables have.
 Program lower(const field::Formula& formula, const field::BinaryField& field, const Target& target,
-              const Variant& variant, const std::byte* tables);
+              const Variant& variant, const std::byte* tables,
+              Convention convention = Convention::addresses);
 
 }  // namespace gfjit::jit

@@ -31,7 +31,8 @@ struct alignas(8) Place {
   friend bool operator==(const Place&, const Place&) = default;
 };
 
-// Every copy, load and store is an Op::resize from in[0] to out. A call's immediate is its routine.
+// Every copy, load and whole store is an Op::resize from in[0] to out. The immediate of a call is
+// its routine, and that of Op::store_lane its lane.
 struct MachineInstruction {
   Op op = Op::resize;
   std::uint8_t width = 0;
@@ -48,8 +49,6 @@ struct MachineRoutine {
   std::vector<MachineInstruction> code;
   int frame_bytes = 0;    // a multiple of max_vector_bytes
   int integers_used = 0;  // the first this many registers
-  // In a loop, where the frame holds the passes left. They arrive in integer register 0.
-  int counter_offset = 0;
 };
 
 // How an operation may take its operands.
@@ -58,6 +57,7 @@ struct OperandRules {
   bool commutes = false;  // its operands may change places
   // in[0] is copied to out, from anywhere, before the others are read.
   bool overwrites_first = false;
+  int memory_bytes = 0;  // that the operand which may be in memory has; 0: the whole width
 };
 using RulesByOp = std::array<OperandRules, op_count>;
 

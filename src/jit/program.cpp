@@ -16,11 +16,14 @@ std::size_t Constants::add(const Constant& constant) {
 std::vector<Value> live_instructions(const Routine& routine) {
   std::vector<char> needed(routine.code.size(), 0);
   for (const Value result : routine.results) needed[result] = 1;
+  for (const Value result : routine.integer_results) needed[result] = 1;
   std::vector<Value> live;
   live.reserve(routine.code.size());
   for (auto value = static_cast<Value>(routine.code.size()); value-- > 0;) {
     const Instruction& instruction = routine.code[value];
-    if (needed[value] == 0 && instruction.op != Op::store) continue;
+    const bool stores = is_store(instruction.op) ||
+                        (instruction.op == Op::call && routine.calls[instruction.immediate].stores);
+    if (needed[value] == 0 && !stores) continue;
     live.push_back(value);
     for_each_operand(routine, instruction, [&](Value operand) { needed[operand] = 1; });
   }

@@ -18,20 +18,25 @@ inline constexpr Value no_value = ~Value{0};
 inline constexpr int word_bytes = 8;
 inline constexpr int lane_bytes = 16;
 inline constexpr int max_vector_bytes = 64;
+inline constexpr int max_integer_arguments = 6;
 
 // Operands are a, b and c; n is the immediate.
 enum class Op : std::uint8_t {
-  parameter,  // the n-th of its register class
-  call,       // calls[n]
-  result,     // the n-th of the call before it
-  constant,   // constants[n]
-  load,       // from a + b + n; b is optional
-  store,      // c, to a + n
-  resize,     // a, cut or padded with zeros to the width
+  parameter,     // the n-th of its register class
+  call,          // calls[n]
+  result,        // the n-th of the call before it
+  constant,      // constants[n]
+  load,          // from a + b + n; b is optional
+  store,         // c, to a + n
+  store_lane,    // c's lane (n >> 32), to a + n's low half
+  resize,        // a, cut or padded with zeros to the width
+  from_integer,  // a, as the low word
 
   bit_xor,
   xor3,
   bit_and,
+  bit_or,
+  subtract,     // each word
   shift_left,   // each word, by n bits
   shift_right,  // each word, by n bits
   clmul,        // in each lane, a's word (n & 1) times b's word (n >> 4)
@@ -46,6 +51,8 @@ enum class Op : std::uint8_t {
 
   // Across lanes:
   swap_lanes,
+  broadcast_word,   // a's low word
+  insert_lane,      // a, with b's low lane for its lane n
   permute_bytes,    // b's bytes at the indices in a
   permute_words,    //
   permute_bytes_2,  // the bytes of b, then c, at the indices in a
@@ -55,9 +62,12 @@ enum class Op : std::uint8_t {
   integer,       // n
   extract_word,  // a's word n, in the low lane
   bit_field,     // a rotated right by (n >> 32), under the mask in n's low half
+  advance,       // a + n, for a signed n
   scale,         // a * n
 };
 inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::scale) + 1;
+
+constexpr bool is_store(Op op) { return op == Op::store || op == Op::store_lane; }
 
 using Note = std::uint16_t;  // in Program::notes
 
@@ -76,18 +86,27 @@ struct Call {
   std::size_t routine = 0;
   std::vector<Value> arguments;
   int passes = 1;  // of a loop
+  bool stores = false;
 };
 
-// A straight line of instructions. Routine 0 is the kernel, with the addresses of its output
-// and its inputs for parameters.
+// A straight line of instructions.
 struct Routine {
+  enum class Kind : std::uint8_t {
+    subroutine,
+    // It runs as many times as its first integer parameter says, feeding results to parameters.
+    loop,
+    // A function of the C ABI. Its parameters are integers, and it may have one such result.
+    kernel
+  };
+
   std::string name;
   std::vector<Instruction> code;
   std::vector<Call> calls;
-  std::vector<Value> results;  // vectors
-  std::vector<Value> order;    // the instructions that are needed, as they are to run
-  // A loop runs as many times as its one integer parameter says, feeding results to parameters.
-  bool is_loop = false;
+  std::vector<Value> results;          // vectors
+  std::vector<Value> integer_results;  // of a loop or a kernel
+  std::vector<Value> order;            // the instructions that are needed, as they are to run
+  Kind kind = Kind::subroutine;
+  bool stores = false;
   double estimated_cycles = 0;  // of one pass
 };
 

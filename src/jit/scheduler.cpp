@@ -112,7 +112,7 @@ class Scheduler {
     for (const Value value : routine_.order) {
       if (nodes_[value].floats) continue;
       const Op op = maker(value).op;
-      if (op != Op::call && op != Op::result && op != Op::store && op != Op::parameter) {
+      if (op != Op::call && op != Op::result && !is_store(op) && op != Op::parameter) {
         segment.push_back(value);
         continue;
       }
@@ -122,6 +122,7 @@ class Scheduler {
     }
     order_segment(segment);
     for (const Value value : routine_.results) append(value);
+    for (const Value value : routine_.integer_results) append(value);
     return std::move(order_);
   }
 

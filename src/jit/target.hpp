@@ -29,6 +29,8 @@ struct Target {
   [[nodiscard]] int vector_registers() const { return isa == Isa::avx512 ? 32 : 16; }
   // All but the stack and frame pointers.
   [[nodiscard]] static int integer_registers() { return 14; }
+  // Only a plain move can then read a vector from any address.
+  [[nodiscard]] bool needs_aligned_operands() const { return isa == Isa::sse; }
   [[nodiscard]] bool has_xor3() const { return isa == Isa::avx512; }
   // Any bytes of one or two vectors, to any place, in one instruction.
   [[nodiscard]] bool has_full_permutes() const { return isa == Isa::avx512; }

@@ -34,16 +34,22 @@ constexpr Timing timing_of(Op op, bool is_widest) {
     case Op::load:
       return {Unit::loader, 8};
     case Op::store:
+    case Op::store_lane:
       return {Unit::loader, 2};
     case Op::clmul:
       return {Unit::multiplier, 5};
     case Op::bit_xor:
     case Op::xor3:
     case Op::bit_and:
+    case Op::bit_or:
+    case Op::subtract:
+    case Op::insert_lane:
       return {Unit::logic, 2};
     case Op::bit_field:
+    case Op::advance:
     case Op::scale:
       return {Unit::integer, 2};
+    case Op::from_integer:
     case Op::extract_word:
       return {Unit::shuffler, 5};
     case Op::affine:

@@ -27,9 +27,9 @@ using Id = asmjit::InstId;
 namespace Inst = x86::Inst;
 using Kind = Place::Kind;
 
-// The first two carry the kernel's arguments; those from `first_saved` on belong to its caller.
+// The first six carry a kernel's arguments; those from `first_saved` on belong to its caller.
 constexpr std::array<x86::Gp, 14> integer_registers{
-    x86::rdi, x86::rsi, x86::rdx, x86::rcx, x86::rax, x86::r8,  x86::r9,
+    x86::rdi, x86::rsi, x86::rdx, x86::rcx, x86::r8,  x86::r9,  x86::rax,
     x86::r10, x86::r11, x86::rbx, x86::r12, x86::r13, x86::r14, x86::r15};
 constexpr std::size_t first_saved = 9;
 constexpr int return_address_bytes = 8;
@@ -53,6 +53,26 @@ constexpr Encodings list_encodings(Op op) {
       return {Inst::kIdPxor, Inst::kIdVpxor, Inst::kIdVpxorq, commuting};
     case Op::bit_and:
       return {Inst::kIdPand, Inst::kIdVpand, Inst::kIdVpandq, commuting};
+    case Op::bit_or:
+      return {Inst::kIdPor, Inst::kIdVpor, Inst::kIdVporq, commuting};
+    case Op::subtract:
+      return {Inst::kIdPsubq, Inst::kIdVpsubq, Inst::kIdVpsubq, second};
+    case Op::resize:
+      return {none, none, none, {.from_memory = 0}};
+    case Op::broadcast_word:
+      return {none,
+              Inst::kIdVpbroadcastq,
+              Inst::kIdVpbroadcastq,
+              {.from_memory = 0, .memory_bytes = word_bytes}};
+    case Op::insert_lane:
+      return {none,
+              Inst::kIdVinserti128,
+              Inst::kIdVinserti32x4,
+              {.from_memory = 1, .memory_bytes = lane_bytes},
+              true};
+    case Op::store_lane:
+      return {none, Inst::kIdVextracti128, Inst::kIdVextracti32x4, {}, true};
+
     case Op::xor3:
       return {none, none, Inst::kIdVpternlogq, {2, true, true}};
     case Op::shift_left:
@@ -157,17 +177,30 @@ class Encoder {
         pool_label_(new_label("constants")),
         pool_offsets_(program.constants.size(), -1) {}
 
-  // Gives the bytes of instructions.
-  std::size_t run() {
-    allocate(0);
-    for (const auto& [index, routine] : routines_) encode_routine(index, routine);
-    const std::size_t instruction_bytes = out_.offset();
+  // Leaves the bytes to the caller.
+  EncodedProgram run() {
+    for (std::size_t index = 0; index < program_.routines.size(); ++index) {
+      if (program_.routines[index].kind == Routine::Kind::kernel) allocate(index);
+    }
+    EncodedProgram encoded;
+    for (const auto& [index, allocated] : routines_) {
+      out_.align(asmjit::AlignMode::kCode, max_vector_bytes);
+      out_.bind(allocated.entry);
+      const Routine& routine = program_.routines[index];
+      if (routine.kind == Routine::Kind::kernel) {
+        encoded.entries.push_back(out_.offset());
+        encode_kernel(routine, allocated.machine);
+      } else {
+        encode_subroutine(routine, allocated.machine);
+      }
+    }
+    encoded.instruction_bytes = out_.offset();
     out_.align(asmjit::AlignMode::kZero, max_vector_bytes);
     out_.bind(pool_label_);
     comment(std::to_string(pool_.size()) + " bytes");
     out_.setLogger(nullptr);
     out_.embed(pool_.data(), pool_.size());
-    return instruction_bytes;
+    return encoded;
   }
 
  private:
@@ -186,15 +219,19 @@ class Encoder {
     return out_.newNamedLabel(name.c_str());
   }
 
-  void allocate(std::size_t index) {
-    if (routines_.contains(index)) return;
+  // Gives the integer registers that it uses, with those that it calls.
+  int allocate(std::size_t index) {
+    const auto [entry, is_new] = routines_.try_emplace(index);
+    MachineRoutine& machine = entry->second.machine;
+    if (!is_new) return machine.integers_used;
     const Routine& routine = program_.routines[index];
-    const Allocated& made = routines_[index] = {
-        allocate_registers(program_, routine, target_, rules_), new_label(routine.name)};
-    integers_used_ = std::max(integers_used_, static_cast<std::size_t>(made.machine.integers_used));
-    for (const MachineInstruction& instruction : made.machine.code) {
-      if (instruction.op == Op::call) allocate(instruction.immediate);
+    entry->second = {allocate_registers(program_, routine, target_, rules_),
+                     new_label(routine.name)};
+    for (const MachineInstruction& instruction : machine.code) {
+      if (instruction.op == Op::call)
+        machine.integers_used = std::max(machine.integers_used, allocate(instruction.immediate));
     }
+    return machine.integers_used;
   }
 
   void comment(const std::string& text) {
@@ -209,36 +246,30 @@ class Encoder {
     if (bytes > 0) out_.sub(x86::rsp, bytes);
   }
 
-  void encode_routine(std::size_t index, const Allocated& allocated) {
-    const Routine& routine = program_.routines[index];
-    const MachineRoutine& machine = allocated.machine;
-    out_.align(asmjit::AlignMode::kCode, max_vector_bytes);
-    out_.bind(allocated.entry);
-    if (index == 0) return encode_kernel(machine);
-
+  void encode_subroutine(const Routine& routine, const MachineRoutine& machine) {
     // With the return address, the frame keeps the stack aligned for vectors.
     stack_bytes_ = machine.frame_bytes + max_vector_bytes - return_address_bytes;
     grow_stack(stack_bytes_);
-    const x86::Mem counter = x86::dword_ptr(x86::rsp, machine.counter_offset);
+    const bool is_loop = routine.kind == Routine::Kind::loop;
     Label pass;
-    if (routine.is_loop) {
+    if (is_loop) {
       pass = new_label(routine.name + " pass");
-      out_.mov(counter, integer_registers[0].r32());
       out_.bind(pass);
     }
     encode_body(machine);
-    if (routine.is_loop) {
-      out_.dec(counter);
+    if (is_loop) {
+      out_.dec(integer(0));
       out_.jnz(pass);
     }
     out_.add(x86::rsp, stack_bytes_);
     out_.ret();
   }
 
-  void encode_kernel(const MachineRoutine& machine) {
-    const bool has_frame = machine.frame_bytes > 0 || routines_.size() > 1;
+  void encode_kernel(const Routine& routine, const MachineRoutine& machine) {
+    const bool has_frame = machine.frame_bytes > 0 || !routine.calls.empty();
+    const auto used = static_cast<std::size_t>(machine.integers_used);
     out_.endbr64();
-    for (std::size_t i = first_saved; i < integers_used_; ++i) out_.push(integer_registers[i]);
+    for (std::size_t i = first_saved; i < used; ++i) out_.push(integer_registers[i]);
     if (has_frame) {
       out_.push(x86::rbp);
       out_.mov(x86::rbp, x86::rsp);
@@ -246,8 +277,9 @@ class Encoder {
       grow_stack(machine.frame_bytes);
     }
     encode_body(machine);
+    if (!routine.integer_results.empty()) out_.mov(x86::rax, integer(0));
     if (has_frame) out_.leave();
-    for (std::size_t i = integers_used_; i-- > first_saved;) out_.pop(integer_registers[i]);
+    for (std::size_t i = used; i-- > first_saved;) out_.pop(integer_registers[i]);
     if (target_.isa != Isa::sse) out_.vzeroupper();
     out_.ret();
   }
@@ -322,7 +354,7 @@ class Encoder {
   }
 
   void encode(const MachineInstruction& instruction) {
-    if (instruction.op == Op::resize)
+    if (instruction.op == Op::resize || instruction.op == Op::from_integer)
       return copy(instruction.out, instruction.in[0], instruction.width);
     if (instruction.op == Op::call) {
       out_.call(routines_.at(instruction.immediate).entry);
@@ -340,6 +372,10 @@ class Encoder {
     }
     for (const Place& input : inputs) {
       if (input.kind != Kind::none) operands[count++] = operand(input, instruction.width);
+    }
+    if (encodings.rules.memory_bytes != 0) {
+      const auto narrow = static_cast<std::size_t>(encodings.rules.from_memory);
+      operands[narrow + 1] = operand(inputs[narrow], lane_bytes);
     }
     if (encodings.takes_immediate) operands[count++] = Imm(instruction.immediate);
     if (instruction.op == Op::xor3) operands[count++] = Imm(0x96);
@@ -372,6 +408,8 @@ class Encoder {
         out_.rorx(out, in, immediate >> 32);
       }
       out_.and_(out.r32(), static_cast<std::uint32_t>(immediate));
+    } else if (instruction.op == Op::advance) {
+      out_.lea(out, x86::ptr(in, static_cast<std::int32_t>(immediate)));
     } else if (immediate == 3 || immediate == 5 || immediate == 9) {
       out_.lea(out.r32(),
                x86::ptr(in, in, static_cast<std::uint32_t>(std::countr_zero(immediate - 1))));
@@ -384,9 +422,8 @@ class Encoder {
   Target target_;
   RulesByOp rules_;
   x86::Assembler& out_;
-  std::map<std::size_t, Allocated> routines_;  // those that are called, the kernel first
-  std::size_t integers_used_ = 0;
-  int stack_bytes_ = 0;  // of the routine being encoded
+  std::map<std::size_t, Allocated> routines_;  // the kernels, and those that they call
+  int stack_bytes_ = 0;                        // of the routine being encoded
   std::set<std::string> label_names_;
   Label pool_label_;
   std::vector<std::uint8_t> pool_;
@@ -407,8 +444,7 @@ EncodedProgram encode_x86(const Program& program, const Target& target, std::str
   if (code.attach(&assembler) != asmjit::kErrorOk) throw std::bad_alloc();
   if (listing != nullptr) assembler.setLogger(&logger);
 
-  EncodedProgram encoded;
-  encoded.instruction_bytes = Encoder(program, target, assembler).run();
+  EncodedProgram encoded = Encoder(program, target, assembler).run();
   error.raise();
   const asmjit::CodeBuffer& buffer = code.textSection()->buffer();
   encoded.bytes.assign(buffer.begin(), buffer.end());

@@ -11,9 +11,10 @@
 namespace gfjit::jit {
 
 struct EncodedProgram {
-  // Position-independent, for an address aligned to 64 bytes. The entry is at the start, and the
-  // constants follow the instructions.
+  // Position-independent, for an address aligned to 64 bytes. The constants follow the
+  // instructions.
   std::vector<std::uint8_t> bytes;
+  std::vector<std::size_t> entries;  // of the kernels, in order; the first routine is at the start
   std::size_t instruction_bytes = 0;
 };
 

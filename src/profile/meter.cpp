@@ -57,6 +57,7 @@ std::vector<double> Meter::price_and_keep(std::span<const Trial> trials, const C
     return trial.formula.table_bytes() <= scratch_.bytes().size();
   };
 
+  std::vector<std::uint64_t> pair(2 * static_cast<std::size_t>(setting.field.words()));
   std::vector<Stopwatch::Runner> runners;
   for (const Trial& trial : trials) {
     advance();
@@ -66,6 +67,11 @@ std::vector<double> Meter::price_and_keep(std::span<const Trial> trials, const C
       compiled_.emplace_back(trial, jit::Kernel(trial.formula, setting.field, setting.target,
                                                 trial.variant, scratch_.bytes().data()));
       known = std::prev(compiled_.end());
+    }
+    if (trial.formula.operands() == 2) {
+      runners.push_back({.work = [kernel = known->second.binary(), x = pair.data(),
+                                  words = pair.size() / 2] { kernel(x, x, x + words); }});
+      continue;
     }
     runners.push_back({known->second.unary(),
                        scratch_.bytes().first(

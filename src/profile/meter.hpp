@@ -34,9 +34,9 @@ class Meter {
   explicit Meter(const Setting& given, double cycle_ns = 0)
       : setting(given), stopwatch(given.field.degree(), cycle_ns) {}
 
-  // Nanoseconds for one call of each trial, in a dependent chain. Their tables hold noise, since
-  // timing does not depend on the contents. A trial whose tables cannot be mapped costs infinity.
-  // Throws OutOfTime once the deadline has passed.
+  // Nanoseconds for one call of each trial, in a chain through its first operand. Their tables hold
+  // noise, since timing does not depend on the contents. A trial whose tables cannot be mapped
+  // costs infinity. Throws OutOfTime once the deadline has passed.
   std::vector<double> price(std::span<const Trial> trials, const Care& care = quick_care);
   // The same, but it keeps the code until the next `price`, for trials that may come again.
   std::vector<double> price_and_keep(std::span<const Trial> trials, const Care& care);

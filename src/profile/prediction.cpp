@@ -30,7 +30,11 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
       return map_ns(table.layout, formula.table_bytes(), profile, setting) +
              (table.map.columns.empty() ? 0 : full_reduction_ns(variant, profile, setting));
     }
+    case Kind::add:
+      return profile.cycle;
     case Kind::reverse:
+    case Kind::alternate_bits:
+    case Kind::unless_zero:
       return bytewise_share * profile.multiply;
     case Kind::invert_byte:
       return 3 * profile.cycle;
@@ -84,6 +88,7 @@ Prediction predict(const Formula& formula, const jit::Variant& variant, const Pr
   for (const Formula::Operation& operation : formula.operations()) {
     const double ns = operation_ns(formula, operation, variant, profile, setting);
     Path path = ns > 0 ? paths[operation.a] : Path();
+    if (operation.kind == Kind::add && paths[operation.b].ns > path.ns) path = paths[operation.b];
     if (operation.kind == Kind::multiply) {
       const Path& early = paths[operation.b];
       if (early.ns + profile.overlap.lead > path.ns)

@@ -10,8 +10,28 @@ namespace gfjit::profile {
 namespace {
 
 constexpr std::string_view format_name = "gfjit profile";
-constexpr int format_version = 1;
+// The second only adds members. A profile that needs none of them is written in the first, which
+// every release reads.
+constexpr int format_version = 2;
 constexpr Names<3> page_policies{"auto", "transparent", "off"};
+
+bool needs_second_version(const Key& key) { return key.operations.bits != 0 || key.is_quadratic; }
+
+// As "sqrt,solve".
+std::string names_of(OperationSet operations) {
+  std::string names;
+  for (std::size_t i = 0; i < operation_names.size(); ++i) {
+    if (operations.has(static_cast<Operation>(i)))
+      names.append(names.empty() ? "" : ",").append(operation_names[i]);
+  }
+  return names;
+}
+
+Json with_second_version(Json json, OperationSet operations, bool is_quadratic) {
+  json.add("operations", names_of(operations));
+  json.add("quadratic", is_quadratic);
+  return json;
+}
 
 Json key_json(const Key& key) {
   const Setting& setting = key.setting;
@@ -44,9 +64,10 @@ std::string shown(std::string_view name, const Json& value) {
 }
 
 void check_key(const Json& stored, const Key& key) {
-  const Json wanted = key_json(key);
-  for (const char* name : {"modulus", "cpu", "isa", "vpclmulqdq", "gfni", "budget_bytes",
-                           "price_ns_per_kib", "constant_time", "huge_pages"}) {
+  const Json wanted = with_second_version(key_json(key), key.operations, key.is_quadratic);
+  for (const char* name :
+       {"modulus", "cpu", "isa", "vpclmulqdq", "gfni", "budget_bytes", "price_ns_per_kib",
+        "constant_time", "huge_pages", "operations", "quadratic"}) {
     if (stored[name].canonical() == wanted[name].canonical()) continue;
     throw Rejection(Rejection::Kind::foreign, "its " + std::string(name) + " is " +
                                                   shown(name, stored[name]) + ", and here it is " +
@@ -100,11 +121,16 @@ std::string write_saved(const Saved& saved, const Key& key) {
   plan.add("mirror", key.setting.is_mirror);
   plan.add("optimal", saved.optimal);
   plan.add("measured_ns", saved.measured_ns ? Json(*saved.measured_ns) : Json());
-  Json document = Json::object({{"format", format_name},
-                                {"version", format_version},
-                                {"key", key_json(key)},
-                                {"measurements", profile_json(saved.profile)},
-                                {"plan", plan}});
+  const bool is_second = needs_second_version(key);
+  Json document = Json::object(
+      {{"format", format_name},
+       {"version", is_second ? 2 : 1},
+       {"key", is_second ? with_second_version(key_json(key), key.operations, key.is_quadratic)
+                         : key_json(key)},
+       {"measurements", profile_json(saved.profile)},
+       {"plan", plan}});
+  if (key.operations.bits != 0)
+    document.add("operations", operations_json(saved.operations.value()));
   document.add("checksum", checksum_of(document));
   return document.pretty();
 }
@@ -112,7 +138,8 @@ std::string write_saved(const Saved& saved, const Key& key) {
 Saved read_saved(std::string_view text, const Key& key) {
   try {
     const Json document = open_document(text);
-    check_key(document["key"], key);
+    const bool is_first = document["version"].integer(1, format_version) == 1;
+    check_key(is_first ? with_second_version(document["key"], {}, false) : document["key"], key);
     const Json& plan = document["plan"];
     if (plan["mirror"].boolean() != key.setting.is_mirror)
       throw Rejection(Rejection::Kind::stale,
@@ -121,6 +148,10 @@ Saved read_saved(std::string_view text, const Key& key) {
     Saved saved{read_profile(document["measurements"], offer), read_recipe(plan, offer),
                 plan["optimal"].boolean(), std::nullopt};
     if (!plan["measured_ns"].is_null()) saved.measured_ns = read_ns(plan["measured_ns"]);
+    if (key.operations.bits != 0) {
+      const Setting plain{field::BinaryField(key.modulus), key.setting.target};
+      saved.operations = read_operations(document["operations"], Offer(plain));
+    }
     check_effort(document["key"], saved.profile.effort, key);
     return saved;
   } catch (const JsonError& error) {

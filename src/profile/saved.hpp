@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "profile/json.hpp"
+#include "profile/operations_recipe.hpp"
 #include "profile/profile.hpp"
 #include "profile/recipe.hpp"
 
@@ -20,6 +21,7 @@ struct Saved {
   Recipe recipe;
   bool optimal = false;
   std::optional<double> measured_ns;
+  std::optional<OperationsRecipe> operations = {};  // if the key names any
 };
 
 // Why a saved profile cannot be used.
@@ -45,6 +47,8 @@ struct Key {
   std::string cpu;
   Effort effort = Effort::estimate;
   std::uint32_t time_limit_ms = 0;  // 0: none
+  OperationSet operations = {};
+  bool is_quadratic = false;
 };
 
 std::string write_saved(const Saved& saved, const Key& key);

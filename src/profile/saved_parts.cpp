@@ -194,4 +194,47 @@ Recipe read_recipe(const Json& json, const Offer& offer) {
   return recipe;
 }
 
+Json operations_json(const OperationsRecipe& recipe) {
+  Json json = Json::object(
+      {{"multiply", variant_json(recipe.multiply)}, {"square", variant_json(recipe.square)}});
+  json.add("arrays", recipe.arrays
+                         ? Json::object({{"vector_bytes", recipe.arrays->vector_bytes},
+                                         {"schoolbook_words", recipe.arrays->schoolbook_words},
+                                         {"shifted_terms", recipe.arrays->shifted_terms},
+                                         {"folds", recipe.arrays->folds}})
+                         : Json());
+  for (const Operation operation : linear_operations) {
+    Json linear;
+    if (const auto& [map, multi_squarings] = recipe[operation]; map) {
+      linear = Json::object({{"multi_squarings", multi_squarings}});
+      add_shape(linear, *map);
+    }
+    json.add(name_in(operation_names, operation), std::move(linear));
+  }
+  return json;
+}
+
+OperationsRecipe read_operations(const Json& json, const Offer& offer) {
+  const Setting& setting = offer.setting;
+  OperationsRecipe recipe{read_variant(json["multiply"], offer),
+                          read_variant(json["square"], offer)};
+  if (recipe.square != offer.variants.fully_reducing(recipe.square))
+    reject_as_stale("its squaring: " + recipe.square.describe());
+  if (const Json& arrays = json["arrays"]; !arrays.is_null()) {
+    const jit::SweepVariant variant{read_count(arrays["vector_bytes"]),
+                                    read_count(arrays["schoolbook_words"]),
+                                    read_count(arrays["shifted_terms"]), arrays["folds"].boolean()};
+    if (std::ranges::count(jit::sweep_variants(setting.field, setting.target), variant) == 0)
+      reject_as_stale("its arrays: " + variant.describe());
+    recipe.arrays = variant;
+  }
+  for (const Operation operation : linear_operations) {
+    const Json& linear = json[name_in(operation_names, operation)];
+    if (linear.is_null()) continue;
+    recipe[operation] = {find_shape(linear, offer), read_count(linear["multi_squarings"])};
+    if (!recipe[operation].map) reject_as_stale("one of its maps");
+  }
+  return recipe;
+}
+
 }  // namespace gfjit::profile

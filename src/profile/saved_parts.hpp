@@ -32,6 +32,7 @@ struct Offer {
 
 Json profile_json(const Profile& profile);
 Json recipe_json(const Recipe& recipe);
+Json operations_json(const OperationsRecipe& recipe);
 
 // These throw JsonError, or a stale Rejection for what is not on offer. A profile only loses the
 // maps that are not.
@@ -39,5 +40,6 @@ Effort read_effort(const Json& json);
 double read_ns(const Json& json);
 Profile read_profile(const Json& json, const Offer& offer);
 Recipe read_recipe(const Json& json, const Offer& offer);
+OperationsRecipe read_operations(const Json& json, const Offer& offer);
 
 }  // namespace gfjit::profile

@@ -23,9 +23,12 @@ struct Setting {
   field::PagePolicy pages = field::PagePolicy::any;
   bool constant_time = false;
   double price_ns_per_kib = 0;
-  bool is_mirror = false;  // the caller's modulus is the reciprocal of the field's
+  bool is_mirror = false;          // the caller's modulus is the reciprocal of the field's
+  std::size_t reserved_bytes = 0;  // of the budget's capacity, for other tables
 
-  [[nodiscard]] std::size_t table_capacity() const { return field::table_capacity(budget_bytes); }
+  [[nodiscard]] std::size_t table_capacity() const {
+    return field::table_capacity(budget_bytes) - reserved_bytes;
+  }
   // The nanoseconds that tables of this size must save.
   [[nodiscard]] double rent(std::size_t table_bytes) const {
     return price_ns_per_kib * static_cast<double>(table_bytes) / 1024;

@@ -43,7 +43,7 @@ double settling_ns(std::size_t table_bytes) {
 }  // namespace
 
 Stopwatch::Stopwatch(int degree, double cycle_ns)
-    : element_(static_cast<std::size_t>(degree + 63) / 64, 0),
+    : element_(static_cast<std::size_t>(degree + 63) / 64 * 2, 0),
       low_word_mask_(~std::uint64_t{0} >> std::max(64 - degree, 0)),
       clock_overhead_ns_(median_of_rounds([] { return elapsed_ns([] {}); })),
       cycle_ns_(cycle_ns > 0 ? cycle_ns : median_of_rounds([this] { return present_cycle_ns(); })) {
@@ -64,12 +64,14 @@ double Stopwatch::present_cycle_ns() const {
   return std::max((ns - clock_overhead_ns_) / (3 * products), least_ns);
 }
 
-double Stopwatch::run(jit::UnaryFunction kernel, std::size_t calls) {
+double Stopwatch::run(const Runner& runner, std::size_t calls) {
+  const jit::UnaryFunction kernel = runner.kernel;
   std::uint64_t* const x = element_.data();
   std::uint64_t noise = noise_;
   const std::uint64_t mask = low_word_mask_;
   const double ns = elapsed_ns([&] {
-    for (std::size_t i = 0; i < calls; ++i) {
+    for (std::size_t i = 0; kernel == nullptr && i < calls; ++i) runner.work();
+    for (std::size_t i = 0; kernel != nullptr && i < calls; ++i) {
       // Without this the chain would fall into a short cycle, and read few table entries.
       x[0] ^= (noise += 0x9e3779b97f4a7c15) & mask;
       kernel(x, x);
@@ -80,11 +82,11 @@ double Stopwatch::run(jit::UnaryFunction kernel, std::size_t calls) {
 }
 
 // At least one batch. Gives the time of each.
-double Stopwatch::run_for(jit::UnaryFunction kernel, std::size_t calls, double least_ns) {
+double Stopwatch::run_for(const Runner& runner, std::size_t calls, double least_ns) {
   double ns = 0;
   std::size_t batches = 0;
   for (; batches == 0 || (ns < least_ns && batches < most_calls); ++batches)
-    ns += run(kernel, calls);
+    ns += run(runner, calls);
   return ns / static_cast<double>(batches);
 }
 
@@ -95,8 +97,8 @@ void Stopwatch::settle(const Runner& runner, std::size_t calls) {
   sweep(runner.random_tables);
   double last = HUGE_VAL;
   for (int spell = 0; spell < most_spells; ++spell) {
-    const double before = std::exchange(
-        last, run_for(runner.kernel, calls, settling_ns(runner.random_tables.size())));
+    const double before =
+        std::exchange(last, run_for(runner, calls, settling_ns(runner.random_tables.size())));
     if (last > 0.98 * before) return;
   }
 }
@@ -105,11 +107,11 @@ std::vector<double> Stopwatch::time(std::span<const Runner> runners, const Care&
                                     const std::function<void()>& after_round) {
   std::vector<std::size_t> calls;
   for (const Runner& runner : runners) {
-    run(runner.kernel, 1);  // the first call faults the code in
+    run(runner, 1);  // the first call faults the code in
     std::size_t count = 1;
     // One interrupted sample must not end the doubling.
-    while (count < most_calls && (run(runner.kernel, count) < care.shortest_sample_ns ||
-                                  run(runner.kernel, count) < care.shortest_sample_ns))
+    while (count < most_calls && (run(runner, count) < care.shortest_sample_ns ||
+                                  run(runner, count) < care.shortest_sample_ns))
       count *= 2;
     calls.push_back(count);
   }
@@ -128,8 +130,8 @@ std::vector<double> Stopwatch::time(std::span<const Runner> runners, const Care&
       const Runner& runner = runners[i];
       if (round == 0 || care.settles_every_round) settle(runner, calls[i]);
       const auto sample = [&] {
-        run_for(runner.kernel, calls[i] / 2 + 1, settling_ns(runner.random_tables.size()) / 16);
-        return run(runner.kernel, calls[i]) / static_cast<double>(calls[i]);
+        run_for(runner, calls[i] / 2 + 1, settling_ns(runner.random_tables.size()) / 16);
+        return run(runner, calls[i]) / static_cast<double>(calls[i]);
       };
       samples[i].push_back(lull.undisturbed(sample));
     }

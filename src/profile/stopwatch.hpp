@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "jit/entry_pool.hpp"
+#include "jit/functions.hpp"
 #include "profile/lull.hpp"
 
 namespace gfjit::profile {
@@ -36,9 +36,11 @@ class Stopwatch {
   struct Runner {
     jit::UnaryFunction kernel = nullptr;
     std::span<const std::byte> random_tables = {};  // those that it reads at random
+    std::function<void()> work = {};                // if given, it is timed in place of a kernel
   };
 
-  // Times are scaled to a clock with this cycle, or for 0 to the present one.
+  // Its elements may have two parts of this degree. Times are scaled to a clock with this cycle, or
+  // for 0 to the present one.
   explicit Stopwatch(int degree, double cycle_ns = 0);
 
   [[nodiscard]] double cycle_ns() const { return cycle_ns_; }
@@ -51,8 +53,8 @@ class Stopwatch {
   Lull lull;
 
  private:
-  double run(jit::UnaryFunction kernel, std::size_t calls);
-  double run_for(jit::UnaryFunction kernel, std::size_t calls, double least_ns);
+  double run(const Runner& runner, std::size_t calls);
+  double run_for(const Runner& runner, std::size_t calls, double least_ns);
   void settle(const Runner& runner, std::size_t calls);
   [[nodiscard]] double present_cycle_ns() const;
 

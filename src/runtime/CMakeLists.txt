@@ -2,11 +2,15 @@ find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 gfjit_add_module(runtime
-  blinding.cpp dump.cpp dump_profile.cpp inversion.cpp log.cpp mirror.cpp norm_recipe.cpp plan.cpp
-  plan_builder.cpp planner.cpp race.cpp self_check.cpp settings.cpp tradeoffs.cpp tuning.cpp)
+  array_calls.cpp array_sweeps.cpp batch_inversion.cpp blinding.cpp compiled_field.cpp dump.cpp
+  dump_operations.cpp dump_profile.cpp element_calls.cpp linear_choice.cpp log.cpp mirror.cpp
+  norm_recipe.cpp operation_formulas.cpp operations.cpp operations_tuning.cpp plan.cpp
+  plan_builder.cpp planner.cpp race.cpp request.cpp self_check.cpp settings.cpp tradeoffs.cpp
+  tuning.cpp user_map.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
-add_library(gfjit SHARED c_api.cpp c_api_frontier.cpp c_boundary.cpp)
+add_library(gfjit SHARED 
+  c_api.cpp c_api_arrays.cpp c_api_elements.cpp c_api_frontier.cpp c_api_maps.cpp c_boundary.cpp)
 add_library(gfjit::gfjit ALIAS gfjit)
 gfjit_configure_target(gfjit)
 target_include_directories(gfjit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -2,20 +2,16 @@
 
 #include <sys/random.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <functional>
 #include <numeric>
 
-#include "field/binary_field.hpp"
-#include "field/words.hpp"
-
 namespace gfjit::runtime {
 namespace {
 
 // A sound source gives this many zero bits in a row with probability 2^-128.
-constexpr int zero_bits_when_stuck = 128;
+constexpr std::size_t zero_bits_when_stuck = 128;
 
 // An element on the stack that starts as zero and is wiped on every way out.
 class Secret {
@@ -31,7 +27,7 @@ class Secret {
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
-  std::array<std::uint64_t, field::words_for_bits(field::max_degree)> words_;
+  ElementWords words_;
   std::size_t bytes_;
 };
 
@@ -58,26 +54,23 @@ bool fill(Secret& secret, gfjit_random_fn random, void* context) noexcept {
 
 }  // namespace
 
-BlindingResult invert_blinded(const BlindingKernels& kernels, std::uint64_t* out,
-                              const std::uint64_t* a, gfjit_random_fn random,
-                              void* context) noexcept {
-  const auto bits = static_cast<std::size_t>(kernels.degree);
-  const std::size_t words = field::words_for_bits(bits);
-  const std::uint64_t top_mask = ~std::uint64_t{0} >> (64 * words - bits);
-  if ((a[words - 1] & ~top_mask) != 0) return BlindingResult::unreduced_input;
+BlindingResult invert_blinded(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
+                              gfjit_random_fn random, void* context) noexcept {
+  const std::size_t words = field.shape.words();
+  if (!field.shape.is_reduced(a)) return BlindingResult::unreduced_input;
 
   // Drawing again after a zero keeps r uniform, and the branch tells nothing of the r that is kept.
   Secret r(words);
-  for (int drawn = 0; drawn < zero_bits_when_stuck; drawn += kernels.degree) {
+  for (std::size_t drawn = 0; drawn < zero_bits_when_stuck; drawn += field.shape.degree()) {
     if (!fill(r, random == nullptr ? system_random : random, context))
       return BlindingResult::random_failed;
-    r.data()[words - 1] &= top_mask;
+    field.shape.clear_excess(r.data());
     if (std::accumulate(r.data(), r.data() + words, std::uint64_t{0}, std::bit_or()) == 0) continue;
 
     Secret blinded(words);
-    kernels.multiply(blinded.data(), a, r.data());
-    kernels.invert(blinded.data(), blinded.data());
-    kernels.multiply(out, blinded.data(), r.data());
+    field.multiply(blinded.data(), a, r.data());
+    field.invert(blinded.data(), blinded.data());
+    field.multiply(out, blinded.data(), r.data());
     return BlindingResult::done;
   }
   return BlindingResult::random_stuck;

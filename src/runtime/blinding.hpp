@@ -6,21 +6,15 @@
 
 #include <cstdint>
 
-#include "jit/kernel.hpp"
+#include "runtime/arithmetic.hpp"
 
 namespace gfjit::runtime {
 
-struct BlindingKernels {
-  int degree = 0;
-  jit::UnaryFunction invert = nullptr;     // sees only a * r
-  jit::BinaryFunction multiply = nullptr;  // sees a and r, so it must be constant time
-};
-
 enum class BlindingResult { done, unreduced_input, random_failed, random_stuck };
 
-// A null `random` means the system's source. `out` is written only when the result is `done`.
-// It uses no heap, which is why it reports by value.
-[[nodiscard]] BlindingResult invert_blinded(const BlindingKernels& kernels, std::uint64_t* out,
+// The inversion sees only a * r. A null `random` means the system's source. `out` is written only
+// when the result is `done`. It uses no heap, which is why it reports by value.
+[[nodiscard]] BlindingResult invert_blinded(const Arithmetic& field, std::uint64_t* out,
                                             const std::uint64_t* a, gfjit_random_fn random,
                                             void* context) noexcept;
 

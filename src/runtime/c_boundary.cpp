@@ -1,5 +1,7 @@
 #include "runtime/c_boundary.hpp"
 
+#include <array>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -59,6 +61,15 @@ gfjit_status status_of(ModulusError::Kind kind) {
 gfjit_status fail(gfjit_status status, const char* cause, const char* prefix) noexcept {
   last_error.set(prefix, cause);
   return status;
+}
+
+gfjit_status fail_with(gfjit_status status, const char* format, ...) noexcept {
+  std::array<char, 200> cause{};
+  std::va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(cause.data(), cause.size(), format, arguments);
+  va_end(arguments);
+  return fail(status, cause.data());
 }
 
 gfjit_status fail_by_exception() noexcept {

@@ -4,12 +4,18 @@
 #include <gfjit/gfjit.h>
 #include <pthread.h>
 
+#include <initializer_list>
 #include <stdexcept>
+#include <utility>
 
-#include "runtime/inversion.hpp"
+#include "runtime/compiled_field.hpp"
 
 struct gfjit_field {
-  gfjit::runtime::Inversion inversion;
+  [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const {
+    return compiled.operations.arithmetic();
+  }
+
+  gfjit::runtime::CompiledField compiled;
 };
 
 namespace gfjit::runtime {
@@ -21,6 +27,8 @@ class Cancelled : public std::runtime_error {
 
 // Records the cause for gfjit_error_message.
 gfjit_status fail(gfjit_status status, const char* cause, const char* prefix = "") noexcept;
+[[gnu::format(printf, 2, 3)]] gfjit_status fail_with(gfjit_status status, const char* format,
+                                                     ...) noexcept;
 // For the exception that is being handled.
 gfjit_status fail_by_exception() noexcept;
 
@@ -29,6 +37,17 @@ bool prepare_to_throw() noexcept;
 
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);
+
+// The same for calls that do not throw: it records the cause.
+inline bool has_null(
+    std::initializer_list<std::pair<const void*, const char*>> arguments) noexcept {
+  for (const auto& [pointer, name] : arguments) {
+    if (pointer != nullptr) continue;
+    fail_with(GFJIT_ERROR_ARGUMENT, "the argument '%s' is null", name);
+    return true;
+  }
+  return false;
+}
 
 // Cancellation unwinds the stack, which would end the process at a noexcept frame. A request waits
 // for the caller's next cancellation point.

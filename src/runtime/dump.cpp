@@ -14,19 +14,23 @@ using field::Formula;
 using fmt::format;
 using profile::Json;
 
-std::string size_of(std::uint64_t bytes) {
-  for (const auto& [unit, name] : {std::pair(1U << 20, "MiB"), {1U << 10, "KiB"}}) {
-    if (bytes >= unit && bytes % unit == 0) return format("{} {}", bytes / unit, name);
-  }
-  return format("{} bytes", bytes);
+std::string tables_of(const CompiledField& compiled) {
+  const field::TablePages& pages = compiled.operations.pages();
+  if (pages.bytes().empty()) return "none";
+  const Plan& plan = compiled.decision.plan;
+  const bool has_others = plan.formula.table_bytes() < pages.bytes().size();
+  return format("{}{}, {} in all, mapped as {} of {} pages", plan.describe_tables(),
+                has_others ? ", and those of the named operations" : "",
+                size_of(pages.bytes().size()), size_of(pages.mapped_bytes()),
+                field::name_of(pages.kind()));
 }
 
-std::string tables_of(const Inversion& inversion) {
-  const field::TablePages& pages = inversion.pages;
-  if (pages.bytes().empty()) return "none";
-  return format("{}, {} in all, mapped as {} of {} pages",
-                inversion.decision.plan.describe_tables(), size_of(pages.bytes().size()),
-                size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
+// With its constants.
+std::size_t other_code_bytes(const CompiledField& compiled) {
+  const jit::CodeBundle& all = compiled.operations.code();
+  const jit::Kernel& inverter = compiled.operations.inverter();
+  return all.instruction_bytes() + all.constant_bytes() - inverter.instruction_bytes() -
+         inverter.constant_bytes();
 }
 
 std::string key_of(const Plan& plan) {
@@ -35,8 +39,8 @@ std::string key_of(const Plan& plan) {
   return plan.final_squaring_ns > 0 ? key + ", bk = the last norm^(2^k - 1)" : key;
 }
 
-std::string step_rows(const Inversion& inversion) {
-  const Plan& plan = inversion.decision.plan;
+std::string step_rows(const CompiledField& compiled) {
+  const Plan& plan = compiled.decision.plan;
   std::string text = format("  {:<44}{:<12}{:>10}\n", "step", "method", "ns");
   double sum = 0;
   const auto row = [&](std::string_view step, std::string_view method, double ns) {
@@ -55,7 +59,11 @@ std::string step_rows(const Inversion& inversion) {
   if (const double difference = plan.predicted_ns - sum; std::abs(difference) >= 0.05)
     row(difference < 0 ? "saved where steps overlap" : "waiting for a factor to be prepared", "",
         difference);
-  row("call, load and store", "", inversion.decision.profile.overhead);
+  if (compiled.request.settings.is_quadratic) {
+    row("the extension's norm, and two products", "product",
+        compiled.predicted_ns() - plan.predicted_ns - compiled.decision.profile.overhead);
+  }
+  row("call, load and store", "", compiled.decision.profile.overhead);
   return text;
 }
 
@@ -90,94 +98,108 @@ std::string edge_label(const Formula& formula, const Formula::Operation& operati
 
 }  // namespace
 
+std::string size_of(std::uint64_t bytes) {
+  for (const auto& [unit, name] : {std::pair(1U << 20, "MiB"), {1U << 10, "KiB"}}) {
+    if (bytes >= unit && bytes % unit == 0) return format("{} {}", bytes / unit, name);
+  }
+  return format("{} bytes", bytes);
+}
+
 // A dense modulus reads better in hex.
 std::string modulus_of(const field::BinaryField& field) {
   const field::Polynomial& modulus = field.modulus();
   return modulus.weight() <= 9 ? modulus.to_string() : "0x" + modulus.to_hex();
 }
 
-std::string times_of(const Inversion& inversion) {
-  const std::optional<double>& measured = inversion.decision.measured_ns;
-  return format("{:.1f} ns predicted, {}", inversion.predicted_ns(),
+std::string times_of(const CompiledField& compiled) {
+  const std::optional<double>& measured = compiled.decision.measured_ns;
+  return format("{:.1f} ns predicted, {}", compiled.predicted_ns(),
                 measured ? format("{:.1f} ns measured", *measured) : "not measured");
 }
 
-std::string dump_text(const Inversion& inversion) {
-  const Plan& plan = inversion.decision.plan;
+std::string dump_text(const CompiledField& compiled) {
+  const Plan& plan = compiled.decision.plan;
   std::string text =
-      format("Inversion in GF(2^{}) modulo {}\nwhere {}\n\n{}\n", inversion.request.field.degree(),
-             modulus_of(inversion.request.field), key_of(plan), step_rows(inversion));
+      format("Inversion in GF(2^{}) modulo {}{}\nwhere {}\n\n{}\n", compiled.request.field.degree(),
+             modulus_of(compiled.request.field),
+             compiled.request.settings.is_quadratic ? ", extended by u^2 + u + 1" : "",
+             key_of(plan), step_rows(compiled));
   const auto fact = [&](std::string_view name, const auto& value) {
     text += format("{:<15}{}\n", name, value);
   };
-  fact("time", times_of(inversion));
+  fact("time", times_of(compiled));
   fact("search",
-       inversion.decision.optimal ? "proved optimal under the cost model" : "not proved optimal");
-  fact("constant time", plan.formula.is_constant_time() ? "yes" : "no");
-  fact("target", jit::name_of(inversion.request.setting.target.isa));
-  if (inversion.request.setting.target.isa != jit::Isa::portable) {
+       compiled.decision.optimal ? "proved optimal under the cost model" : "not proved optimal");
+  fact("constant time", compiled.operations.is_constant_time() ? "yes" : "no");
+  fact("target", jit::name_of(compiled.request.setting.target.isa));
+  if (compiled.request.setting.target.isa != jit::Isa::portable) {
     fact("arithmetic", plan.recipe.variant.describe());
-    fact("code", format("{}, and {} of constants", size_of(inversion.kernel.instruction_bytes()),
-                        size_of(inversion.kernel.constant_bytes())));
+    fact("code", format("{}, and {} of constants",
+                        size_of(compiled.operations.inverter().instruction_bytes()),
+                        size_of(compiled.operations.inverter().constant_bytes())));
+    fact("other code", size_of(other_code_bytes(compiled)));
   }
-  fact("budget", size_of(inversion.request.settings.budget_bytes));
-  if (const double price = inversion.request.setting.price_ns_per_kib; price > 0)
+  fact("budget", size_of(compiled.request.settings.budget_bytes));
+  if (const double price = compiled.request.setting.price_ns_per_kib; price > 0)
     fact("price", format("{} ns for each KiB", price));
-  fact("tables", tables_of(inversion));
-  fact("effort", name_of(inversion.decision.profile.effort));
-  fact("init",
-       format("{:.1f} ms{}", inversion.init_ms,
-              inversion.recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : ""));
-  if (!inversion.recall.reason.empty()) fact("note", inversion.recall.reason);
-  for (const std::string& note : inversion.decision.notes) fact("note", note);
+  fact("tables", tables_of(compiled));
+  for (const std::string& line : operation_lines(compiled)) fact("tuned", line);
+  fact("effort", name_of(compiled.decision.profile.effort));
+  fact("init", format("{:.1f} ms{}", compiled.init_ms,
+                      compiled.recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : ""));
+  if (!compiled.recall.reason.empty()) fact("note", compiled.recall.reason);
+  for (const std::string& note : compiled.decision.notes) fact("note", note);
   return text;
 }
 
-std::string dump_json(const Inversion& inversion) {
-  const Request& request = inversion.request;
-  const Decision& decision = inversion.decision;
+std::string dump_json(const CompiledField& compiled) {
+  const Request& request = compiled.request;
+  const Decision& decision = compiled.decision;
   const Plan& plan = decision.plan;
   const jit::Isa isa = request.setting.target.isa;
   return Json::object(
              {{"modulus", Json::array(request.field.modulus().exponents())},
+              {"quadratic", request.settings.is_quadratic},
               {"cpu", jit::cpu_model()},
               {"isa", jit::name_of(isa)},
-              {"constant_time", plan.formula.is_constant_time()},
+              {"constant_time", compiled.operations.is_constant_time()},
               {"algorithm", plan.algorithm()},
               {"optimal", decision.optimal},
               {"effort", name_of(decision.profile.effort)},
               {"budget_bytes", request.settings.requested_budget},
               {"price_ns_per_kib", request.setting.price_ns_per_kib},
-              {"table_bytes", inversion.pages.bytes().size()},
-              {"mapped_bytes", inversion.pages.mapped_bytes()},
-              {"pages", field::name_of(inversion.pages.kind())},
-              {"code_bytes", inversion.kernel.instruction_bytes()},
-              {"constant_bytes", inversion.kernel.constant_bytes()},
+              {"table_bytes", compiled.operations.pages().bytes().size()},
+              {"mapped_bytes", compiled.operations.pages().mapped_bytes()},
+              {"pages", field::name_of(compiled.operations.pages().kind())},
+              {"code_bytes", compiled.operations.inverter().instruction_bytes()},
+              {"constant_bytes", compiled.operations.inverter().constant_bytes()},
+              {"other_code_bytes", other_code_bytes(compiled)},
               {"arithmetic",
                isa == jit::Isa::portable ? "portable" : plan.recipe.variant.describe()},
               {"steps", Json::array(plan.steps, step_json)},
               {"tables", Json::array(plan.formula.tables(), table_json)},
+              {"operations", operation_list(compiled)},
               {"final_squaring_ns", rounded(plan.final_squaring_ns)},
-              {"predicted_ns", rounded(inversion.predicted_ns())},
+              {"predicted_ns", rounded(compiled.predicted_ns())},
               {"measured_ns", decision.measured_ns ? rounded(*decision.measured_ns) : Json()},
-              {"init_ms", rounded(inversion.init_ms)},
-              {"profile", name_of(inversion.recall.state)},
-              {"profile_reason", inversion.recall.reason},
+              {"init_ms", rounded(compiled.init_ms)},
+              {"profile", name_of(compiled.recall.state)},
+              {"profile_reason", compiled.recall.reason},
               {"notes", Json::array(decision.notes)}})
       .pretty();
 }
 
-std::string dump_dot(const Inversion& inversion) {
-  const Plan& plan = inversion.decision.plan;
-  const std::string modulus = modulus_of(inversion.request.field);
+std::string dump_dot(const CompiledField& compiled) {
+  const Plan& plan = compiled.decision.plan;
+  const std::string modulus = modulus_of(compiled.request.field);
   std::string text = format(
       "digraph inversion {{\n  labelloc=t;\n  label=\"Inversion in GF(2^{}) modulo {} on "
       "{}\\n{}\\ntables: {}\\n{}\\n"
       "boxes are products, with their steps' costs; a dashed factor is ready early\";\n  node "
       "[shape=plaintext];\n  t0 [label=\"x\"];\n",
-      inversion.request.field.degree(),
+      compiled.request.field.degree(),
       modulus.size() <= 60 ? modulus : modulus.substr(0, 57) + "...",
-      jit::name_of(inversion.request.setting.target.isa), times_of(inversion), tables_of(inversion),
+      jit::name_of(compiled.request.setting.target.isa), times_of(compiled), tables_of(compiled),
       key_of(plan));
   const auto& operations = plan.formula.operations();
   for (Formula::Ref ref = 1; ref < operations.size(); ++ref) {
@@ -203,13 +225,10 @@ std::string dump_dot(const Inversion& inversion) {
   return text + "}\n";
 }
 
-std::string dump_assembly(const Inversion& inversion) {
+std::string dump_assembly(const CompiledField& compiled) {
   std::string text = "; ";
-  for (const char c : dump_text(inversion)) text += c == '\n' ? "\n; " : std::string(1, c);
-  return text + "\n" +
-         jit::listing(inversion.decision.plan.formula, inversion.request.setting.field,
-                      inversion.request.setting.target, inversion.decision.plan.recipe.variant,
-                      inversion.pages.bytes().data());
+  for (const char c : dump_text(compiled)) text += c == '\n' ? "\n; " : std::string(1, c);
+  return text + "\n" + operation_listings(compiled);
 }
 
 }  // namespace gfjit::runtime

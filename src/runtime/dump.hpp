@@ -1,21 +1,29 @@
-// Describes an inversion's plan, for people and for programs.
+// Describes what an init chose, for people and for programs.
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "runtime/inversion.hpp"
+#include "runtime/compiled_field.hpp"
 
 namespace gfjit::runtime {
 
-std::string dump_text(const Inversion& inversion);
-std::string dump_json(const Inversion& inversion);
-std::string dump_dot(const Inversion& inversion);
-std::string dump_assembly(const Inversion& inversion);
+std::string dump_text(const CompiledField& compiled);
+std::string dump_json(const CompiledField& compiled);
+std::string dump_dot(const CompiledField& compiled);
+std::string dump_assembly(const CompiledField& compiled);
 
-std::string dump_measurements(const Inversion& inversion);
+std::string dump_measurements(const CompiledField& compiled);
+
+// The operations beside inversion: those that were named, as lines of text; all of them, as JSON;
+// and the code of the inversion and the named ones.
+std::vector<std::string> operation_lines(const CompiledField& compiled);
+profile::Json operation_list(const CompiledField& compiled);
+std::string operation_listings(const CompiledField& compiled);
 
 // Phrases that the dumps share.
 std::string modulus_of(const field::BinaryField& field);
-std::string times_of(const Inversion& inversion);
+std::string size_of(std::uint64_t bytes);
+std::string times_of(const CompiledField& compiled);
 
 }  // namespace gfjit::runtime

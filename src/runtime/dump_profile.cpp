@@ -62,19 +62,19 @@ std::string map_rows(const Profile& profile) {
 
 }  // namespace
 
-std::string dump_measurements(const Inversion& inversion) {
-  const Profile& profile = inversion.decision.profile;
-  const jit::Target& target = inversion.request.setting.target;
+std::string dump_measurements(const CompiledField& compiled) {
+  const Profile& profile = compiled.decision.profile;
+  const jit::Target& target = compiled.request.setting.target;
   std::string text =
       format("{} for GF(2^{}) modulo {}\non {}, {} target\n",
-             profile.is_estimate ? "Estimates" : "Measurements", inversion.request.field.degree(),
-             modulus_of(inversion.request.field), jit::cpu_model(), jit::name_of(target.isa));
+             profile.is_estimate ? "Estimates" : "Measurements", compiled.request.field.degree(),
+             modulus_of(compiled.request.field), jit::cpu_model(), jit::name_of(target.isa));
   if (target.isa != jit::Isa::portable) text += format("with {}\n", profile.variant.describe());
   text += format("A cycle is {:.4f} ns.\n\n{}\n{}\n", profile.cycle, arithmetic_rows(profile),
                  map_rows(profile));
-  const Plan& plan = inversion.decision.plan;
+  const Plan& plan = compiled.decision.plan;
   return text + format("{:<8}{}\n{:<8}{}\n{:<8}{}\n", "plan", plan.outline(), "tables",
-                       plan.describe_tables(), "time", times_of(inversion));
+                       plan.describe_tables(), "time", times_of(compiled));
 }
 
 }  // namespace gfjit::runtime

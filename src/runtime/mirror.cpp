@@ -27,10 +27,13 @@ Formula::Ref enter_mirror(Formula& formula) {
 
 // With A the m bits of a reversed, a = A / y^(m-1). So 1/a = y^(m-1) / A, whose own bits are those
 // of y^(2m-2) / A reversed.
+Polynomial mirror_scale(const field::BinaryField& mirror) {
+  return mirror.reduce(Polynomial::monomial(2 * mirror.degree() - 2));
+}
+
 void leave_mirror(Formula& formula, const field::BinaryField& mirror) {
   const Formula::Ref inverse = formula.operations().size() - 1;
-  const Formula::Ref scale =
-      formula.constant(mirror.reduce(Polynomial::monomial(2 * mirror.degree() - 2)));
+  const Formula::Ref scale = formula.constant(mirror_scale(mirror));
   formula.reverse(formula.multiply(inverse, scale, "1/x, in the mirror field"), "1/x");
 }
 

@@ -12,6 +12,9 @@ namespace gfjit::runtime {
 // The field of the reciprocal modulus, if it is much the quicker to work in.
 std::optional<field::BinaryField> quicker_mirror(const field::BinaryField& field);
 
+// What an inverse in the mirror is multiplied by, before its bits are reversed.
+field::Polynomial mirror_scale(const field::BinaryField& mirror);
+
 // These go before and after an inversion in the mirror, so that it serves the field itself.
 field::Formula::Ref enter_mirror(field::Formula& formula);
 void leave_mirror(field::Formula& formula, const field::BinaryField& mirror);

@@ -18,7 +18,7 @@ std::string Plan::outline() const {
          (recipe.inverts_byte ? "byte inverse" : "chain" + outline_of(steps_of(recipe.chain)));
 }
 
-std::string Plan::describe_tables() const {
+std::string describe_tables(const field::Formula& formula) {
   std::map<std::string, int> counts;
   for (const field::Formula::Table& table : formula.tables()) ++counts[table.layout.describe()];
   std::string text;

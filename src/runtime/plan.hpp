@@ -19,6 +19,9 @@ struct PlanStep {
   double ns = 0;       // were it to run alone
 };
 
+// As "3 of 4-bit lookups", or "no tables".
+std::string describe_tables(const field::Formula& formula);
+
 struct Plan {
   profile::Recipe recipe;
   field::Formula formula;
@@ -32,8 +35,7 @@ struct Plan {
   }
   // As "chain 2 3 6 12* 24*", with a star on each step that applies a map.
   [[nodiscard]] std::string outline() const;
-  // As "3 of 4-bit lookups", or "no tables".
-  [[nodiscard]] std::string describe_tables() const;
+  [[nodiscard]] std::string describe_tables() const { return runtime::describe_tables(formula); }
 };
 
 }  // namespace gfjit::runtime

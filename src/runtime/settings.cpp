@@ -112,17 +112,21 @@ Settings read_settings(const gfjit_options* given) {
   const std::uint32_t disabled = options.disabled_features;
   if ((disabled & ~(GFJIT_FEATURE_VPCLMULQDQ | GFJIT_FEATURE_GFNI)) != 0)
     reject("disabled_features", disabled);
-  return {.budget_bytes = usable_budget(options.budget_bytes),
-          .requested_budget = options.budget_bytes,
-          .pages = page_policy(options.huge_pages),
-          .constant_time = options.constant_time != 0,
-          .price_ns_per_kib = options.price_ns_per_kib,
-          .effort = effort_of(options.effort),
-          .time_limit = std::chrono::milliseconds(options.time_limit_ms),
-          .requires_profile = options.require_profile != 0,
-          .allowed = {std::min(cap_from_option(options.max_isa), cap_from_environment()),
-                      (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0,
-                      (disabled & GFJIT_FEATURE_GFNI) == 0}};
+  if (options.operations >> profile::operation_names.size() != 0)
+    reject("operations", options.operations);
+  return {
+      .budget_bytes = usable_budget(options.budget_bytes),
+      .requested_budget = options.budget_bytes,
+      .pages = page_policy(options.huge_pages),
+      .constant_time = options.constant_time != 0,
+      .price_ns_per_kib = options.price_ns_per_kib,
+      .effort = effort_of(options.effort),
+      .time_limit = std::chrono::milliseconds(options.time_limit_ms),
+      .requires_profile = options.require_profile != 0,
+      .allowed = {std::min(cap_from_option(options.max_isa), cap_from_environment()),
+                  (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0, (disabled & GFJIT_FEATURE_GFNI) == 0},
+      .operations = {options.operations},
+      .is_quadratic = options.quadratic != 0};
 }
 
 std::vector<search::DraftStep> read_chain(std::span<const gfjit_step> steps) {

@@ -8,6 +8,7 @@
 
 #include "field/pages.hpp"
 #include "jit/target.hpp"
+#include "profile/operations_recipe.hpp"
 #include "profile/setting.hpp"
 #include "search/draft.hpp"
 
@@ -23,6 +24,8 @@ struct Settings {
   std::chrono::milliseconds time_limit{0};  // 0: none
   bool requires_profile = false;
   jit::Target allowed;
+  profile::OperationSet operations = {};
+  bool is_quadratic = false;
 };
 
 // Reads no more of `options` than its size says. Throws std::invalid_argument, naming the cause.

@@ -6,15 +6,17 @@
 #include <string>
 #include <utility>
 
+#include "runtime/operations_tuning.hpp"
+
 namespace gfjit::runtime {
 
 using profile::Effort;
 
-Tradeoffs find_tradeoffs(const Inversion& inversion, const Progress& progress) {
+Tradeoffs find_tradeoffs(const CompiledField& compiled, const Progress& progress) {
   const auto stage = [&](const char* name) {
     return [&progress, name](std::size_t done, std::size_t total) { progress(name, done, total); };
   };
-  Tradeoffs found{inversion.request, inversion.decision.profile, {}, {}};
+  Tradeoffs found{compiled.request, compiled.decision.profile, {}, {}};
   profile::Setting setting = found.request.setting;
   setting.price_ns_per_kib = 0;
   std::optional<profile::Meter> meter;
@@ -29,7 +31,7 @@ Tradeoffs find_tradeoffs(const Inversion& inversion, const Progress& progress) {
       if (done == total) ++finished;
     };
     if (found.profile.effort < Effort::thorough) {
-      found.profile.variant = inversion.decision.plan.recipe.variant;
+      found.profile.variant = compiled.decision.plan.recipe.variant;
       found.profile = survey_profile(*meter, found.profile);
     }
   }
@@ -51,8 +53,8 @@ Tradeoffs find_tradeoffs(const Inversion& inversion, const Progress& progress) {
   return found;
 }
 
-Inversion compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
-                           std::uint64_t budget_bytes) {
+CompiledField compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
+                               std::uint64_t budget_bytes) {
   Request request = tradeoffs.request;
   request.settings.requested_budget = budget_bytes;
   request.setting.budget_bytes = request.settings.budget_bytes = usable_budget(budget_bytes);
@@ -63,13 +65,17 @@ Inversion compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
                                 std::to_string(least) + " bytes");
   request.start = profile::Meter::Clock::now();
   const bool is_best = index + 1 == tradeoffs.frontier.plans.size();
-  return compile_inversion(request,
-                           {tradeoffs.profile,
-                            tradeoffs.frontier.plans.at(index),
-                            is_best && index < tradeoffs.frontier.proved,
-                            tradeoffs.measured_ns.at(index),
-                            {"the plan is point " + std::to_string(index) + " of a frontier"}},
-                           Log());
+  const Plan& plan = tradeoffs.frontier.plans.at(index);
+  return compile_field(
+      request,
+      {tradeoffs.profile,
+       plan,
+       is_best && index < tradeoffs.frontier.proved,
+       tradeoffs.measured_ns.at(index),
+       {"the plan is point " + std::to_string(index) + " of a frontier"},
+       // Named operations get what the point leaves, by the model: the time is already up.
+       tune_operations(request, plan.recipe.variant, plan.formula.table_bytes(), request.start)},
+      Log());
 }
 
 }  // namespace gfjit::runtime

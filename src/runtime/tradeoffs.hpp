@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/inversion.hpp"
+#include "runtime/compiled_field.hpp"
 #include "runtime/planner.hpp"
 
 namespace gfjit::runtime {
@@ -22,9 +22,9 @@ using Progress = std::function<void(const char* stage, std::size_t done, std::si
 
 // Within the inversion's own options, but for the price and the time limit. It rests on the
 // inversion's profile if that is thorough, and on the estimate if the effort measures nothing.
-Tradeoffs find_tradeoffs(const Inversion& inversion, const Progress& progress);
+Tradeoffs find_tradeoffs(const CompiledField& compiled, const Progress& progress);
 
-Inversion compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
-                           std::uint64_t budget_bytes);
+CompiledField compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
+                               std::uint64_t budget_bytes);
 
 }  // namespace gfjit::runtime

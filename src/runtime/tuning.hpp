@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "profile/operations_recipe.hpp"
 #include "profile/profile.hpp"
 #include "runtime/log.hpp"
 #include "runtime/plan.hpp"
@@ -19,7 +20,8 @@ struct Decision {
   // found quicker than it.
   bool optimal = false;
   std::optional<double> measured_ns = {};
-  std::vector<std::string> notes = {};  // the reason for each fallback
+  std::vector<std::string> notes = {};        // the reason for each fallback
+  profile::OperationsRecipe operations = {};  // chosen after the rest
 };
 
 using Draft = std::optional<std::vector<search::DraftStep>>;

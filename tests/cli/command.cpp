@@ -28,8 +28,8 @@ std::string content_of(const File& file) {
   return text;
 }
 
-pid_t spawn(Arguments arguments, int input, int output, int errors) {
-  arguments.insert(arguments.begin(), GFJIT_COMMAND);
+pid_t spawn(const char* path, Arguments arguments, int input, int output, int errors) {
+  arguments.insert(arguments.begin(), path);
   std::vector<char*> argv;
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
@@ -58,9 +58,14 @@ File temporary_file(const std::string& content) {
 }
 
 Outcome run_gfjit_on(const Arguments& arguments, const File& input, const File& output) {
+  return run_program(GFJIT_COMMAND, arguments, input, output);
+}
+
+Outcome run_program(const char* path, const Arguments& arguments, const File& input,
+                    const File& output) {
   const File errors = temporary_file();
   const pid_t child =
-      spawn(arguments, fileno(input.get()), fileno(output.get()), fileno(errors.get()));
+      spawn(path, arguments, fileno(input.get()), fileno(output.get()), fileno(errors.get()));
   int status = 0;
   rusage usage{};
   require(wait4(child, &status, 0, &usage) == child, "wait for the command");
@@ -84,7 +89,7 @@ Coprocess::Coprocess(const Arguments& arguments) {
   int input[2]{};
   int output[2]{};
   require(pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0, "make pipes");
-  child_ = spawn(arguments, input[0], output[1], STDERR_FILENO);
+  child_ = spawn(GFJIT_COMMAND, arguments, input[0], output[1], STDERR_FILENO);
   close(input[0]);
   close(output[1]);
   to_child_ = input[1];

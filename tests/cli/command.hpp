@@ -25,8 +25,10 @@ struct Outcome {
 };
 
 Outcome run_gfjit(const Arguments& arguments, const std::string& input = "");
-// Leaves Outcome::output empty.
+// These leave Outcome::output empty.
 Outcome run_gfjit_on(const Arguments& arguments, const File& input, const File& output);
+Outcome run_program(const char* path, const Arguments& arguments,
+                    const File& input = temporary_file(), const File& output = temporary_file());
 
 // The command at the far end of two pipes.
 class Coprocess {

@@ -1,4 +1,4 @@
-// The expected inverses are from PARI/GP.
+// The expected values are from PARI/GP.
 #include <unistd.h>
 
 #include "cli/command.hpp"
@@ -36,6 +36,49 @@ TEST_CASE("eval prints an inverse as bare lower-case hex") {
   }
 }
 
+TEST_CASE("eval has every operation") {
+  const std::string a = "deadbeefcafef00d1234567890abcdef12345678";
+  const std::string b = "7badc0de";
+  const std::pair<std::string, const char*> cases[] = {
+      {"add " + a + " " + b, "deadbeefcafef00d1234567890abcdef699996a6"},
+      {"mul " + a + " " + b, "63452abf3bdeadb54cac76ca9c78c6fab868e43d9"},
+      {"div " + a + " " + b, "2e7348b53b53ae1b191ead286ad39c50d7dde2efd"},
+      {"sqr " + a, "7d58cbe0553197d652c7a744c26a402d32850e972"},
+      {"sqrt " + a, "4c78e1c6c992e9578992f3adde31dbb788121bb10"},
+      {"frob " + a + " 100", "276c92bc5743c774d9f5fd0f35881fc2bdb2044e1"},
+      {"frob " + a + " 1" + std::string(30, '0'), "7214a10b02f38ca6190e71187617f49508ae315e1"},
+      {"frob " + a + " -3", "4537a5cb2f1b67b5bdf13725feec015920dae1604"},
+      {"pow " + a + " 1" + std::string(59, '0') + "7", "1d0245e1eae5e75acfbdeb74173a8d4da4a2e62e2"},
+      {"pow " + a + " -5", "4a58160d4088b00a03a56c1eb5cc490b76282ecb0"},
+      {"pow " + a + " " + std::string(25'000, '9'), "6cc7d69dee9420a0e9d1619c952d4d7f1d555406c"},
+      {"halftrace " + a, "2e5f16c124ee0ad0852d92cfbfaa8fea39873122d"},
+      {"trace " + a, "0"},
+      {"trace " + b, "0"},
+      {"solve " + a, "2e5f16c124ee0ad0852d92cfbfaa8fea39873122d"},
+      {"norm " + a, "1"},
+      {"norm 0", "0"},
+      {"div " + a + " 0", "0"},
+      {"pow 0 000", "1"}};
+  Coprocess command(eval("B-163"));
+  for (const auto& [line, answer] : cases)
+    CHECK(command.ask(line + "\n") == std::string(answer) + "\n");
+  CHECK(run_gfjit(eval("aes", {"pow", "53", "-1"})).output == "ca\n");
+  // In GF(8) with u, 1/u = u + 1, and the norm of x + u is x^2 + x + 1.
+  CHECK(run_gfjit(eval("3,1", {"--quadratic"}), "inv 100\nnorm 102\n").output == "101\n7\n");
+}
+
+TEST_CASE("eval names what is wrong with an exponent or an equation") {
+  const Outcome outcome =
+      run_gfjit(eval("aes"), "pow 2 0x10\nfrob 2 -\nsolve 20\nhalftrace 1\nmul 1\n");
+  CHECK(outcome.output ==
+        "error: line 1: '0x10' is not a whole number in decimal\n"
+        "error: line 2: '-' is not a whole number in decimal\n"
+        "error: line 3: x^2 + x = A has no root, since A has trace 1\n"
+        "error: line 4: a field of even degree has no half-trace\n"
+        "error: line 5: expected 'mul A B', but found 1 operand\n");
+  CHECK(outcome.status == 1);
+}
+
 TEST_CASE("eval reads lines as editors and other systems save them") {
   for (const char* input : {
            "inv 53\ninv 2\n",
@@ -63,7 +106,8 @@ TEST_CASE("eval names each bad line and goes on") {
         "ca\n"
         "error: line 4: expected 'inv A', but found 0 operands\n"
         "error: line 5: expected 'inv A', but found 2 operands\n"
-        "error: line 6: unknown operation 'foo'; expected inv A\n"
+        "error: line 6: unknown operation 'foo'; expected add A B, mul A B, div A B, inv A, sqr A, "
+        "sqrt A, frob A K, pow A E, trace A, halftrace A, solve A, norm A\n"
         "error: line 7: 'g' at position 2 is not a hex digit\n"
         "f6\n");
   CHECK(outcome.errors == "gfjit: 5 lines failed\n");
@@ -119,6 +163,9 @@ TEST_CASE("eval answers before its input ends") {
   CHECK(command.ask("inv 2\r") == "8d\n");
   CHECK(command.ask("\ninv\ninv").starts_with("error: line 3: "));
   CHECK(command.ask(" 3\n") == "f6\n");
+  CHECK(command.ask(std::string(cli::LineReader::max_line_bytes + 1, '0'))
+            .starts_with("error: line 5: longer"));
+  CHECK(command.ask("00\r\ninv 53\n") == "ca\n");
 }
 
 TEST_CASE("eval fails when its input cannot be read") {

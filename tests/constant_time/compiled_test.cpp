@@ -66,6 +66,78 @@ TEST_CASE("the public pointer leaks only where the API says so") {
   }
 }
 
+// Only the bits that an element may have are secret, so that a check of the others reveals nothing.
+template <class Work>
+bool call_leaks(const gfjit_field* field, Work work) {
+  constexpr std::size_t count = 45;
+  const std::size_t words = gfjit_words(field);
+  Words secret(count * words, 3);
+  Words undefined(secret.size(), ~std::uint64_t{0});
+  for (std::size_t i = words; i <= undefined.size(); i += words)
+    undefined[i - 1] >>= 64 * words - gfjit_degree(field);
+  REQUIRE(VALGRIND_SET_VBITS(secret.data(), undefined.data(), 8 * secret.size()) == 1);
+  Words out(secret.size());
+  const auto errors_before = VALGRIND_COUNT_ERRORS;
+  work(out.data(), secret.data(), count);
+  return VALGRIND_COUNT_ERRORS != errors_before;
+}
+
+TEST_CASE("with constant_time, the calls on elements and arrays do not leak") {
+  using Word = std::uint64_t;
+  for (const gfjit_isa isa : {GFJIT_ISA_PORTABLE, GFJIT_ISA_AVX2}) {
+    for (const char* name : {"aes", "127,63"}) {
+      CAPTURE(name, isa);
+      gfjit_options options = estimating();
+      options.max_isa = isa;
+      const Handle open(name, options);
+      options.constant_time = 1;
+      options.operations = every_operation;
+      const Handle handle(name, options);
+      const gfjit_field* field = handle.get();
+      const auto raising = [](const gfjit_field* in) {
+        return [in](Word* out, const Word* a, std::size_t) { gfjit_power(in, out, a, a, 3); };
+      };
+      CHECK_FALSE(call_leaks(field, raising(field)));
+      CHECK(call_leaks(open.get(), raising(open.get())));
+      CHECK_FALSE(call_leaks(field, [&](Word* out, const Word* a, std::size_t count) {
+        gfjit_sqrt_fn(field)(out, a);
+        gfjit_divide(field, out, out, a);
+        gfjit_frobenius(field, out, out, 45);
+        out[0] = static_cast<Word>(gfjit_trace(field, out));
+        for (const std::size_t length : {count, std::size_t{3}}) {
+          gfjit_check_many(field, nullptr, a, length);
+          gfjit_invert_many(field, out, a, length);
+          gfjit_multiply_many(field, out, out, a, length);
+          gfjit_multiply_add_many(field, out, a, a, out, length);
+          gfjit_dot(field, out, out, a, length);
+          auto* bytes = reinterpret_cast<std::uint8_t*>(out);
+          gfjit_invert_many_u8(field, bytes, bytes, length);
+          gfjit_multiply_add_many_u8(field, bytes, bytes, bytes[0], nullptr, length);
+        }
+      }));
+      CHECK_FALSE(call_leaks(field, [&](Word* out, const Word* a, std::size_t) {
+        std::array<char, 40> text{};
+        for (const gfjit_order order : {GFJIT_ORDER_BIG_ENDIAN, GFJIT_ORDER_GHASH}) {
+          gfjit_to_bytes(field, text.data(), gfjit_bytes(field), a, order);
+          gfjit_from_bytes(field, out, text.data(), gfjit_bytes(field), order);
+        }
+        gfjit_to_hex(field, text.data(), text.size(), a);
+      }));
+    }
+  }
+}
+
+// Whether the text is valid may be revealed, and takes one branch however long it is.
+TEST_CASE("reading hex branches once on its digits") {
+  const Handle handle("ghash", estimating(0));
+  std::string text(32, 'c');
+  std::array<std::uint64_t, 2> out{};
+  VALGRIND_MAKE_MEM_UNDEFINED(text.data(), text.size());
+  const auto errors_before = VALGRIND_COUNT_ERRORS;
+  gfjit_from_hex(handle.get(), out.data(), text.data(), text.size());
+  CHECK(VALGRIND_COUNT_ERRORS - errors_before == 1);
+}
+
 TEST_CASE("portable products and squares do not leak, with any kind of modulus") {
   using field::Polynomial;
   std::mt19937_64 rng(2);

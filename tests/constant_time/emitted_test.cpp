@@ -12,8 +12,10 @@
 #include "jit/lowering.hpp"
 #include "jit/map_space.hpp"
 #include "jit/x86_encoder.hpp"
+#include "runtime/array_sweeps.hpp"
 #include "runtime/handle.hpp"
-#include "runtime/settings.hpp"
+#include "runtime/operation_formulas.hpp"
+#include "runtime/operations_tuning.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 
@@ -74,7 +76,8 @@ void check_code(const Formula& formula, const BinaryField& field, const jit::Tar
   const std::byte tables{};  // only its address is used
   const jit::EncodedProgram code =
       jit::encode_x86(jit::lower(formula, field, target, variant, &tables), target, nullptr);
-  check_claim(analyse(code.bytes.data(), field.words()), formula.is_constant_time());
+  check_claim(analyse(code.bytes.data(), field.words() * static_cast<int>(formula.parts())),
+              formula.is_constant_time());
 }
 
 template <class T>
@@ -208,6 +211,77 @@ TEST_CASE("norm plans are constant time on every target, and their lookups are c
     }
     CHECK(has_inverted_byte == target.gfni);
     CHECK(has_looked_up);
+  }
+}
+
+TEST_CASE("the other operations are constant time on every target, and their lookups are caught") {
+  for (const BinaryField& field : fields_named({"31", "aes", "127,63", "ghash", "B-283"})) {
+    for (const jit::Target& target : every_target) {
+      const profile::Setting setting{field, target};
+      const profile::OperationsRecipe usual = runtime::usual_operations(setting, std::nullopt);
+      const jit::MapShape blocks{target.gfni ? MapMethod::bit_matrix : MapMethod::masks};
+      const jit::MapShape lookups{MapMethod::lookups, 4};
+      for (std::size_t parts = 1; parts <= (field.degree() % 2 == 1 ? 2U : 1U); ++parts) {
+        const runtime::OperationFormulas formulas(setting, parts,
+                                                  runtime::OperationFormulas::Purpose::timing);
+        check_code(formulas.multiply(), field, target, usual.multiply);
+        for (const Formula& formula :
+             {formulas.add(), formulas.square(), formulas.square_root({}),
+              formulas.quadratic_root({}), formulas.quadratic_root({blocks, 2}),
+              formulas.quadratic_root({lookups}), formulas.matrix({}, blocks)})
+          check_code(formula, field, target, usual.square);
+        if (parts == 1) continue;
+        const Planned base = plan_inversion(field, target, 64 << 10, true);
+        check_code(runtime::quadratic_inversion(base.formula, setting), field, target,
+                   base.variant);
+      }
+      if (field.words() > 1) continue;
+      const jit::Program on_words =
+          jit::lower(runtime::OperationFormulas(setting, 1).multiply(), field, target,
+                     usual.multiply, nullptr, jit::Convention::words);
+      check_claim(analyse(encode_x86(on_words, target, nullptr).bytes.data(),
+                          {{Argument::Kind::secret}, {Argument::Kind::secret}}),
+                  true);
+    }
+  }
+}
+
+// It also shows that each writes only where it may.
+void check_sweeps(const BinaryField& field, const jit::Target& target,
+                  const jit::SweepVariant& variant, std::size_t parts, int digit_bytes) {
+  INFO(field.modulus().to_string() << " on " << describe(target) << ": " << variant.describe());
+  CAPTURE(parts, digit_bytes);
+  const std::vector<jit::Sweep> sweeps = runtime::array_sweeps(parts, digit_bytes == 8);
+  const jit::EncodedProgram code =
+      encode_x86(lower(sweeps, field, target, variant, digit_bytes), target, nullptr);
+  const auto words = static_cast<std::size_t>(field.words());
+  const std::size_t part_bytes =
+      jit::group_size(target, variant, digit_bytes) * words * static_cast<std::size_t>(digit_bytes);
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    std::vector<Argument> arguments{{Argument::Kind::count, 3}};
+    for (const jit::Sweep::Operand& operand : sweeps[i].operands) {
+      using Access = jit::Sweep::Access;
+      const std::size_t group =
+          operand.writes.size() * (operand.access == Access::total ? 8 * words : part_bytes);
+      const bool is_array = operand.access == Access::packed || operand.access == Access::sliced;
+      arguments.push_back({.value = is_array ? 3 * group : group,
+                           .before = is_array && sweeps[i].runs_backward ? 2 * group : 0});
+    }
+    check_claim(analyse(&code.bytes[code.entries.at(i)], arguments), true);
+  }
+}
+
+TEST_CASE("the sweeps are constant time on every target") {
+  std::mt19937_64 rng(6);
+  for (const BinaryField& field : varied_fields()) {
+    for (const jit::Target& target : every_target) {
+      const std::vector<jit::SweepVariant> variants = jit::sweep_variants(field, target);
+      for (const int digit_bytes : {1, 2, 4, 8}) {
+        if (digit_bytes == 8 || field.degree() <= 8 * digit_bytes)
+          check_sweeps(field, target, variants.front(), 1, digit_bytes);
+      }
+      check_sweeps(field, target, any_of(variants, rng), field.degree() % 2 == 1 ? 2 : 1, 8);
+    }
   }
 }
 

@@ -38,24 +38,26 @@ Value truncated(Value value, int bits) {
 
 // The imagined caller's addresses. They are not canonical, so no real table or code is there.
 constexpr std::uint64_t region = std::uint64_t{1} << 60;
-constexpr std::uint64_t output_address = 1 * region;
-constexpr std::uint64_t first_input_address = 2 * region;
-constexpr std::uint64_t second_input_address = 3 * region;
-constexpr std::uint64_t stack_top = 4 * region;
-constexpr std::uint64_t caller_address = 5 * region;
+constexpr std::uint64_t stack_top = 7 * region;
+constexpr std::uint64_t caller_address = 8 * region;
 constexpr std::uint64_t stack_bytes = 8 << 20;
 constexpr std::size_t most_steps = 200'000'000;
 
 class Machine {
  public:
-  Machine(const void* entry, int words)
+  Machine(const void* entry, const std::vector<Argument>& arguments)
       : entry_(static_cast<const std::uint8_t*>(entry)),
         entry_address_(reinterpret_cast<std::uintptr_t>(entry)),
-        output_bytes_(8 * static_cast<std::uint64_t>(words)),
+        arguments_(arguments),
         next_(entry_address_) {
-    integer(ZYDIS_REGISTER_RDI) = {Kind::pointer, output_address};
-    integer(ZYDIS_REGISTER_RSI) = {Kind::pointer, first_input_address};
-    integer(ZYDIS_REGISTER_RDX) = {Kind::pointer, second_input_address};
+    constexpr std::array registers{ZYDIS_REGISTER_RDI, ZYDIS_REGISTER_RSI, ZYDIS_REGISTER_RDX,
+                                   ZYDIS_REGISTER_RCX, ZYDIS_REGISTER_R8,  ZYDIS_REGISTER_R9};
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const auto& [kind, value, before] = arguments[i];
+      if (kind == Argument::Kind::count) integer(registers.at(i)) = constant(value);
+      if (kind == Argument::Kind::address)
+        integer(registers.at(i)) = {Kind::pointer, (i + 1) * region + before};
+    }
     integer(ZYDIS_REGISTER_RSP) = {Kind::pointer, stack_top};
     push(constant(caller_address));
   }
@@ -122,7 +124,11 @@ class Machine {
     const auto is_within = [&](std::uint64_t first, std::uint64_t bytes) {
       return address.kind == Kind::pointer && address.bits - first < bytes && end - first <= bytes;
     };
-    if (is_within(output_address, output_bytes_)) return;
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      if (arguments_[i].kind == Argument::Kind::address &&
+          is_within((i + 1) * region, arguments_[i].value))
+        return;
+    }
     if (!is_within(stack_top - stack_bytes, stack_bytes)) return report(Finding::stray_store);
     for (auto slot = stack_.lower_bound(address.bits - 7);
          slot != stack_.end() && slot->first < end;) {
@@ -242,7 +248,7 @@ class Machine {
 
   const std::uint8_t* entry_;
   std::uint64_t entry_address_;
-  std::uint64_t output_bytes_;
+  std::vector<Argument> arguments_;
   std::uint64_t next_;  // the instruction pointer
   std::array<Value, 16> integers_;
   Value last_result_;                    // that set the flags; branches test only the zero flag
@@ -253,6 +259,12 @@ class Machine {
 
 }  // namespace
 
-Verdict analyse(const void* entry, int words) { return Machine(entry, words).run(); }
+Verdict analyse(const void* entry, const std::vector<Argument>& arguments) {
+  return Machine(entry, arguments).run();
+}
+
+Verdict analyse(const void* entry, int words) {
+  return analyse(entry, {{.value = 8 * static_cast<std::size_t>(words)}, {}, {}});
+}
 
 }  // namespace gfjit::test

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 namespace gfjit::test {
 
@@ -25,7 +26,17 @@ struct Verdict {
   std::size_t steps = 0;    // instructions on the path
 };
 
-// `entry` is a function (out, a, b) that writes `words` words. It need not be executable.
+struct Argument {
+  enum class Kind { secret, count, address };
+
+  Kind kind = Kind::address;
+  std::size_t value = 0;   // the count, or the bytes that may be written
+  std::size_t before = 0;  // those of them that lie below the address
+};
+
+// `entry` need not be executable.
+Verdict analyse(const void* entry, const std::vector<Argument>& arguments);
+// For a function (out, a, b) that writes `words` words.
 Verdict analyse(const void* entry, int words);
 
 }  // namespace gfjit::test

@@ -31,7 +31,7 @@ class Emulator::Process {
     std::ranges::copy(code, code_.begin());
   }
 
-  std::uint64_t call(std::initializer_list<std::uint64_t> arguments) {
+  std::uint64_t call(std::initializer_list<std::uint64_t> arguments, std::size_t entry) {
     Machine machine;
     for (Vector& vector : machine.vectors) scramble(vector.words);
     scramble(machine.masks);
@@ -44,7 +44,7 @@ class Emulator::Process {
     scrambled_from_ = stack_words;
     scramble_stack(before[rsp]);
     machine.push(return_address);
-    machine.rip = address_of(code_.data());
+    machine.rip = address_of(code_.data()) + entry;
 
     for (int steps = 0; machine.rip != return_address; ++steps) {
       if (steps == most_steps) throw Fault("the code does not return");
@@ -109,8 +109,8 @@ Emulator::Emulator(std::span<const std::uint8_t> code, const jit::Target& target
 
 Emulator::~Emulator() = default;
 
-std::uint64_t Emulator::call(std::initializer_list<std::uint64_t> arguments) {
-  return process_->call(arguments);
+std::uint64_t Emulator::call(std::initializer_list<std::uint64_t> arguments, std::size_t entry) {
+  return process_->call(arguments, entry);
 }
 
 }  // namespace gfjit::test::emulator

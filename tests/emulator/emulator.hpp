@@ -26,12 +26,12 @@ inline std::uint64_t address_of(const void* pointer) {
 
 class Emulator {
  public:
-  // `code` is position-independent and is entered at its start. The CPU has no more than `target`.
+  // `code` is position-independent. The CPU has no more than `target`.
   Emulator(std::span<const std::uint8_t> code, const jit::Target& target);
   ~Emulator();
 
   // With up to six arguments, and garbage in the stack and in every other register. Gives rax.
-  std::uint64_t call(std::initializer_list<std::uint64_t> arguments);
+  std::uint64_t call(std::initializer_list<std::uint64_t> arguments, std::size_t entry = 0);
 
  private:
   class Process;

@@ -13,6 +13,9 @@ Emulator::Emulator(std::span<const std::uint8_t> /*code*/, const jit::Target& /*
 
 Emulator::~Emulator() = default;
 
-std::uint64_t Emulator::call(std::initializer_list<std::uint64_t> /*arguments*/) { return 0; }
+std::uint64_t Emulator::call(std::initializer_list<std::uint64_t> /*arguments*/,
+                             std::size_t /*entry*/) {
+  return 0;
+}
 
 }  // namespace gfjit::test::emulator

@@ -104,6 +104,24 @@ void extract_word(Machine& m, In in) {
   m.write(in[0], m.read_vector(in[1]).words[m.read(in[2]) % 2]);
 }
 
+void broadcast_word(Machine& m, In in) {
+  Vector out;
+  out.words.fill(m.read_vector(in[1]).words[0]);
+  m.write_vector(in, out);
+}
+
+void insert_lane(Machine& m, In in) {
+  Vector out = m.read_vector(in[1]);
+  std::memcpy(out.bytes() + m.read(in[3]) * 16 % in[0].bytes, m.read_vector(in[2]).bytes(), 16);
+  m.write_vector(in, out);
+}
+
+void extract_lane(Machine& m, In in) {
+  Vector out;
+  std::memcpy(out.bytes(), m.read_vector(in[1]).bytes() + m.read(in[2]) * 16 % in[1].bytes, 16);
+  m.write_vector(in, out);
+}
+
 // It leaves alone the registers that VEX cannot name.
 void zero_upper_lanes(Machine& m, In /*in*/) {
   for (Vector& vector : std::span(m.vectors).first(16))
@@ -117,10 +135,15 @@ std::span<const Row> vector_instructions() {
       {"movups vmovups movaps vmovaps vmovdqu8", move},
       {"movq vmovq", move_word},
       {"pextrq vpextrq", extract_word},
+      {"vpbroadcastq", broadcast_word},
+      {"vinserti128 vinserti32x4", insert_lane},
+      {"vextracti128 vextracti32x4", extract_lane},
       {"vzeroupper", zero_upper_lanes},
 
       in_lanes<simde_mm_xor_si128>("pxor vpxor vpxorq"),
       in_lanes<simde_mm_and_si128>("pand vpand vpandq"),
+      in_lanes<simde_mm_or_si128>("por vpor vporq"),
+      in_lanes<simde_mm_sub_epi64>("psubq vpsubq"),
       in_lanes<ternary_logic>("vpternlogq"),
       in_lanes<simde_mm_slli_epi64>("psllq vpsllq"),
       in_lanes<simde_mm_srli_epi64>("psrlq vpsrlq"),

@@ -22,8 +22,9 @@ endif()
 if(NOT TARGET peers::ntl)
   return()
 endif()
-gfjit_add_tests(inverses SOURCES inverses_test.cpp LIBRARIES ${public_api} peers::ntl)
-gfjit_add_tests(blinding SOURCES blinding_test.cpp
+gfjit_add_tests(results
+  SOURCES arrays_test.cpp blinding_test.cpp conversions_test.cpp inverses_test.cpp maps_test.cpp
+    operations_test.cpp
   LIBRARIES ${public_api} gfjit_runtime peers::ntl Threads::Threads)
 
 # An instruction that the emulated CPU lacks raises SIGILL, so these check dispatch for real.
@@ -32,8 +33,8 @@ if(QEMU_X86_64 AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GFJIT_S
   set(cpus qemu64 Nehalem Westmere SandyBridge Haswell,-xsave Haswell)
   set(isas portable portable sse sse sse avx2)
   foreach(cpu isa IN ZIP_LISTS cpus isas)
-    add_test(NAME "inverses: an emulated ${cpu} gets the ${isa} target"
+    add_test(NAME "results: an emulated ${cpu} gets the ${isa} target"
       COMMAND ${CMAKE_COMMAND} -E env EXPECTED_ISA=${isa}
-        ${QEMU_X86_64} -cpu ${cpu} $<TARGET_FILE:inverses_tests> [emulated])
+        ${QEMU_X86_64} -cpu ${cpu} $<TARGET_FILE:results_tests> [emulated])
   endforeach()
 endif()

@@ -145,7 +145,12 @@ TEST_CASE("an init that is refused memory works or says so, and leaks nothing") 
     check_init(40, "127,126", options);
   }
   check_init(20, "B-163", estimating(4 << 20));
-  check_init(20, "31", GFJIT_OPTIONS_INIT);
+  gfjit_options options = GFJIT_OPTIONS_INIT;
+  check_init(20, "31", options);
+  options = estimating(64 << 10);
+  options.operations = every_operation;
+  options.quadratic = 1;
+  check_init(60, "31", options);
 }
 
 TEST_CASE("a dump that is refused memory is whole or an error, and leaks nothing") {
@@ -171,7 +176,7 @@ TEST_CASE("a dump that is refused memory is whole or an error, and leaks nothing
   }
 }
 
-TEST_CASE("profiles, chains and frontiers that are refused memory work or say so") {
+TEST_CASE("profiles, chains, frontiers and maps that are refused memory work or say so") {
   gfjit_options options = estimating(16 << 10);
   options.require_profile = 1;
   const Field first("24", options);
@@ -204,6 +209,11 @@ TEST_CASE("profiles, chains and frontiers that are refused memory work or say so
                gfjit_free, field);
   check_making([&](auto out) { return gfjit_frontier_init(out, first.get(), nullptr, nullptr); },
                gfjit_frontier_free, static_cast<gfjit_frontier*>(nullptr));
+  std::array<std::uint64_t, 24> images{};
+  for (std::size_t i = 0; i < images.size(); ++i) images[i] = (std::uint64_t{2} << i) - 1;
+  check_making(
+      [&](auto out) { return gfjit_map_init_inverse(out, first.get(), images.data(), 1 << 16); },
+      gfjit_map_free, static_cast<gfjit_map*>(nullptr));
 }
 
 TEST_CASE("init's heap stays within its stated peak, and is freed") {
@@ -219,15 +229,28 @@ TEST_CASE("init's heap stays within its stated peak, and is freed") {
   }
 }
 
-TEST_CASE("a blinded inversion uses no heap") {
+TEST_CASE("calls on elements and arrays use no heap, blinded inversion included") {
   for (const gfjit_options& options : on_every_target(estimating())) {
     const Handle handle("B-233", options);
-    std::array<std::uint64_t, 4> x{2};
+    const gfjit_field* field = handle.get();
+    constexpr std::size_t count = 1500;
+    std::vector<std::uint64_t> array(4 * count, 2);
+    std::uint64_t* x = array.data();
+    std::array<char, 61> text{};
     const long before = heap.requests;
-    const gfjit_status status =
-        gfjit_invert_blinded(handle.get(), x.data(), x.data(), nullptr, nullptr);
+    gfjit_invert_many(field, x, x, count);
+    gfjit_multiply_many(field, x, x, x, count);
+    gfjit_multiply_add_many(field, x, x, x, nullptr, count);
+    gfjit_power(field, x, x, x, 9);
+    gfjit_frobenius(field, x, x, 100);
+    gfjit_dot(field, x, x + 8, x + 8, 14);  // equal terms, which cancel
+    const std::array statuses{gfjit_solve_quadratic(field, x, x),
+                              gfjit_invert_blinded(field, x, x, nullptr, nullptr),
+                              gfjit_check_many(field, nullptr, x, count),
+                              gfjit_to_hex(field, text.data(), text.size(), x),
+                              gfjit_from_hex(field, x, text.data(), 60)};
     const long requests = heap.requests - before;
-    CHECK(status == GFJIT_OK);
+    CHECK(statuses == std::array<gfjit_status, 5>{});
     CHECK(requests == 0);
   }
 }

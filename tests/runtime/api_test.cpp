@@ -78,7 +78,7 @@ TEST_CASE("options with no meaning are refused by name") {
 TEST_CASE("options from a later release work while their new members are zero") {
   // With no padding.
   STATIC_REQUIRE(sizeof(gfjit_options) ==
-                 8 * sizeof(std::uint32_t) + sizeof(std::uint64_t) + sizeof(double));
+                 10 * sizeof(std::uint32_t) + sizeof(std::uint64_t) + sizeof(double));
   struct {
     gfjit_options known = estimating();
     std::uint64_t later = 0;

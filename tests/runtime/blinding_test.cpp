@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "field/modulus.hpp"
+#include "runtime/compiled_field.hpp"
 #include "runtime/handle.hpp"
-#include "runtime/inversion.hpp"
 #include "support/ntl.hpp"
 #include "support/random.hpp"
 
@@ -47,21 +47,21 @@ bool last_error_has(const char* text) {
 std::vector<Polynomial> seen_by_kernel(const char* name, const Polynomial& a, int count,
                                        gfjit_random_fn random, void* context) {
   const gfjit_options options = estimating();
-  const runtime::Inversion inversion =
-      runtime::make_inversion({name, runtime::read_settings(&options)});
-  static const runtime::Inversion* watched;
+  const runtime::CompiledField compiled =
+      runtime::plan_field({name, runtime::read_settings(&options)});
+  static const runtime::Arithmetic* watched;
   static std::vector<Polynomial> seen;
-  watched = &inversion;
-  const auto spy = [](std::uint64_t* out, const std::uint64_t* in) {
-    seen.emplace_back(Words(in, in + watched->request.field.words()));
-    watched->kernel.unary()(out, in);
+  watched = &compiled.operations.arithmetic();
+  runtime::Arithmetic spied = *watched;
+  spied.invert = [](std::uint64_t* out, const std::uint64_t* in) {
+    seen.emplace_back(Words(in, in + watched->shape.words()));
+    watched->invert(out, in);
   };
-  const Polynomial inverse = ntl_inverse(a, inversion.request.field.modulus());
+  const Polynomial inverse = ntl_inverse(a, compiled.request.field.modulus());
   for (int i = 0; i < count; ++i) {
-    Words x = a.to_words(inversion.request.field.words());
-    REQUIRE(runtime::invert_blinded(
-                {inversion.request.field.degree(), spy, inversion.multiplier.binary()}, x.data(),
-                x.data(), random, context) == runtime::BlindingResult::done);
+    Words x = a.to_words(compiled.request.field.words());
+    REQUIRE(runtime::invert_blinded(spied, x.data(), x.data(), random, context) ==
+            runtime::BlindingResult::done);
     REQUIRE(Polynomial(x) == inverse);
   }
   watched = nullptr;

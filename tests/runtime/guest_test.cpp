@@ -161,9 +161,9 @@ TEST_CASE("hundreds of fields can be alive on every path, and come and go") {
     gfjit_options options = estimating(0);
     options.max_isa = isa;
     std::vector<Handle> handles;
-    handles.reserve(300);
-    for (int i = 0; i < 300; ++i) handles.emplace_back(std::to_string(2 + i % 9), options);
-    for (int i = 299; i >= 0; --i) {
+    handles.reserve(512);
+    for (int i = 0; i < 512; ++i) handles.emplace_back(std::to_string(2 + i % 9), options);
+    for (int i = 511; i >= 0; --i) {
       // x * (f >> 1) = f + 1
       REQUIRE(handles.back().invert(Polynomial::monomial(1)) ==
               field::low_weight_modulus(2 + i % 9) >> 1);

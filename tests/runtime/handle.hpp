@@ -21,6 +21,10 @@ inline gfjit_options estimating(std::uint64_t budget_bytes = 256 << 10) {
   return options;
 }
 
+inline constexpr std::uint32_t every_operation = GFJIT_OPERATION_SQRT | GFJIT_OPERATION_SOLVE |
+                                                 GFJIT_OPERATION_FROBENIUS |
+                                                 GFJIT_OPERATION_MULTIPLY | GFJIT_OPERATION_ARRAYS;
+
 // The options that lead to each target, where the host has it.
 inline std::vector<gfjit_options> on_every_target(gfjit_options options) {
   std::vector<gfjit_options> all;

@@ -53,13 +53,53 @@ void check_rejected(const char* name, const std::string& text, gfjit_options opt
         field.profile_reason());
 }
 
+TEST_CASE("named operations and the extension are part of a profile's key, in version 2") {
+  gfjit_options named = estimating(64 << 10);
+  const std::string plain = Field("127,63", named).save_profile();
+  named.operations = GFJIT_OPERATION_SOLVE | GFJIT_OPERATION_FROBENIUS;
+  const std::string text = Field("127,63", named).save_profile();
+  CHECK(json::parse(plain)["version"] == 1);
+  CHECK(json::parse(text)["version"] == 2);
+  check_rejected("127,63", plain, named, GFJIT_PROFILE_FOREIGN, "here it is 'solve,frobenius'");
+  check_rejected("127,63", text, estimating(64 << 10), GFJIT_PROFILE_FOREIGN,
+                 "its operations is 'solve,frobenius'");
+  const auto check_stale = [&](const char* cause, const std::function<void(json&)>& change) {
+    check_rejected("127,63", forged(text, [&](json& it) { change(it["operations"]); }), named,
+                   GFJIT_PROFILE_STALE, cause);
+  };
+  check_stale("budget", [](json& it) {
+    it["solve"] = {{"method", "table"},
+                   {"block_bits", 12},
+                   {"chunks", 1},
+                   {"premultiplies", false},
+                   {"multi_squarings", 0}};
+  });
+  check_stale("do not fit", [](json& it) {
+    it["solve"] = {{"method", "masks"},
+                   {"block_bits", 0},
+                   {"chunks", 2},
+                   {"premultiplies", false},
+                   {"multi_squarings", 0}};
+  });
+  check_stale("its arrays", [](json& it) {
+    it["arrays"] = {
+        {"vector_bytes", 48}, {"schoolbook_words", 1}, {"shifted_terms", 4}, {"folds", false}};
+  });
+  named.quadratic = 1;
+  CHECK(contains(Field::from_profile("127,63", text, named).profile_reason(),
+                 "its quadratic is false"));
+  CHECK(Field::from_profile("127,63", Field("127,63", named).save_profile(), named)
+            .profile_outcome() == GFJIT_PROFILE_USED);
+}
+
 TEST_CASE("a saved profile gives the identical plan and code") {
   std::mt19937_64 rng(1);
   for (const char* name : {"2", "aes", "ghash", "B-163", "127,126", "254"}) {
     for (gfjit_options options : on_every_target(GFJIT_OPTIONS_INIT)) {
       if (is_thinned_out(rng, 6)) continue;
       options.constant_time = rng() % 2 == 0 ? 1 : 0;
-      CAPTURE(name, options.max_isa, options.constant_time);
+      options.operations = rng() % 3 == 0 ? every_operation : 0;
+      CAPTURE(name, options.max_isa, options.constant_time, options.operations);
       const Field first(name, options);
       CHECK(first.profile_outcome() == GFJIT_PROFILE_NONE);
       const Field second = Field::from_profile(name, first.save_profile(), options);

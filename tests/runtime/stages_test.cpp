@@ -7,6 +7,7 @@
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
 
+#include "runtime/compiled_field.hpp"
 #include "runtime/self_check.hpp"
 #include "search/search.hpp"
 #include "support/catch.hpp"
@@ -17,19 +18,42 @@
 namespace gfjit::test {
 namespace {
 
-TEST_CASE("the self-check refuses a kernel that does not invert") {
-  const field::BinaryField field(field::parse_modulus("5"));
-  const jit::Target target = jit::choose_target().target;
-  // x^3, x^15, and then the inverse x^30.
-  const auto check_power = [&](int last_squarings) {
-    field::Formula formula =
-        profile::Workload().squaring_steps(1, 1).squaring_steps(1, 2).formula();
-    formula.square(formula.operations().size() - 1, last_squarings);
-    const jit::Kernel kernel(formula, field, target, jit::VariantSpace(field, target).first());
-    runtime::check_inverts(kernel.unary(), field);
+TEST_CASE("the self-check refuses each kernel that is wrong") {
+  using runtime::Arithmetic;
+  const runtime::CompiledField compiled =
+      runtime::plan_field({"31",
+                           {.budget_bytes = 1 << 20,
+                            .effort = profile::Effort::estimate,
+                            .allowed = {jit::Isa::avx2},
+                            .operations = {GFJIT_OPERATION_FROBENIUS}}});
+  const auto is_refused = [&](auto spoil) {
+    Arithmetic spoilt = compiled.operations.arithmetic();
+    spoil(spoilt);
+    try {
+      runtime::check_arithmetic(spoilt, compiled.request.field);
+    } catch (const std::logic_error&) {
+      return true;
+    }
+    return false;
   };
-  CHECK_NOTHROW(check_power(1));
-  CHECK_THROWS_AS(check_power(2), std::logic_error);
+  CHECK_FALSE(is_refused([](Arithmetic&) {}));
+  for (const auto kernel :
+       {&Arithmetic::invert, &Arithmetic::square_root, &Arithmetic::quadratic_root})
+    CHECK(is_refused([&](Arithmetic& field) { field.*kernel = field.square; }));
+  CHECK(is_refused([](Arithmetic& field) { field.square = field.invert; }));
+  CHECK(is_refused([](Arithmetic& field) { field.add = field.multiply; }));
+  CHECK(is_refused([](Arithmetic& field) { field.multiply = field.add; }));
+  CHECK(is_refused([](Arithmetic& field) { field.trace_mask[0] ^= 4; }));
+  CHECK(is_refused([](Arithmetic& field) { ++field.frobenius_ladder.at(0).shift; }));
+  for (std::size_t i = 0; i < runtime::array_sweep_count && compiled.decision.operations.arrays;
+       ++i) {
+    static jit::SweepFunction whole = nullptr;
+    whole = compiled.operations.arithmetic().sweeps.back().functions[i];
+    const jit::SweepFunction short_one = [](std::size_t groups, void* first, const void* a,
+                                            const void* b,
+                                            void* last) { whole(groups - 1, first, a, b, last); };
+    CHECK(is_refused([&](Arithmetic& field) { field.sweeps.back().functions[i] = short_one; }));
+  }
 }
 
 TEST_CASE("a fitted line ignores a disturbed sample") {

@@ -1,7 +1,7 @@
 // Checks a field of the public API against the reference arithmetic.
 #pragma once
 
-#include <gfjit/gfjit.hpp>
+#include <gfjit/element.hpp>
 #include <nlohmann/json.hpp>
 
 #include "field/binary_field.hpp"
@@ -13,6 +13,10 @@ namespace gfjit::test {
 
 inline nlohmann::json plan_of(const Field& field) {
   return nlohmann::json::parse(field.dump(GFJIT_FORMAT_JSON));
+}
+
+inline std::vector<std::uint64_t> words_of(const Element& a) {
+  return {a.data(), a.data() + a.field().words()};
 }
 
 inline void check_inverts(const Field& handle) {

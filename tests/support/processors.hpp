@@ -56,27 +56,32 @@ class ProcessorKernel {
     }
   }
 
-  // The output overwrites the last input. Throws if the host and the emulator disagree.
+  using Words = std::vector<std::uint64_t>;
+
   field::Polynomial operator()(const field::Polynomial& a,
                                const std::optional<field::Polynomial>& b = {}) {
-    const Words first = a.to_words(words_);
-    Words by_host = b.value_or(a).to_words(words_);
+    return field::Polynomial(
+        (*this)(a.to_words(words_), b ? std::optional(b->to_words(words_)) : std::nullopt));
+  }
+
+  // The output overwrites the last input. Throws if the host and the emulator disagree.
+  Words operator()(const Words& first, const std::optional<Words>& b = {}) {
+    Words by_host = b.value_or(first);
     Words by_emulator = by_host;
     if (native_ && b) native_->binary()(by_host.data(), first.data(), by_host.data());
     if (native_ && !b) native_->unary()(by_host.data(), by_host.data());
-    if (!emulator_) return field::Polynomial(by_host);
+    if (!emulator_) return by_host;
 
     const std::uint64_t out = emulator::address_of(by_emulator.data());
     if (b) emulator_->call({out, emulator::address_of(first.data()), out});
     if (!b) emulator_->call({out, out});
     if (native_ && by_host != by_emulator)
-      throw std::logic_error("the host and the emulator disagree on " + a.to_hex());
-    return field::Polynomial(by_emulator);
+      throw std::logic_error("the host and the emulator disagree on " +
+                             field::Polynomial(first).to_hex());
+    return by_emulator;
   }
 
  private:
-  using Words = std::vector<std::uint64_t>;
-
   int words_;
   field::TablePages pages_;
   std::optional<jit::Kernel> native_;

@@ -1,0 +1,49 @@
+#include "bench/plugin.hpp"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+#include "bench/peer_plugin.h"
+
+#define GFJIT_FIND(library, name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
+
+namespace gfjit::bench {
+namespace {
+
+void* loaded(void* result) {
+  if (result == nullptr) throw std::runtime_error(std::string("cannot load a peer: ") + dlerror());
+  return result;
+}
+
+}  // namespace
+
+Steps PeerField::steps_of(const char* function) const {
+  const auto run = reinterpret_cast<decltype(&gfjit_peer_run)>(dlsym(library, function));
+  if (run == nullptr) return {};
+  return [run, field = handle](Element& x, const Element& c, std::uint64_t steps) {
+    run(field.get(), x.data(), c.data(), steps);
+  };
+}
+
+std::uint64_t PeerField::table_bytes() const {
+  return GFJIT_FIND(library, gfjit_peer_table_bytes)(handle.get());
+}
+
+// Given a bare name, dlopen would search the system's folders.
+Plugin::Plugin(const std::string& path)
+    : library_(loaded(dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL))) {
+  for (const char* name :
+       {"gfjit_peer_open", "gfjit_peer_run", "gfjit_peer_table_bytes", "gfjit_peer_close"})
+    loaded(dlsym(library_, name));
+}
+
+std::optional<PeerField> Plugin::open(const field::Polynomial& modulus) const {
+  const std::vector<int> exponents = modulus.exponents();
+  void* const handle = GFJIT_FIND(library_, gfjit_peer_open)(exponents.data(), exponents.size());
+  if (handle == nullptr) return std::nullopt;
+  return PeerField{library_, {handle, GFJIT_FIND(library_, gfjit_peer_close)}};
+}
+
+}  // namespace gfjit::bench

@@ -1,0 +1,21 @@
+// The types of kernels.
+#pragma once
+
+#include <cstdint>
+
+namespace gfjit::jit {
+
+// How a kernel meets its caller.
+enum class Convention {
+  addresses,  // of the result, then of the operands
+  words       // it takes and returns elements of one word
+};
+
+using UnaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* a);
+using BinaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b);
+using UnaryWordFunction = std::uint64_t (*)(std::uint64_t a);
+using BinaryWordFunction = std::uint64_t (*)(std::uint64_t a, std::uint64_t b);
+// To be cast back to its own type.
+using AnyFunction = void (*)();
+
+}  // namespace gfjit::jit

@@ -1,0 +1,56 @@
+#include "jit/slicing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace gfjit::jit {
+
+Value Slicing::sum(std::vector<Value> values) {
+  std::erase(values, no_value);
+  // Karatsuba's method meets equal terms where it splits unevenly.
+  std::ranges::sort(values);
+  for (auto pair = values.begin(); (pair = std::adjacent_find(pair, values.end())) != values.end();)
+    pair = values.erase(pair, pair + 2);
+  return values.empty() ? no_value : code.sum(values, width);
+}
+
+Value Slicing::sum(std::initializer_list<Value> values) { return sum(std::vector(values)); }
+
+Value Slicing::or_zero(Value value) { return value == no_value ? repeated(0) : value; }
+
+Value Slicing::repeated(std::uint64_t word) {
+  return code.constant(width, [&](int i) { return word >> 8 * (i % word_bytes); });
+}
+
+Sliced Slicing::add(const Sliced& a, const Sliced& b) {
+  Sliced total = a;
+  total.digits.resize(std::max(a.digits.size(), b.digits.size()));
+  total.columns.resize(std::max(a.columns.size(), b.columns.size()));
+  for (auto digit = total.digits.begin(); const Digit& other : b.digits) {
+    *digit = {sum({digit->value, other.value}), digit->possible | other.possible};
+    ++digit;
+  }
+  for (auto column = total.columns.begin(); const Column& other : b.columns) {
+    *column = {
+        {sum({column->halves[0], other.halves[0]}), sum({column->halves[1], other.halves[1]})},
+        std::max(column->bits, other.bits)};
+    ++column;
+  }
+  return total;
+}
+
+Sliced Slicing::from_vectors(std::span<const Value> vectors) const {
+  Sliced element;
+  for (const std::uint64_t mask : digit_masks())
+    element.digits.push_back({vectors[element.digits.size()], mask});
+  return element;
+}
+
+std::vector<Value> Slicing::vectors_of(const Sliced& a) {
+  std::vector<Value> vectors;
+  vectors.reserve(a.digits.size());
+  for (const Digit& digit : a.digits) vectors.push_back(or_zero(digit.value));
+  return vectors;
+}
+
+}  // namespace gfjit::jit

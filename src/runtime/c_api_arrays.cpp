@@ -1,0 +1,95 @@
+// The C ABI of arrays.
+#include <gfjit/gfjit.h>
+
+#include "runtime/array_calls.hpp"
+#include "runtime/c_boundary.hpp"
+
+using namespace gfjit::runtime;
+
+namespace {
+
+template <class Digit>
+bool fits(const gfjit_field* field) {
+  if (has_null({{field, "field"}})) return false;
+  const gfjit::field::ElementShape& shape = field->arithmetic().shape;
+  if (sizeof(Digit) == sizeof(uint64_t) ||
+      (shape.parts == 1 && shape.degree() <= 8 * sizeof(Digit)))
+    return true;
+  fail_with(GFJIT_ERROR_ARGUMENT, "an element of %sGF(2^%zu) is no %zu-bit integer",
+            shape.parts == 1 ? "" : "the quadratic extension ", shape.degree(), 8 * sizeof(Digit));
+  return false;
+}
+
+template <class Digit>
+gfjit_status check_array(const gfjit_field* field, size_t* index, const Digit* a, size_t count) {
+  if (index != nullptr) *index = count;
+  if (!fits<Digit>(field) || (count > 0 && has_null({{a, "a"}}))) return GFJIT_ERROR_ARGUMENT;
+  const size_t first = Arrays<Digit>::find_unreduced(field->arithmetic(), a, count);
+  if (first == count) return GFJIT_OK;
+  if (index != nullptr) *index = first;
+  return fail_with(GFJIT_ERROR_ARGUMENT, "element %zu is not reduced: its degree is too high",
+                   first);
+}
+
+}  // namespace
+
+void gfjit_invert_many(const gfjit_field* field, uint64_t* out, const uint64_t* a, size_t count) {
+  Arrays<uint64_t>::invert(field->arithmetic(), out, a, count);
+}
+
+void gfjit_multiply_many(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                         const uint64_t* b, size_t count) {
+  Arrays<uint64_t>::multiply(field->arithmetic(), out, a, b, count);
+}
+
+void gfjit_multiply_add_many(const gfjit_field* field, uint64_t* out, const uint64_t* a,
+                             const uint64_t* c, const uint64_t* b, size_t count) {
+  Arrays<uint64_t>::multiply_add(field->arithmetic(), out, a, c, b, count);
+}
+
+void gfjit_dot(const gfjit_field* field, uint64_t* out, const uint64_t* a, const uint64_t* b,
+               size_t count) {
+  Arrays<uint64_t>::dot(field->arithmetic(), out, a, b, count);
+}
+
+gfjit_status gfjit_check_many(const gfjit_field* field, size_t* index, const uint64_t* a,
+                              size_t count) {
+  return check_array(field, index, a, count);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `Digit` is a type
+#define GFJIT_DEFINE_NARROW(suffix, Digit)                                                        \
+  gfjit_status gfjit_invert_many_##suffix(const gfjit_field* field, Digit* out, const Digit* a,   \
+                                          size_t count) {                                         \
+    if (!fits<Digit>(field)) return GFJIT_ERROR_ARGUMENT;                                         \
+    Arrays<Digit>::invert(field->arithmetic(), out, a, count);                                    \
+    return GFJIT_OK;                                                                              \
+  }                                                                                               \
+  gfjit_status gfjit_multiply_many_##suffix(const gfjit_field* field, Digit* out, const Digit* a, \
+                                            const Digit* b, size_t count) {                       \
+    if (!fits<Digit>(field)) return GFJIT_ERROR_ARGUMENT;                                         \
+    Arrays<Digit>::multiply(field->arithmetic(), out, a, b, count);                               \
+    return GFJIT_OK;                                                                              \
+  }                                                                                               \
+  gfjit_status gfjit_multiply_add_many_##suffix(const gfjit_field* field, Digit* out,             \
+                                                const Digit* a, Digit c, const Digit* b,          \
+                                                size_t count) {                                   \
+    if (!fits<Digit>(field)) return GFJIT_ERROR_ARGUMENT;                                         \
+    Arrays<Digit>::multiply_add(field->arithmetic(), out, a, &c, b, count);                       \
+    return GFJIT_OK;                                                                              \
+  }                                                                                               \
+  gfjit_status gfjit_dot_##suffix(const gfjit_field* field, Digit* out, const Digit* a,           \
+                                  const Digit* b, size_t count) {                                 \
+    if (!fits<Digit>(field)) return GFJIT_ERROR_ARGUMENT;                                         \
+    Arrays<Digit>::dot(field->arithmetic(), out, a, b, count);                                    \
+    return GFJIT_OK;                                                                              \
+  }                                                                                               \
+  gfjit_status gfjit_check_many_##suffix(const gfjit_field* field, size_t* index, const Digit* a, \
+                                         size_t count) {                                          \
+    return check_array(field, index, a, count);                                                   \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+GFJIT_DEFINE_NARROW(u8, uint8_t)
+GFJIT_DEFINE_NARROW(u16, uint16_t)
+GFJIT_DEFINE_NARROW(u32, uint32_t)

@@ -1,0 +1,146 @@
+#include "runtime/compiled_field.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <utility>
+
+#include "profile/files.hpp"
+#include "runtime/operations_tuning.hpp"
+#include "runtime/plan_builder.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using Clock = profile::Meter::Clock;
+using profile::Rejection;
+
+// About a millisecond, so that one disturbance does not set the figure that users see.
+constexpr profile::Care final_care{101, 4000};
+
+double time_kernel(const CompiledField& compiled) {
+  const field::BinaryField& field = compiled.request.field;
+  const field::Formula& formula = compiled.decision.plan.formula;
+  const profile::Stopwatch::Runner runner{
+      compiled.operations.arithmetic().invert,
+      compiled.operations.pages().bytes().first(
+          formula.is_constant_time() ? 0 : formula.table_bytes())};
+  return profile::Stopwatch(field.degree(), compiled.decision.profile.cycle)
+      .time({&runner, 1}, field.words() <= 16 ? final_care : profile::quick_care)
+      .front();
+}
+
+double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+profile::Key key_of(const Request& request) {
+  return {request.field.modulus(),
+          request.setting,
+          jit::cpu_model(),
+          request.settings.effort,
+          static_cast<std::uint32_t>(request.settings.time_limit.count()),
+          request.settings.operations,
+          request.settings.is_quadratic};
+}
+
+CompiledField compile_saved(const Request& request, std::string_view text, const Log& log) {
+  profile::Saved saved = read_saved(text, key_of(request));
+  try {
+    Plan plan = PlanBuilder(request.setting, saved.profile).build(saved.recipe);
+    return compile_field(
+        request,
+        {std::move(saved.profile),
+         std::move(plan),
+         saved.optimal,
+         saved.measured_ns,
+         {},
+         saved.operations ? *saved.operations : usual_operations(request, saved.recipe.variant)},
+        log);
+  } catch (const std::logic_error& fault) {
+    throw Rejection(Rejection::Kind::stale,
+                    std::string("its plan cannot be built: ") + fault.what());
+  }
+}
+
+gfjit_profile_state state_of(Rejection::Kind kind) {
+  constexpr std::array states{GFJIT_PROFILE_DAMAGED, GFJIT_PROFILE_FOREIGN, GFJIT_PROFILE_STALE};
+  return states.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace
+
+double CompiledField::predicted_ns() const {
+  // A norm, and the two products by its inverse, which overlap.
+  constexpr double products_around_norm = 2.5;
+  return decision.plan.predicted_ns + decision.profile.overhead +
+         (request.settings.is_quadratic ? products_around_norm * decision.profile.multiply : 0);
+}
+
+CompiledField compile_field(const Request& request, Decision decision, const Log& log) {
+  const Plan& plan = decision.plan;
+  log.info("the plan is " + plan.outline() + ", with " + plan.describe_tables());
+  Operations operations(request, decision);
+  std::vector<std::string>& notes = decision.notes;
+  notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
+  std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
+  for (const std::string& note : notes) log.info(note);
+  return {request, std::move(decision), std::move(operations), {}, ms_since(request.start)};
+}
+
+CompiledField plan_field(Request request, const Draft& chain) {
+  // A faulty chain is refused before anything is timed.
+  if (chain) search::resolve_draft(*chain, request.field.degree());
+  const Log log;
+  log.info("GF(2^" + std::to_string(request.field.degree()) + ") on the " +
+           std::string(jit::name_of(request.setting.target.isa)) + " target");
+  const Settings& settings = request.settings;
+  const Clock::time_point deadline = settings.time_limit.count() == 0
+                                         ? Clock::time_point::max()
+                                         : request.start + settings.time_limit;
+  request.setting.reserved_bytes = bytes_to_reserve(request);
+  Decision decision = tune(request.setting, settings.effort, deadline, chain, log);
+  request.setting.reserved_bytes = 0;
+  decision.operations = tune_operations(request, decision.plan.recipe.variant,
+                                        decision.plan.formula.table_bytes(), deadline);
+  CompiledField compiled = compile_field(request, std::move(decision), log);
+  if (!compiled.decision.profile.is_estimate) compiled.decision.measured_ns = time_kernel(compiled);
+  compiled.init_ms = ms_since(request.start);
+  return compiled;
+}
+
+CompiledField recall_field(const Request& request, const std::function<std::string()>& read) {
+  const Log log;
+  Recall recall;
+  try {
+    CompiledField compiled = compile_saved(request, read(), log);
+    compiled.recall.state = GFJIT_PROFILE_USED;
+    return compiled;
+  } catch (const profile::FileError& error) {
+    recall = {GFJIT_PROFILE_UNREADABLE, error.what()};
+  } catch (const Rejection& rejection) {
+    recall = {state_of(rejection.kind()), rejection.what()};
+  }
+  recall.reason =
+      "the saved profile is " + std::string(name_of(recall.state)) + ": " + recall.reason;
+  if (request.settings.requires_profile) throw ProfileRequired(recall.reason);
+  log.info(recall.reason);
+  CompiledField compiled = plan_field(request);
+  compiled.recall = std::move(recall);
+  return compiled;
+}
+
+std::string_view name_of(gfjit_profile_state state) {
+  constexpr std::array<std::string_view, 6> names{"none",    "used",    "unreadable",
+                                                  "damaged", "foreign", "stale"};
+  return names.at(state);
+}
+
+std::string saved_profile(const CompiledField& compiled) {
+  const Decision& decision = compiled.decision;
+  return write_saved({decision.profile, decision.plan.recipe, decision.optimal,
+                      decision.measured_ns, decision.operations},
+                     key_of(compiled.request));
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,150 @@
+#include "runtime/element_calls.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace gfjit::runtime {
+namespace {
+
+using Word = std::uint64_t;
+
+// About how many squarings a square root takes as long as.
+constexpr std::size_t squarings_for_root = 3;
+constexpr std::size_t window_bits = 4;
+// Below this length, a table of powers costs more products than it saves.
+constexpr std::size_t least_windowed_bits = 56;
+
+// A word more than any degree, for carries.
+using Exponent = std::array<Word, field::max_element_words + 1>;
+
+Word bits_at(std::span<const Word> number, std::size_t first, std::size_t count) {
+  const auto word = [&](std::size_t i) { return i < number.size() ? number[i] : 0; };
+  const Word bits =
+      word(first / 64) >> first % 64 | field::carried_down(word(first / 64 + 1), first % 64);
+  return count >= 64 ? bits : bits & ((Word{1} << count) - 1);
+}
+
+// The sum of the number's pieces of so many bits.
+Exponent sum_of_pieces(std::span<const Word> number, std::size_t bits) {
+  Exponent sum{};
+  for (std::size_t first = 0; first < 64 * number.size(); first += bits) {
+    Word carry = 0;
+    for (std::size_t done = 0; done < bits + 64; done += 64) {
+      const Word term = done < bits ? bits_at(number, first + done, bits - done) : 0;
+      Word& word = sum[done / 64];
+      const Word total = word + term + carry;
+      carry = ((word & term) | ((word | term) & ~total)) >> 63;
+      word = total;
+    }
+  }
+  return sum;
+}
+
+// Since a^(2^m) = a, an exponent may be replaced by the sum of its m-bit pieces. Only 0 becomes 0.
+Exponent folded(std::span<const Word> exponent, std::size_t degree, std::size_t& bits) {
+  Exponent value{};
+  bits = 64 * exponent.size();
+  if (bits <= degree) {
+    std::ranges::copy(exponent, value.begin());
+    return value;
+  }
+  // A bound on the length stands in for the length, which may be secret. It stops falling a bit or
+  // two above the degree.
+  for (std::size_t before = SIZE_MAX; bits < before;
+       exponent = std::span(value).first(field::words_for_bits(bits))) {
+    value = sum_of_pieces(exponent, degree);
+    before = bits;
+    bits = degree + static_cast<std::size_t>(std::bit_width((bits - 1) / degree));
+  }
+  return value;
+}
+
+}  // namespace
+
+void divide(const Arithmetic& field, Word* out, const Word* a, const Word* b) noexcept {
+  ElementWords inverse;
+  field.invert(inverse.data(), b);
+  field.multiply(out, inverse.data(), a);
+}
+
+void power(const Arithmetic& field, Word* out, const Word* a,
+           std::span<const Word> exponent) noexcept {
+  const std::size_t words = field.shape.words();
+  const bool is_secret = field.hides_exponents;
+  std::size_t bits = 0;
+  const Exponent value = folded(exponent, field.shape.degree(), bits);
+  while (!is_secret && bits > 0 && bits_at(value, bits - 1, 1) == 0) --bits;
+  const std::size_t window = bits >= (is_secret ? 16 : least_windowed_bits) ? window_bits : 1;
+
+  std::array<Word, field::max_element_words << window_bits> powers;
+  const auto entry = [&](std::size_t i) { return &powers[i * words]; };
+  std::fill_n(entry(0), words, 0);
+  powers[0] = 1;
+  std::copy_n(a, words, entry(1));
+  for (std::size_t i = 2; i >> window == 0; ++i) {
+    if (i % 2 == 0) {
+      field.square(entry(i), entry(i / 2));
+    } else {
+      field.multiply(entry(i), entry(i - 1), entry(1));
+    }
+  }
+
+  std::copy_n(entry(0), words, out);
+  const std::size_t digits = (bits + window - 1) / window;
+  for (std::size_t place = digits; place-- > 0;) {
+    for (std::size_t i = 0; i < window && place + 1 < digits; ++i) field.square(out, out);
+    const Word digit = bits_at(value, place * window, window);
+    if (!is_secret) {
+      if (digit != 0) field.multiply(out, out, entry(digit));
+      continue;
+    }
+    ElementWords factor;
+    std::fill_n(factor.begin(), words, 0);
+    for (std::size_t i = 0; i >> window == 0; ++i) {
+      const Word is_chosen = ~field::mask_unless_zero(digit ^ field::opaque(i));
+      for (std::size_t k = 0; k < words; ++k) factor[k] |= entry(i)[k] & is_chosen;
+    }
+    field.multiply(out, out, factor.data());
+  }
+}
+
+std::size_t least_frobenius_count(const field::ElementShape& shape, std::int64_t count) noexcept {
+  const auto degree = static_cast<std::int64_t>(shape.degree());
+  return static_cast<std::size_t>((count % degree + degree) % degree);
+}
+
+void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t count) noexcept {
+  const field::ElementShape& shape = field.shape;
+  const auto part_degree = static_cast<std::size_t>(shape.part_degree);
+  std::size_t left = least_frobenius_count(shape, count);
+  const std::size_t roots = part_degree - left % part_degree;
+  const std::size_t longest_run =
+      field.frobenius_ladder.empty() ? left % part_degree : field.frobenius_ladder.back().shift;
+  const bool takes_roots = squarings_for_root * roots < longest_run;
+  if (takes_roots) left = (left + roots) % shape.degree();
+  if (out != a) std::copy_n(a, shape.words(), out);
+  // The m-th power of Frobenius fixes the base field, and takes u to u + 1.
+  if (left >= part_degree) {
+    for (std::size_t i = 0; i < shape.part_words(); ++i) out[i] ^= out[shape.part_words() + i];
+    left -= part_degree;
+  }
+  for (std::size_t i = 0; takes_roots && i < roots; ++i) field.square_root(out, out);
+  for (const auto& [shift, conjugate] : field.frobenius_ladder) {
+    for (; left >= shift; left -= shift) conjugate(out, out);
+  }
+  for (; left > 0; --left) field.square(out, out);
+}
+
+int trace(const Arithmetic& field, const Word* a) noexcept {
+  Word sum = 0;
+  for (const Word mask : field.trace_mask) sum ^= *a++ & mask;
+  for (int shift = 32; shift > 0; shift /= 2) sum ^= sum >> shift;
+  return static_cast<int>(sum & 1);
+}
+
+void solve_quadratic(const Arithmetic& field, Word* out, const Word* c) noexcept {
+  field.quadratic_root(out, c);
+  if (field.shape.degree() % 2 == 0) out[0] &= ~Word{1};
+}
+
+}  // namespace gfjit::runtime

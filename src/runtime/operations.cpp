@@ -1,0 +1,151 @@
+#include "runtime/operations.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "field/field_constants.hpp"
+#include "runtime/operation_formulas.hpp"
+#include "runtime/plan_builder.hpp"
+#include "runtime/self_check.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using profile::Operation;
+
+// Their places among the kernels. The Frobenius ladder follows, and then those on words.
+enum KernelIndex : std::uint8_t {
+  invert_kernel,
+  add_kernel,
+  multiply_kernel,
+  square_kernel,
+  square_root_kernel,
+  quadratic_root_kernel,
+  first_rung_kernel
+};
+
+field::Formula inversion_formula(const Request& request, const Decision& decision) {
+  if (!request.settings.is_quadratic) return decision.plan.formula;
+  profile::Setting within = request.setting;
+  within.is_mirror = false;
+  return quadratic_inversion(
+      PlanBuilder(within, decision.profile).build(decision.plan.recipe).formula, request.setting);
+}
+
+std::size_t end_of_tables(const std::vector<PlannedKernel>& kernels) {
+  return kernels.back().table_offset + kernels.back().formula.table_bytes();
+}
+
+// The trace of a + bu is that of b.
+std::vector<std::uint64_t> trace_mask(const Request& request) {
+  const auto skipped = static_cast<int>(request.shape().words() - request.shape().part_words());
+  return (field::trace_bits(request.field) << 64 * skipped)
+      .to_words(skipped + request.field.words());
+}
+
+}  // namespace
+
+std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& decision) {
+  const profile::Setting setting = request.plain_setting(0);
+  const profile::OperationsRecipe& recipe = decision.operations;
+  const OperationFormulas formulas(setting, request.shape().parts);
+  std::vector<PlannedKernel> kernels;
+  kernels.push_back({"invert", inversion_formula(request, decision), request.setting.field,
+                     decision.plan.recipe.variant});
+  const auto plan = [&](std::string name, field::Formula formula, const jit::Variant& variant,
+                        std::optional<Operation> tuned_by) {
+    kernels.push_back({std::move(name), std::move(formula), request.field, variant, tuned_by,
+                       end_of_tables(kernels)});
+  };
+  // A square root's one product is by a constant, which a subroutine would not know.
+  jit::Variant for_square_root = recipe.square;
+  for_square_root.inline_limit = recipe.multiply.inline_limit;
+  // Beside its long runs of squarings, a root without tables gains nothing from longer code.
+  jit::Variant for_root = recipe.square;
+  if (!recipe[Operation::quadratic_root].map) for_root.inline_limit = 0;
+  plan("add", formulas.add(), recipe.square, {});
+  plan("multiply", formulas.multiply(), recipe.multiply, Operation::multiply);
+  plan("square", formulas.square(), recipe.square, Operation::multiply);
+  plan("square root", formulas.square_root(recipe[Operation::square_root]), for_square_root,
+       Operation::square_root);
+  plan("quadratic root", formulas.quadratic_root(recipe[Operation::quadratic_root]), for_root,
+       Operation::quadratic_root);
+  for (const int shift : formulas.frobenius_ladder(recipe[Operation::frobenius])) {
+    plan("Frobenius " + std::to_string(shift),
+         formulas.frobenius(shift, recipe[Operation::frobenius].map), recipe.square,
+         Operation::frobenius);
+  }
+  const auto leaks = [](const PlannedKernel& kernel) { return !kernel.formula.is_constant_time(); };
+  if (end_of_tables(kernels) > setting.table_capacity() ||
+      (setting.constant_time && std::ranges::any_of(kernels, leaks)))
+    throw std::invalid_argument("it would break the budget, or constant time");
+  return kernels;
+}
+
+Operations::Operations(const Request& request, const Decision& decision)
+    : planned_(plan_kernels(request, decision)),
+      pages_(end_of_tables(planned_), request.setting.budget_bytes, request.setting.pages),
+      arithmetic_{request.shape(), request.settings.constant_time, trace_mask(request)} {
+  const jit::Target& target = request.setting.target;
+  const field::ElementShape shape = request.shape();
+  const auto compile = [&](const PlannedKernel& kernel, jit::Convention convention) {
+    kernels_.emplace_back(kernel.formula, kernel.field, target, kernel.variant,
+                          pages_.bytes().subspan(kernel.table_offset).data(), code_, convention);
+  };
+  for (PlannedKernel& kernel : planned_) {
+    kernel.formula.write_tables(pages_.bytes().subspan(kernel.table_offset), kernel.field);
+    kernel.formula.forget_columns();
+    compile(kernel, jit::Convention::addresses);
+  }
+  pages_.seal();
+  if (shape.words() == 1) {
+    for (const KernelIndex index : {invert_kernel, multiply_kernel})
+      compile(planned_[index], jit::Convention::words);
+  }
+
+  std::array<std::vector<std::size_t>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
+      sweep_offsets;
+  for (std::size_t i = 0; i < sweep_offsets.size() && decision.operations.arrays; ++i) {
+    const jit::SweepVariant& variant = decision.operations.arrays.value();
+    const int digit_bytes = 1 << i;
+    const bool is_word = digit_bytes == jit::word_bytes;
+    if (!is_word && (shape.parts > 1 || shape.part_degree > 8 * digit_bytes)) continue;
+    sweep_offsets[i] = code_->add(
+        jit::lower(array_sweeps(shape.parts, is_word), request.field, target, variant, digit_bytes),
+        target);
+    arithmetic_.sweeps[i].group = jit::group_size(target, variant, digit_bytes);
+  }
+  code_->seal();
+
+  arithmetic_.invert = kernels_[invert_kernel].unary();
+  arithmetic_.add = kernels_[add_kernel].binary();
+  arithmetic_.multiply = kernels_[multiply_kernel].binary();
+  arithmetic_.square = kernels_[square_kernel].unary();
+  arithmetic_.square_root = kernels_[square_root_kernel].unary();
+  arithmetic_.quadratic_root = kernels_[quadratic_root_kernel].unary();
+  auto kernel = kernels_.begin() + first_rung_kernel;
+  for (; kernel != kernels_.begin() + std::ssize(planned_); ++kernel) {
+    const field::Formula& rung =
+        planned_[static_cast<std::size_t>(kernel - kernels_.begin())].formula;
+    arithmetic_.frobenius_ladder.push_back(
+        {static_cast<std::size_t>(rung.tables().front().map.power), kernel->unary()});
+  }
+  if (shape.words() == 1) {
+    arithmetic_.invert_word = kernel[0].as<jit::UnaryWordFunction>();
+    arithmetic_.multiply_words = kernel[1].as<jit::BinaryWordFunction>();
+  }
+  for (std::size_t i = 0; i < sweep_offsets.size(); ++i) {
+    std::ranges::transform(sweep_offsets[i], arithmetic_.sweeps[i].functions.begin(),
+                           [&](std::size_t offset) {
+                             return reinterpret_cast<jit::SweepFunction>(code_->at(offset));
+                           });
+  }
+  check_arithmetic(arithmetic_, request.field);
+}
+
+bool Operations::is_constant_time() const {
+  return std::ranges::all_of(planned_, &field::Formula::is_constant_time, &PlannedKernel::formula);
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,52 @@
+// From the decisions to the compiled arithmetic: every operation's formula, tables and code.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "field/pages.hpp"
+#include "jit/kernel.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/request.hpp"
+#include "runtime/tuning.hpp"
+
+namespace gfjit::runtime {
+
+// One kernel, and the account of it that a dump gives.
+struct PlannedKernel {
+  std::string name;
+  field::Formula formula;
+  field::BinaryField field;  // the one that it works in
+  jit::Variant variant;
+  std::optional<profile::Operation> tuned_by = {};  // the name that buys it tables and timing
+  std::size_t table_offset = 0;
+};
+
+// The inversion is first, and its tables too. Throws std::invalid_argument if they break the budget
+// or constant time.
+std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& decision);
+
+class Operations {
+ public:
+  // Builds the tables and the code, and checks them.
+  Operations(const Request& request, const Decision& decision);
+
+  [[nodiscard]] const Arithmetic& arithmetic() const { return arithmetic_; }
+  [[nodiscard]] const std::vector<PlannedKernel>& planned() const { return planned_; }
+  [[nodiscard]] const field::TablePages& pages() const { return pages_; }
+  [[nodiscard]] const jit::Kernel& inverter() const { return kernels_.front(); }
+  [[nodiscard]] const jit::CodeBundle& code() const { return *code_; }
+  [[nodiscard]] bool is_constant_time() const;
+
+ private:
+  std::vector<PlannedKernel> planned_;
+  field::TablePages pages_;
+  std::shared_ptr<jit::CodeBundle> code_ = std::make_shared<jit::CodeBundle>();
+  std::vector<jit::Kernel> kernels_;
+  Arithmetic arithmetic_;
+};
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,210 @@
+#include "runtime/operations_tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <numeric>
+#include <vector>
+
+#include "runtime/array_sweeps.hpp"
+#include "runtime/linear_choice.hpp"
+#include "runtime/operation_formulas.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using field::Formula;
+using jit::Reduction;
+using jit::Variant;
+using profile::LinearRecipe;
+using profile::Operation;
+
+// Twice the work of an average power: every map, and the squarings that they leave.
+Formula whole_ladder(const OperationFormulas& formulas, const LinearRecipe& recipe, int degree) {
+  Formula formula;
+  Formula::Ref value = Formula::input;
+  for (const int shift : formulas.frobenius_ladder(recipe))
+    value = formula.include(formulas.frobenius(degree = shift, recipe.map), value);
+  formula.square(value, degree);
+  return formula;
+}
+
+// Of the named linear operations, in order. An extension has the tables of its base field.
+std::vector<LinearChoice> linear_choices(const profile::Setting& setting, const Variant& variant,
+                                         profile::OperationSet named) {
+  const OperationFormulas formulas(setting, 1, OperationFormulas::Purpose::timing);
+  const int degree = setting.field.degree();
+  const int doublings = static_cast<int>(std::bit_width(static_cast<unsigned>(degree))) - 1;
+  std::vector<LinearChoice> choices;
+  const auto offer = [&](Operation operation, const LinearChoice::Forms& forms,
+                         const LinearChoice::Draw& draw) {
+    if (named.has(operation)) choices.emplace_back(setting, variant, forms, draw);
+  };
+  offer(Operation::square_root, {.most_multi_squarings = 1},
+        [=](const LinearRecipe& recipe) { return formulas.square_root(recipe); });
+  offer(Operation::quadratic_root, {.has_matrix = true, .most_multi_squarings = doublings},
+        [=](const LinearRecipe& recipe) { return formulas.quadratic_root(recipe); });
+  offer(Operation::frobenius, {.most_multi_squarings = doublings},
+        [=](const LinearRecipe& recipe) { return whole_ladder(formulas, recipe, degree); });
+  return choices;
+}
+
+Variant quickest_variant(profile::Meter& meter, const Formula& formula,
+                         const std::vector<Variant>& variants) {
+  std::vector<profile::Trial> trials;
+  trials.reserve(variants.size());
+  for (const Variant& variant : variants) trials.push_back({formula, variant});
+  const std::vector<double> prices = meter.price(trials, profile::racing_care);
+  return variants[static_cast<std::size_t>(std::ranges::min_element(prices) - prices.begin())];
+}
+
+void tune_products(profile::Meter& meter, profile::OperationsRecipe& recipe) {
+  const jit::VariantSpace space(meter.setting.field, meter.setting.target);
+  if (!space.is_emitted) return;
+  std::vector<Variant> products{recipe.multiply};
+  std::vector<Variant> squares{recipe.square};
+  for (const int width : space.vector_bytes) {
+    for (const Reduction reduction : space.reductions) {
+      Variant variant = recipe.square;
+      variant.vector_bytes = width;
+      variant.after_square = reduction;
+      variant.squares_by_gfni = false;
+      squares.push_back(variant);
+      variant.after_product = reduction;
+      variant.inline_limit = recipe.multiply.inline_limit;
+      for (const int words : space.schoolbook_words) {
+        variant.schoolbook_words = words;
+        if (words <= 2 * space.usual_schoolbook_words(width)) products.push_back(variant);
+      }
+      variant.prepares = true;
+      for (const int bits : space.prepared_bits) {
+        variant.working_bits = bits;
+        products.push_back(variant);
+      }
+    }
+  }
+  if (space.can_square_by_gfni) squares.emplace_back(recipe.square).squares_by_gfni = true;
+  const OperationFormulas formulas(meter.setting, 1);
+  recipe.multiply = quickest_variant(meter, formulas.multiply(), products);
+  recipe.square = quickest_variant(meter, formulas.square(), squares);
+}
+
+void tune_arrays(profile::Meter& meter, profile::OperationsRecipe& recipe) {
+  constexpr std::size_t length = 64;
+  const profile::Setting& setting = meter.setting;
+  const std::vector<jit::SweepVariant> variants =
+      jit::sweep_variants(setting.field, setting.target);
+  if (variants.empty()) return;
+  const std::vector<jit::Sweep> sweeps = array_sweeps(1, false);
+  jit::CodeBundle code;
+  std::vector<std::size_t> offsets;
+  for (const jit::SweepVariant& variant : variants) {
+    if (meter.is_out_of_time()) throw profile::OutOfTime();
+    const jit::Program program = jit::lower({&sweeps[multiply_sweep], 1}, setting.field,
+                                            setting.target, variant, jit::word_bytes);
+    offsets.push_back(code.add(program, setting.target).front());
+  }
+  code.seal();
+
+  std::vector<std::uint64_t> elements(length * static_cast<std::size_t>(setting.field.words()));
+  std::vector<profile::Stopwatch::Runner> runners;
+  runners.reserve(variants.size());
+  for (const jit::SweepVariant& variant : variants) {
+    runners.push_back(
+        {.work = [sweep = reinterpret_cast<jit::SweepFunction>(code.at(offsets[runners.size()])),
+                  groups = length / jit::group_size(setting.target, variant, jit::word_bytes),
+                  array = elements.data()] { sweep(groups, array, array, array, nullptr); }});
+  }
+  const std::vector<double> times = meter.stopwatch.time(runners, profile::racing_care);
+  recipe.arrays =
+      variants[static_cast<std::size_t>(std::ranges::min_element(times) - times.begin())];
+}
+
+}  // namespace
+
+profile::OperationsRecipe usual_operations(const Request& request, const Variant& inversion) {
+  return usual_operations(request.plain_setting(0),
+                          request.setting.is_mirror ? std::nullopt : std::optional(inversion));
+}
+
+profile::OperationsRecipe usual_operations(const profile::Setting& plain,
+                                           const std::optional<Variant>& inversion) {
+  const field::BinaryField& field = plain.field;
+  const jit::Target& target = plain.target;
+  const jit::VariantSpace space(field, target);
+  Variant multiply = inversion.value_or(space.first());
+  multiply.inline_limit = jit::inline_limits.back();
+  Variant square = space.fully_reducing(multiply);
+  square.inline_limit = jit::inline_limits.front();
+  if (space.is_emitted && !target.has_full_permutes()) {
+    // Between a load and a store, moving words across lanes costs more than wide products save.
+    const auto has = [&](Reduction reduction) {
+      return std::ranges::count(space.reductions, reduction) > 0;
+    };
+    square.vector_bytes = space.vector_bytes.back();
+    square.schoolbook_words = space.usual_schoolbook_words(square.vector_bytes);
+    square.after_product =
+        has(Reduction::barrett_shifts) ? Reduction::barrett_shifts : Reduction::barrett;
+    multiply = square;
+    multiply.inline_limit = jit::inline_limits.back();
+    if (field.words() <= 2) {
+      multiply.prepares = true;
+      multiply.working_bits = space.prepared_bits.front();
+      multiply.after_product = Reduction::folds;
+    }
+  }
+  const std::vector<jit::SweepVariant> sweeps = jit::sweep_variants(field, target);
+  return {multiply, square, sweeps.empty() ? std::nullopt : std::optional(sweeps.front())};
+}
+
+std::size_t bytes_to_reserve(const Request& request) {
+  if (request.settings.operations.bits == 0) return 0;
+  const profile::Setting setting = request.plain_setting(0);
+  const jit::VariantSpace space(setting.field, setting.target);
+  const std::vector<LinearChoice> choices =
+      linear_choices(setting, space.fully_reducing(space.first()), request.settings.operations);
+  const std::size_t capacity = setting.table_capacity();
+  for (const std::size_t room : {capacity / 2, capacity}) {
+    const std::vector<std::size_t> shares = LinearChoice::share_out(choices, room);
+    if (const std::size_t total = std::reduce(shares.begin(), shares.end()); total > 0)
+      return total;
+  }
+  return 0;
+}
+
+profile::OperationsRecipe tune_operations(const Request& request, const Variant& inversion,
+                                          std::size_t inversion_bytes,
+                                          profile::Meter::Clock::time_point deadline) {
+  profile::OperationsRecipe recipe = usual_operations(request, inversion);
+  const profile::OperationSet named = request.settings.operations;
+  if (named.bits == 0) return recipe;
+  const profile::Setting setting = request.plain_setting(inversion_bytes);
+  const std::vector<LinearChoice> choices = linear_choices(setting, recipe.square, named);
+  const auto choose_tables = [&](profile::Meter* meter) {
+    const std::vector<std::size_t> shares =
+        LinearChoice::share_out(choices, setting.table_capacity());
+    // The model may have been wrong to leave some room unspent.
+    const std::size_t spare = setting.table_capacity() - std::reduce(shares.begin(), shares.end());
+    for (std::size_t i = 0; const Operation operation : profile::linear_operations) {
+      if (!named.has(operation)) continue;
+      recipe[operation] = choices[i].best_within(shares[i] + spare / choices.size(), meter);
+      ++i;
+    }
+  };
+  choose_tables(nullptr);
+  if (request.settings.effort == profile::Effort::estimate ||
+      profile::Meter::Clock::now() >= deadline)
+    return recipe;
+  profile::Meter meter(setting);
+  meter.deadline = deadline;
+  try {
+    if (named.has(Operation::multiply)) tune_products(meter, recipe);
+    if (named.has(Operation::arrays)) tune_arrays(meter, recipe);
+    choose_tables(&meter);
+  } catch (const profile::OutOfTime&) {
+    return recipe;  // each choice so far is sound
+  }
+  return recipe;
+}
+
+}  // namespace gfjit::runtime

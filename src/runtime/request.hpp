@@ -1,0 +1,30 @@
+// What the caller asked for, and what that comes to on this host.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "field/element_shape.hpp"
+#include "profile/meter.hpp"
+#include "runtime/settings.hpp"
+
+namespace gfjit::runtime {
+
+struct Request {
+  Request(std::string_view field_name, const Settings& given);
+
+  [[nodiscard]] field::ElementShape shape() const {
+    return {field.degree(), settings.is_quadratic ? 2U : 1U};
+  }
+  // For all but inversion, which alone may work in the mirror field.
+  [[nodiscard]] profile::Setting plain_setting(std::size_t reserved_bytes) const;
+
+  profile::Meter::Clock::time_point start = profile::Meter::Clock::now();
+  field::BinaryField field;  // of an extension, the base
+  Settings settings;
+  profile::Setting setting;        // the inversion's
+  std::vector<std::string> notes;  // why each better target was passed over
+};
+
+}  // namespace gfjit::runtime

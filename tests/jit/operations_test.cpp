@@ -1,0 +1,178 @@
+// The operations' formulas and the sweeps on every target, whatever this host has, against NTL.
+#include "field/modulus.hpp"
+#include "runtime/array_calls.hpp"
+#include "runtime/compiled_field.hpp"
+#include "runtime/operation_formulas.hpp"
+#include "runtime/operations_tuning.hpp"
+#include "support/array_checks.hpp"
+#include "support/planning.hpp"
+#include "support/processors.hpp"
+#include "support/thinning.hpp"
+
+namespace gfjit::test {
+namespace {
+
+using field::BinaryField;
+
+std::vector<BinaryField> fields_of_each_shape(std::mt19937_64& rng) {
+  std::vector<BinaryField> fields;
+  for (const char* name : {"3", "aes", "13", "16", "31", "64", "65", "127,63", "127,126", "polyval",
+                           "B-163", "193,15", "239,158", "B-283", "B-571"})
+    fields.emplace_back(field::parse_modulus(name));
+  for (const int degree : {8, 32, 190}) fields.emplace_back(random_dense_modulus(rng, degree));
+  return fields;
+}
+
+template <class Item>
+const Item& any_item(const std::vector<Item>& items, std::mt19937_64& rng) {
+  return items[rng() % items.size()];
+}
+
+void check_formulas(const BinaryField& field, const Processor& processor, bool is_quadratic,
+                    std::mt19937_64& rng) {
+  const jit::Target& target = processor.target;
+  const NtlField ntl(field.modulus(), is_quadratic);
+  const profile::Setting setting{field, target};
+  const runtime::OperationFormulas formulas(setting, ntl.shape.parts);
+  const profile::OperationsRecipe usual = runtime::usual_operations(setting, std::nullopt);
+  std::vector<jit::MapShape> shapes = jit::map_shapes(field, target);
+  std::erase_if(shapes, [](const jit::MapShape& shape) { return shape.block_bits > 6; });
+  const jit::MapShape split = any_item(shapes, rng);
+  std::erase_if(shapes, [](const jit::MapShape& shape) { return shape.chunks > 1; });
+  const jit::MapShape whole = any_item(shapes, rng);
+
+  const auto check = [&](const char* name, const field::Formula& formula,
+                         const jit::Variant& variant, auto is_right) {
+    INFO(name);
+    ProcessorKernel kernel(formula, field, processor, variant);
+    const Words b = ntl.random(rng);
+    for (const Words& a : {ntl.samples(rng, 0)[2], ntl.random(rng)})
+      REQUIRE(is_right(a, b, formula.operands() == 2 ? kernel(a, b) : kernel(a)));
+  };
+  using In = const Words&;
+  check("add", formulas.add(), usual.square,
+        [&](In a, In b, In sum) { return sum == ntl.add(a, b); });
+  check("multiply", formulas.multiply(), usual.multiply,
+        [&](In a, In b, In product) { return product == ntl.multiply(a, b); });
+  check("square", formulas.square(), usual.square,
+        [&](In a, In, In square) { return square == ntl.multiply(a, a); });
+  for (const profile::LinearRecipe& recipe : {profile::LinearRecipe{}, {split, 1}}) {
+    check("square root", formulas.square_root(recipe), usual.square,
+          [&](In a, In, In root) { return ntl.multiply(root, root) == a; });
+  }
+  for (const profile::LinearRecipe& recipe : {profile::LinearRecipe{}, {whole}, {split, 2}}) {
+    check("quadratic root", formulas.quadratic_root(recipe), usual.square, [&](In c, In, In root) {
+      if (ntl.shape.degree() % 2 == 1) return root == ntl.half_trace(c);
+      return ntl.trace(c) == 1 || ntl.add(ntl.multiply(root, root), root) == c;
+    });
+  }
+  if (ntl.shape.words() == 1 && processor.is_emulated) {
+    const jit::Program program = jit::lower(formulas.multiply(), field, target, usual.multiply,
+                                            nullptr, jit::Convention::words);
+    const Words a = ntl.random(rng);
+    const Words b = ntl.random(rng);
+    REQUIRE(Words{emulator::Emulator(encode_x86(program, target, nullptr).bytes, target)
+                      .call({a[0], b[0]})} == ntl.multiply(a, b));
+  }
+  if (!is_quadratic || field.words() > 3) return;
+  const profile::Setting inverting = setting_for(field, target, 64 << 10);
+  const runtime::Plan plan =
+      Planner({inverting.field, target, inverting.budget_bytes}).candidates().front();
+  ProcessorKernel invert(runtime::quadratic_inversion(plan.formula, inverting), inverting.field,
+                         processor, plan.recipe.variant);
+  for (const Words& a : ntl.samples(rng, 1)) REQUIRE(invert(a) == ntl.invert(a));
+}
+
+TEST_CASE("the operations' formulas equal NTL's on every target") {
+  std::mt19937_64 rng(1);
+  for (const BinaryField& field : fields_of_each_shape(rng)) {
+    for (const Processor& processor : processors()) {
+      for (const bool is_quadratic : {false, true}) {
+        if ((is_quadratic && field.degree() % 2 == 0) || is_thinned_out(rng, 20)) continue;
+        INFO(field.modulus().to_string()
+             << " on " << describe(processor) << (is_quadratic ? ", extended" : ""));
+        check_formulas(field, processor, is_quadratic, rng);
+      }
+    }
+  }
+}
+
+// The library's array calls, on sweeps that the emulator runs.
+struct EmulatedSweeps {
+  static inline emulator::Emulator* machine = nullptr;
+  static inline std::vector<std::size_t> entries;
+
+  template <std::size_t index>
+  static void run(std::size_t groups, void* first, const void* second, const void* third,
+                  void* fourth) {
+    using emulator::address_of;
+    machine->call(
+        {groups, address_of(first), address_of(second), address_of(third), address_of(fourth)},
+        entries[index]);
+  }
+};
+
+template <class Digit>
+struct InnerCalls : runtime::Arrays<Digit> {
+  static void multiply_add(const runtime::Arithmetic& field, Digit* out, const Digit* a,
+                           const std::uint64_t* c, const Digit* b, std::size_t count) {
+    const std::vector<Digit> factor(c, c + field.shape.words());
+    runtime::Arrays<Digit>::multiply_add(field, out, a, factor.data(), b, count);
+  }
+};
+
+void check_sweeps(const runtime::Arithmetic& arithmetic, const BinaryField& field,
+                  const Processor& processor, std::mt19937_64& rng) {
+  const jit::Target& target = processor.target;
+  const NtlField ntl(field.modulus(), arithmetic.shape.parts == 2);
+  const std::vector<jit::SweepVariant> variants = jit::sweep_variants(field, target);
+  for (const jit::SweepVariant& variant : {variants.front(), any_item(variants, rng)}) {
+    INFO(variant.describe());
+    for_each_digit(ntl.shape, [&]<class Digit>(Digit) {
+      const jit::Program program =
+          jit::lower(runtime::array_sweeps(ntl.shape.parts, sizeof(Digit) == 8), field, target,
+                     variant, sizeof(Digit));
+      runtime::Arithmetic own = arithmetic;
+      runtime::Sweeps& sweeps = own.sweeps[std::countr_zero(sizeof(Digit))];
+      sweeps.group = jit::group_size(target, variant, sizeof(Digit));
+      jit::CodeBundle native;
+      std::optional<emulator::Emulator> emulated;
+      if (processor.is_native) {
+        const std::vector<std::size_t> offsets = native.add(program, target);
+        native.seal();
+        for (std::size_t i = 0; i < offsets.size(); ++i)
+          sweeps.functions[i] = reinterpret_cast<jit::SweepFunction>(native.at(offsets[i]));
+      } else {
+        const jit::EncodedProgram code = encode_x86(program, target, nullptr);
+        EmulatedSweeps::machine = &emulated.emplace(code.bytes, target);
+        EmulatedSweeps::entries = code.entries;
+        sweeps.functions = {EmulatedSweeps::run<0>, EmulatedSweeps::run<1>, EmulatedSweeps::run<2>,
+                            EmulatedSweeps::run<3>, EmulatedSweeps::run<4>};
+      }
+      check_array_calls<Digit, InnerCalls<Digit>>(ntl, own, 3 * sweeps.group - 1, rng);
+    });
+  }
+}
+
+TEST_CASE("the sweeps equal NTL's on every target, in their variants") {
+  std::mt19937_64 rng(2);
+  for (const BinaryField& field : fields_of_each_shape(rng)) {
+    for (const bool is_quadratic : {false, true}) {
+      if (is_quadratic && (field.degree() % 2 == 0 || field.words() > 5)) continue;
+      const runtime::CompiledField compiled =
+          runtime::plan_field({"0x" + field.modulus().to_hex(),
+                               {.effort = profile::Effort::estimate,
+                                .allowed = {jit::Isa::sse},
+                                .is_quadratic = is_quadratic}});
+      for (const Processor& processor : processors()) {
+        if (processor.target.isa == jit::Isa::portable || is_thinned_out(rng, 20)) continue;
+        INFO(field.modulus().to_string()
+             << " on " << describe(processor) << (is_quadratic ? ", extended" : ""));
+        check_sweeps(compiled.operations.arithmetic(), field, processor, rng);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gfjit::test
