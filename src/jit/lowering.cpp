@@ -121,14 +121,18 @@ LanePoly lower_operation(Context& context, const Formula& formula, std::span<con
   if (operation.kind == Formula::Kind::constant) return lower_constant(context, operation.constant);
   const LanePoly& a = values[operation.a];
   const LanePoly& b = values[operation.b];
+  // A subroutine holds its reduction once, where each sum would need a copy.
+  const bool defers_reduction = is_summand && context.inlines(rough_product_cycles(
+                                                  context.field.words(), context.code.target()));
   switch (operation.kind) {
     case Formula::Kind::add:
       return is_summand ? a + b : to_working_bits(context, a + b);
     case Formula::Kind::multiply:
-      if (!is_summand) return lower_multiply(context, a, b);
-      return shared_product(context, to_working_bits(context, a), to_working_bits(context, b));
+      if (!defers_reduction) return lower_multiply(context, a, b);
+      return product(context, to_working_bits(context, a), to_working_bits(context, b));
     case Formula::Kind::square:
-      if (!is_summand || operation.count > 1) return lower_squarings(context, a, operation.count);
+      if (!defers_reduction || operation.count > 1)
+        return lower_squarings(context, a, operation.count);
       return square(context, to_working_bits(context, a));
     case Formula::Kind::invert_byte:
       return invert_byte(context.code, a);

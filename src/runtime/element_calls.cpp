@@ -24,6 +24,13 @@ Word bits_at(std::span<const Word> number, std::size_t first, std::size_t count)
   return count >= 64 ? bits : bits & ((Word{1} << count) - 1);
 }
 
+std::size_t length_of(std::span<const Word> number) {
+  while (!number.empty() && number.back() == 0) number = number.first(number.size() - 1);
+  return number.empty()
+             ? 0
+             : 64 * number.size() - static_cast<std::size_t>(std::countl_zero(number.back()));
+}
+
 // The sum of the number's pieces of so many bits.
 Exponent sum_of_pieces(std::span<const Word> number, std::size_t bits) {
   Exponent sum{};
@@ -41,11 +48,11 @@ Exponent sum_of_pieces(std::span<const Word> number, std::size_t bits) {
 }
 
 // Since a^(2^m) = a, an exponent may be replaced by the sum of its m-bit pieces. Only 0 becomes 0.
+// `bits` bounds its length, before and after.
 Exponent folded(std::span<const Word> exponent, std::size_t degree, std::size_t& bits) {
   Exponent value{};
-  bits = 64 * exponent.size();
   if (bits <= degree) {
-    std::ranges::copy(exponent, value.begin());
+    std::copy_n(exponent.begin(), field::words_for_bits(bits), value.begin());
     return value;
   }
   // A bound on the length stands in for the length, which may be secret. It stops falling a bit or
@@ -71,9 +78,9 @@ void power(const Arithmetic& field, Word* out, const Word* a,
            std::span<const Word> exponent) noexcept {
   const std::size_t words = field.shape.words();
   const bool is_secret = field.hides_exponents;
-  std::size_t bits = 0;
+  std::size_t bits = is_secret ? 64 * exponent.size() : length_of(exponent);
   const Exponent value = folded(exponent, field.shape.degree(), bits);
-  while (!is_secret && bits > 0 && bits_at(value, bits - 1, 1) == 0) --bits;
+  if (!is_secret) bits = length_of(std::span(value).first(field::words_for_bits(bits)));
   const std::size_t window = bits >= (is_secret ? 16 : least_windowed_bits) ? window_bits : 1;
 
   std::array<Word, field::max_element_words << window_bits> powers;

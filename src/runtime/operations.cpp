@@ -63,7 +63,10 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
   for_square_root.inline_limit = recipe.multiply.inline_limit;
   // Beside its long runs of squarings, a root without tables gains nothing from longer code.
   jit::Variant for_root = recipe.square;
-  if (!recipe[Operation::quadratic_root].map) for_root.inline_limit = 0;
+  if (!recipe[Operation::quadratic_root].map) {
+    for_root.inline_limit = 0;
+    for_root.reorders = false;
+  }
   plan("add", formulas.add(), recipe.square, {});
   plan("multiply", formulas.multiply(), recipe.multiply, Operation::multiply);
   plan("square", formulas.square(), recipe.square, Operation::multiply);

@@ -97,9 +97,9 @@ class SelfCheck {
       append(a, inputs_[(i + 10) % inputs_.size()]);
       append(b, inputs_[i % 7]);
     }
-    std::vector<Digit> products = a;
-    std::vector<Digit> sums = a;
-    std::vector<Digit> inverses = a;
+    std::vector<Digit> products = b;
+    std::vector<Digit> sums = b;
+    std::vector<Digit> inverses = b;
     std::vector<Digit> dot(words);
     Arrays<Digit>::multiply(arithmetic_, products.data(), a.data(), b.data(), count);
     Arrays<Digit>::multiply_add(arithmetic_, sums.data(), a.data(), b.data(), b.data(), count);
