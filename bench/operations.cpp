@@ -9,7 +9,7 @@ using Word = std::uint64_t;
 
 template <class Call>
 Workload repeating(Element x, Call call) {
-  return [x = std::move(x), call](Word steps) mutable {
+  return [x = std::move(x), call = std::move(call)](Word steps) mutable {
     for (; steps > 0; --steps) call(x.data());
   };
 }
@@ -105,7 +105,9 @@ std::vector<NamedWork> other_operations(const Field& field) {
   const gfjit_field* const handle = field.get();
   const Element c = random_elements(field, 1, random);
   std::vector<NamedWork> all;
-  const auto add = [&](const char* name, auto call) { all.push_back({name, repeating(c, call)}); };
+  const auto add = [&](const char* name, auto call) {
+    all.push_back({name, repeating(c, std::move(call))});
+  };
   const auto add_kernel = [&](const char* name, gfjit_unary_fn kernel) {
     if (kernel != nullptr) add(name, [kernel](Word* x) { kernel(x, x); });
   };

@@ -61,7 +61,8 @@ class Element {
     *raw() = bits;
     require_reduced();
   }
-  // There is no move, so that none is ever left without its words.
+  // An assignment takes the field too. There is no move, so that none is ever left without its
+  // words.
   Element(const Element&) = default;
   Element& operator=(const Element& other) {
     heap_ = other.heap_;  // first, since it may throw
@@ -252,6 +253,24 @@ GFJIT_NARROW_CALLS(32);
 
 }  // namespace detail
 
+template <class Digit>
+class Span;
+
+namespace detail {
+
+// Whether a span may be made from it: a container that stays, or a view such as std::span. A Span
+// is neither, since its field must not change on the way.
+template <class Digits, class = void>
+inline constexpr bool lends_digits = std::is_lvalue_reference_v<Digits>;
+template <class View>
+inline constexpr bool lends_digits<View, std::void_t<typename View::element_type>> = true;
+template <class Digit>
+inline constexpr bool lends_digits<Span<Digit>&> = false;
+template <class Digit>
+inline constexpr bool lends_digits<const Span<Digit>&> = false;
+
+}  // namespace detail
+
 // Packed elements in the caller's memory. A digit is a std::uint64_t, or an unsigned integer of 8,
 // 16 or 32 bits that holds a whole element; it may be const. Like the C calls, the operations do
 // not check that the elements are reduced.
@@ -270,8 +289,8 @@ class Span {
     detail::require(data != nullptr || count == 0, "the array is null");
   }
   // All of a vector, an array, a std::span or the like.
-  template <class Digits>
-  Span(FieldView field, Digits& digits)
+  template <class Digits, class = std::enable_if_t<detail::lends_digits<Digits>>>
+  Span(FieldView field, Digits&& digits)
       : Span(field, std::data(digits), std::size(digits) / field.words()) {
     detail::require(std::size(digits) % field.words() == 0, "the array ends inside an element");
   }
@@ -352,21 +371,22 @@ class Span {
 };
 
 template <class Digits>
-Span(FieldView, Digits& digits) -> Span<std::remove_pointer_t<decltype(std::data(digits))>>;
+Span(FieldView, Digits&& digits) -> Span<std::remove_pointer_t<decltype(std::data(digits))>>;
 
 // As gfjit_map. Move-only.
 class Map {
  public:
-  explicit Map(Span<const std::uint64_t> images, std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET)
+  // Less than a huge page, since a program may hold many maps.
+  static constexpr std::size_t default_budget = 1 << 20;
+
+  explicit Map(Span<const std::uint64_t> images, std::size_t budget_bytes = default_budget)
       : Map(images.field(),
             detail::own(gfjit_map_init, images.field().get(), all_of(images), budget_bytes)) {}
-  static Map inverse(Span<const std::uint64_t> images,
-                     std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET) {
+  static Map inverse(Span<const std::uint64_t> images, std::size_t budget_bytes = default_budget) {
     return {images.field(), detail::own(gfjit_map_init_inverse, images.field().get(),
                                         all_of(images), budget_bytes)};
   }
-  static Map frobenius(FieldView field, std::int64_t k,
-                       std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET) {
+  static Map frobenius(FieldView field, std::int64_t k, std::size_t budget_bytes = default_budget) {
     return {field, detail::own(gfjit_map_init_frobenius, field.get(), k, budget_bytes)};
   }
 

@@ -136,7 +136,7 @@ GFJIT_API size_t gfjit_words(const gfjit_field* field);
 GFJIT_API size_t gfjit_bytes(const gfjit_field* field); /* of an element, as a string of bytes */
 GFJIT_API gfjit_isa gfjit_isa_in_use(const gfjit_field* field);
 /* Whether no branch or address in the field's kernels depends on an element. It is always so with
- * the option constant_time, and often without. */
+ * the option constant_time, and often without. Only the option hides the exponent of a power. */
 GFJIT_API bool gfjit_is_constant_time(const gfjit_field* field);
 
 /* Whether their elements mean the same, whatever their other options. */
@@ -225,8 +225,9 @@ GFJIT_API void gfjit_dot(const gfjit_field* field, uint64_t* out, const uint64_t
 GFJIT_API gfjit_status gfjit_check_many(const gfjit_field* field, size_t* index, const uint64_t* a,
                                         size_t count);
 
-/* The same on arrays of narrower integers, which need only their own alignment. Each also fails,
- * and does nothing, if the field is null, a quadratic extension, or too large for the integers. */
+/* The same on arrays of narrower integers, which need only their own alignment. Each fails, and
+ * does nothing, if the field is null, a quadratic extension, or too large for the integers. Beyond
+ * that they are as raw as the calls above: only gfjit_check_many looks at the arrays. */
 GFJIT_API gfjit_status gfjit_invert_many_u8(const gfjit_field* field, uint8_t* out,
                                             const uint8_t* a, size_t count);
 GFJIT_API gfjit_status gfjit_multiply_many_u8(const gfjit_field* field, uint8_t* out,

@@ -25,7 +25,13 @@ struct Operands {
   Words words;
   Element a = Element::from_hex(field, words[0]);
 
-  [[nodiscard]] Element b() const { return Element::from_hex(field, words[1]); }
+  [[nodiscard]] Element b() const {
+    try {
+      return Element::from_hex(field, words[1]);
+    } catch (const Error& error) {
+      throw std::invalid_argument(std::string("in B, ") + error.what());
+    }
+  }
   [[nodiscard]] std::int64_t degree() const { return static_cast<std::int64_t>(field.degree()); }
   [[nodiscard]] Element bit(bool is_set) const { return {field, is_set ? 1U : 0U}; }
 };

@@ -55,14 +55,16 @@ LanePoly karatsuba(Context& context, const LanePoly& a, const LanePoly& b) {
   const std::vector<LanePoly> as = cut(context, a, count, piece_bytes);
   const std::vector<LanePoly> bs = cut(context, b, count, piece_bytes);
   LanePoly total;
+  LanePoly own;
   for (std::size_t i = as.size(); i-- > 0;) {
-    const LanePoly own = product_of_pieces(context, as[i], bs[i]);
-    for (std::size_t j = 0; j < as.size(); ++j) {
-      const int offset = static_cast<int>(i + j) * piece_bytes;
-      total += moved(own, offset);
-      if (j > i) total += moved(product_of_pieces(context, as[i] + as[j], bs[i] + bs[j]), offset);
-    }
+    own += moved(product_of_pieces(context, as[i], bs[i]), static_cast<int>(i) * piece_bytes);
+    for (std::size_t j = i + 1; j < as.size(); ++j)
+      total += moved(product_of_pieces(context, as[i] + as[j], bs[i] + bs[j]),
+                     static_cast<int>(i + j) * piece_bytes);
   }
+  // Where the pieces' own products overlap, they are added once for all their places.
+  own = merged(context.code, std::move(own));
+  for (int j = 0; j < count; ++j) total += moved(own, j * piece_bytes);
   return bounded(std::move(total), a.bits + b.bits - 1);
 }
 

@@ -21,10 +21,8 @@ std::vector<SweepVariant> sweep_variants(const field::BinaryField& field, const 
   const int widest = target.clmul_bytes();
   for (int width = widest; width >= std::max(widest / 2, lane_bytes); width /= 2) {
     for (int schoolbook = 1; schoolbook <= std::min(field.words(), 3); ++schoolbook) {
-      {
-        for (const int terms : {4, 2, 0}) variants.push_back({width, schoolbook, terms});
-        if (can_fold) variants.push_back({width, schoolbook, 4, true});
-      }
+      for (const int terms : {4, 2, 0}) variants.push_back({width, schoolbook, terms});
+      if (can_fold) variants.push_back({width, schoolbook, 4, true});
     }
   }
   // A fold takes fewer instructions than three shifted terms do, unless sums have three operands.

@@ -70,8 +70,11 @@ double Stopwatch::run(const Runner& runner, std::size_t calls) {
   std::uint64_t noise = noise_;
   const std::uint64_t mask = low_word_mask_;
   const double ns = elapsed_ns([&] {
-    for (std::size_t i = 0; kernel == nullptr && i < calls; ++i) runner.work();
-    for (std::size_t i = 0; kernel != nullptr && i < calls; ++i) {
+    if (kernel == nullptr) {
+      for (std::size_t i = 0; i < calls; ++i) runner.work();
+      return;
+    }
+    for (std::size_t i = 0; i < calls; ++i) {
       // Without this the chain would fall into a short cycle, and read few table entries.
       x[0] ^= (noise += 0x9e3779b97f4a7c15) & mask;
       kernel(x, x);

@@ -154,7 +154,7 @@ void Arrays<Digit>::multiply_add(const Arithmetic& field, Digit* out, const Digi
   if (b != nullptr) return Walk<Digit>(field, count).combine(out, a, b, factor.data());
 
   static constexpr std::array<Digit, 4096 / sizeof(Digit)> zeros{};
-  const std::size_t block = std::bit_floor(zeros.size() / stride);
+  const std::size_t block = zeros.size() / std::bit_ceil(stride);
   for (std::size_t done = 0; done < count; done += block) {
     Walk<Digit>(field, std::min(block, count - done))
         .combine(out + done * stride, a + done * stride, zeros.data(), factor.data());

@@ -42,6 +42,10 @@ gfjit_status fail_as_hex(const field::HexFault& fault, const char* text,
     return fail_with(GFJIT_ERROR_SYNTAX, "'\\x%02x' at position %zu is not a hex digit", byte,
                      at + 1);
   }
+  if (shape.parts > 1 && at >= 8 * shape.bytes())
+    return fail_with(GFJIT_ERROR_ARGUMENT,
+                     "the operand has %zu bits, but an element's two parts take %zu", at + 1,
+                     8 * shape.bytes());
   if (shape.parts > 1) {
     return fail_with(GFJIT_ERROR_ARGUMENT,
                      "bit %zu is set, but each of the two parts has %d bits, padded to %zu", at,

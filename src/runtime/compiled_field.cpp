@@ -63,6 +63,20 @@ CompiledField compile_saved(const Request& request, std::string_view text, const
   }
 }
 
+Decision tune_inversion(const Request& request, Clock::time_point deadline, const Draft& chain,
+                        const Log& log) {
+  profile::Setting setting = request.setting;
+  setting.reserved_bytes = bytes_to_reserve(request);
+  // The tables that a caller's chain asks for come first, since other operations can do without.
+  if (chain && setting.reserved_bytes > 0) {
+    const std::size_t tables =
+        search::table_shifts(search::resolve_draft(*chain, setting.field.degree())).size();
+    if (tables > 0 && profile::estimate_profile(setting, tables).maps.empty())
+      setting.reserved_bytes = 0;
+  }
+  return tune(setting, request.settings.effort, deadline, chain, log);
+}
+
 gfjit_profile_state state_of(Rejection::Kind kind) {
   constexpr std::array states{GFJIT_PROFILE_DAMAGED, GFJIT_PROFILE_FOREIGN, GFJIT_PROFILE_STALE};
   return states.at(static_cast<std::size_t>(kind));
@@ -88,19 +102,14 @@ CompiledField compile_field(const Request& request, Decision decision, const Log
   return {request, std::move(decision), std::move(operations), {}, ms_since(request.start)};
 }
 
-CompiledField plan_field(Request request, const Draft& chain) {
+CompiledField plan_field(const Request& request, const Draft& chain) {
   // A faulty chain is refused before anything is timed.
   if (chain) search::resolve_draft(*chain, request.field.degree());
   const Log log;
   log.info("GF(2^" + std::to_string(request.field.degree()) + ") on the " +
            std::string(jit::name_of(request.setting.target.isa)) + " target");
-  const Settings& settings = request.settings;
-  const Clock::time_point deadline = settings.time_limit.count() == 0
-                                         ? Clock::time_point::max()
-                                         : request.start + settings.time_limit;
-  request.setting.reserved_bytes = bytes_to_reserve(request);
-  Decision decision = tune(request.setting, settings.effort, deadline, chain, log);
-  request.setting.reserved_bytes = 0;
+  const Clock::time_point deadline = request.settings.deadline_from(request.start);
+  Decision decision = tune_inversion(request, deadline, chain, log);
   decision.operations = tune_operations(request, decision.plan.recipe.variant,
                                         decision.plan.formula.table_bytes(), deadline);
   CompiledField compiled = compile_field(request, std::move(decision), log);

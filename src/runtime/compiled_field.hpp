@@ -36,7 +36,7 @@ struct CompiledField {
   [[nodiscard]] double predicted_ns() const;
 };
 
-CompiledField plan_field(Request request, const Draft& chain = {});
+CompiledField plan_field(const Request& request, const Draft& chain = {});
 
 // `read` gives the saved profile's text, or throws profile::FileError. If it cannot be used, init
 // measures afresh, or throws ProfileRequired if the settings say so.

@@ -19,10 +19,11 @@ std::string tables_of(const CompiledField& compiled) {
   if (pages.bytes().empty()) return "none";
   const Plan& plan = compiled.decision.plan;
   const bool has_others = plan.formula.table_bytes() < pages.bytes().size();
-  return format("{}{}, {} in all, mapped as {} of {} pages", plan.describe_tables(),
-                has_others ? ", and those of the named operations" : "",
-                size_of(pages.bytes().size()), size_of(pages.mapped_bytes()),
-                field::name_of(pages.kind()));
+  const std::string own =
+      plan.formula.tables().empty() ? "" : plan.describe_tables() + (has_others ? ", and " : "");
+  return format("{}{}, {} in all, mapped as {} of {} pages", own,
+                has_others ? "those of the named operations" : "", size_of(pages.bytes().size()),
+                size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
 }
 
 // With its constants.

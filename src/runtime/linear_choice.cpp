@@ -76,11 +76,14 @@ profile::LinearRecipe LinearChoice::best_within(std::size_t room, profile::Meter
   std::vector<profile::Trial> trials;
   trials.reserve(leaders.size());
   for (const Option& option : leaders) trials.push_back({draw_(option.recipe), variant_});
-  for (auto option = leaders.begin();
-       const double ns : meter->price(trials, profile::racing_care)) {
-    option->score = ns + meter->setting.rent(option->bytes);
-    ++option;
+  std::vector<double> times;
+  try {
+    times = meter->price(trials, profile::racing_care);
+  } catch (const profile::OutOfTime&) {
+    return leaders.front().recipe;
   }
+  for (std::size_t i = 0; i < leaders.size(); ++i)
+    leaders[i].score = times[i] + meter->setting.rent(leaders[i].bytes);
   return std::ranges::min(leaders, {}, &Option::score).recipe;
 }
 

@@ -32,7 +32,7 @@ class LinearChoice {
   [[nodiscard]] std::size_t least_bytes() const { return least_bytes_; }
 
   // The quickest within `room` bytes, where there is one: by the model, or with a meter by timing
-  // its leaders.
+  // its leaders while there is time.
   [[nodiscard]] profile::LinearRecipe best_within(std::size_t room, profile::Meter* meter) const;
 
   // The bytes for each, `room` in all. They go first where each saves the most.

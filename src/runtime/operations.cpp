@@ -14,16 +14,12 @@ namespace {
 
 using profile::Operation;
 
-// Their places among the kernels. The Frobenius ladder follows, and then those on words.
-enum KernelIndex : std::uint8_t {
-  invert_kernel,
-  add_kernel,
-  multiply_kernel,
-  square_kernel,
-  square_root_kernel,
-  quadratic_root_kernel,
-  first_rung_kernel
-};
+template <class Function>
+PlannedKernel::Bind bind_to(Function Arithmetic::*pointer) {
+  return [pointer](Arithmetic& arithmetic, const jit::Kernel& kernel) {
+    arithmetic.*pointer = kernel.as<Function>();
+  };
+}
 
 field::Formula inversion_formula(const Request& request, const Decision& decision) {
   if (!request.settings.is_quadratic) return decision.plan.formula;
@@ -51,12 +47,14 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
   const profile::OperationsRecipe& recipe = decision.operations;
   const OperationFormulas formulas(setting, request.shape().parts);
   std::vector<PlannedKernel> kernels;
-  kernels.push_back({"invert", inversion_formula(request, decision), request.setting.field,
-                     decision.plan.recipe.variant});
-  const auto plan = [&](std::string name, field::Formula formula, const jit::Variant& variant,
-                        std::optional<Operation> tuned_by) {
-    kernels.push_back({std::move(name), std::move(formula), request.field, variant, tuned_by,
-                       end_of_tables(kernels)});
+  kernels.push_back({"invert", bind_to(&Arithmetic::invert), inversion_formula(request, decision),
+                     request.setting.field, decision.plan.recipe.variant});
+  const bool is_one_word = request.shape().words() == 1;
+  if (is_one_word) kernels.back().bind_on_words = bind_to(&Arithmetic::invert_word);
+  const auto plan = [&](std::string name, PlannedKernel::Bind bind, field::Formula formula,
+                        const jit::Variant& variant, std::optional<Operation> tuned_by) {
+    kernels.push_back({std::move(name), std::move(bind), std::move(formula), request.field, variant,
+                       tuned_by, end_of_tables(kernels)});
   };
   // A square root's one product is by a constant, which a subroutine would not know.
   jit::Variant for_square_root = recipe.square;
@@ -67,15 +65,23 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
     for_root.inline_limit = 0;
     for_root.reorders = false;
   }
-  plan("add", formulas.add(), recipe.square, {});
-  plan("multiply", formulas.multiply(), recipe.multiply, Operation::multiply);
-  plan("square", formulas.square(), recipe.square, Operation::multiply);
-  plan("square root", formulas.square_root(recipe[Operation::square_root]), for_square_root,
+  plan("add", bind_to(&Arithmetic::add), formulas.add(), recipe.square, {});
+  plan("multiply", bind_to(&Arithmetic::multiply), formulas.multiply(), recipe.multiply,
+       Operation::multiply);
+  if (is_one_word) kernels.back().bind_on_words = bind_to(&Arithmetic::multiply_words);
+  plan("square", bind_to(&Arithmetic::square), formulas.square(), recipe.square,
+       Operation::multiply);
+  plan("square root", bind_to(&Arithmetic::square_root),
+       formulas.square_root(recipe[Operation::square_root]), for_square_root,
        Operation::square_root);
-  plan("quadratic root", formulas.quadratic_root(recipe[Operation::quadratic_root]), for_root,
+  plan("quadratic root", bind_to(&Arithmetic::quadratic_root),
+       formulas.quadratic_root(recipe[Operation::quadratic_root]), for_root,
        Operation::quadratic_root);
   for (const int shift : formulas.frobenius_ladder(recipe[Operation::frobenius])) {
-    plan("Frobenius " + std::to_string(shift),
+    const auto add_rung = [shift](Arithmetic& arithmetic, const jit::Kernel& kernel) {
+      arithmetic.frobenius_ladder.push_back({static_cast<std::size_t>(shift), kernel.unary()});
+    };
+    plan("Frobenius " + std::to_string(shift), add_rung,
          formulas.frobenius(shift, recipe[Operation::frobenius].map), recipe.square,
          Operation::frobenius);
   }
@@ -92,20 +98,20 @@ Operations::Operations(const Request& request, const Decision& decision)
       arithmetic_{request.shape(), request.settings.constant_time, trace_mask(request)} {
   const jit::Target& target = request.setting.target;
   const field::ElementShape shape = request.shape();
-  const auto compile = [&](const PlannedKernel& kernel, jit::Convention convention) {
-    kernels_.emplace_back(kernel.formula, kernel.field, target, kernel.variant,
-                          pages_.bytes().subspan(kernel.table_offset).data(), code_, convention);
-  };
+  std::vector<const PlannedKernel::Bind*> binds;
   for (PlannedKernel& kernel : planned_) {
-    kernel.formula.write_tables(pages_.bytes().subspan(kernel.table_offset), kernel.field);
+    const std::span tables = pages_.bytes().subspan(kernel.table_offset);
+    kernel.formula.write_tables(tables, kernel.field);
     kernel.formula.forget_columns();
-    compile(kernel, jit::Convention::addresses);
+    for (const auto& [bind, convention] : {std::pair(&kernel.bind, jit::Convention::addresses),
+                                           {&kernel.bind_on_words, jit::Convention::words}}) {
+      if (!*bind) continue;
+      kernels_.emplace_back(kernel.formula, kernel.field, target, kernel.variant, tables.data(),
+                            code_, convention);
+      binds.push_back(bind);
+    }
   }
   pages_.seal();
-  if (shape.words() == 1) {
-    for (const KernelIndex index : {invert_kernel, multiply_kernel})
-      compile(planned_[index], jit::Convention::words);
-  }
 
   std::array<std::vector<std::size_t>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
       sweep_offsets;
@@ -121,23 +127,7 @@ Operations::Operations(const Request& request, const Decision& decision)
   }
   code_->seal();
 
-  arithmetic_.invert = kernels_[invert_kernel].unary();
-  arithmetic_.add = kernels_[add_kernel].binary();
-  arithmetic_.multiply = kernels_[multiply_kernel].binary();
-  arithmetic_.square = kernels_[square_kernel].unary();
-  arithmetic_.square_root = kernels_[square_root_kernel].unary();
-  arithmetic_.quadratic_root = kernels_[quadratic_root_kernel].unary();
-  auto kernel = kernels_.begin() + first_rung_kernel;
-  for (; kernel != kernels_.begin() + std::ssize(planned_); ++kernel) {
-    const field::Formula& rung =
-        planned_[static_cast<std::size_t>(kernel - kernels_.begin())].formula;
-    arithmetic_.frobenius_ladder.push_back(
-        {static_cast<std::size_t>(rung.tables().front().map.power), kernel->unary()});
-  }
-  if (shape.words() == 1) {
-    arithmetic_.invert_word = kernel[0].as<jit::UnaryWordFunction>();
-    arithmetic_.multiply_words = kernel[1].as<jit::BinaryWordFunction>();
-  }
+  for (std::size_t i = 0; i < kernels_.size(); ++i) (*binds[i])(arithmetic_, kernels_[i]);
   for (std::size_t i = 0; i < sweep_offsets.size(); ++i) {
     std::ranges::transform(sweep_offsets[i], arithmetic_.sweeps[i].functions.begin(),
                            [&](std::size_t offset) {

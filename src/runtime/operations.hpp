@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,12 +18,17 @@ namespace gfjit::runtime {
 
 // One kernel, and the account of it that a dump gives.
 struct PlannedKernel {
+  // Puts the kernel's pointer in its place.
+  using Bind = std::function<void(Arithmetic&, const jit::Kernel&)>;
+
   std::string name;
+  Bind bind;
   field::Formula formula;
   field::BinaryField field;  // the one that it works in
   jit::Variant variant;
   std::optional<profile::Operation> tuned_by = {};  // the name that buys it tables and timing
   std::size_t table_offset = 0;
+  Bind bind_on_words = {};  // if it is also compiled to take and return words
 };
 
 // The inversion is first, and its tables too. Throws std::invalid_argument if they break the budget

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <numeric>
 #include <vector>
 
@@ -18,6 +17,9 @@ using jit::Reduction;
 using jit::Variant;
 using profile::LinearRecipe;
 using profile::Operation;
+
+// Each takes an entry point, and the pool must last for 256 fields.
+constexpr int most_portable_rungs = 3;
 
 // Twice the work of an average power: every map, and the squarings that they leave.
 Formula whole_ladder(const OperationFormulas& formulas, const LinearRecipe& recipe, int degree) {
@@ -44,7 +46,9 @@ std::vector<LinearChoice> linear_choices(const profile::Setting& setting, const 
         [=](const LinearRecipe& recipe) { return formulas.square_root(recipe); });
   offer(Operation::quadratic_root, {.has_matrix = true, .most_multi_squarings = doublings},
         [=](const LinearRecipe& recipe) { return formulas.quadratic_root(recipe); });
-  offer(Operation::frobenius, {.most_multi_squarings = doublings},
+  const bool is_portable = setting.target.isa == jit::Isa::portable;
+  offer(Operation::frobenius,
+        {.most_multi_squarings = is_portable ? most_portable_rungs : doublings},
         [=](const LinearRecipe& recipe) { return whole_ladder(formulas, recipe, degree); });
   return choices;
 }
@@ -82,6 +86,11 @@ void tune_products(profile::Meter& meter, profile::OperationsRecipe& recipe) {
         products.push_back(variant);
       }
     }
+  }
+  for (std::size_t i = products.size(); i-- > 0;) {
+    Variant variant = products[i];
+    variant.reorders = !variant.reorders;
+    products.push_back(variant);
   }
   if (space.can_square_by_gfni) squares.emplace_back(recipe.square).squares_by_gfni = true;
   const OperationFormulas formulas(meter.setting, 1);
@@ -146,6 +155,7 @@ profile::OperationsRecipe usual_operations(const profile::Setting& plain,
     square.after_product =
         has(Reduction::barrett_shifts) ? Reduction::barrett_shifts : Reduction::barrett;
     multiply = square;
+    multiply.reorders = false;
     multiply.inline_limit = jit::inline_limits.back();
     if (field.words() <= 2) {
       multiply.prepares = true;

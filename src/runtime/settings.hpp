@@ -26,6 +26,12 @@ struct Settings {
   jit::Target allowed;
   profile::OperationSet operations = {};
   bool is_quadratic = false;
+
+  [[nodiscard]] std::chrono::steady_clock::time_point deadline_from(
+      std::chrono::steady_clock::time_point start) const {
+    return time_limit.count() == 0 ? std::chrono::steady_clock::time_point::max()
+                                   : start + time_limit;
+  }
 };
 
 // Reads no more of `options` than its size says. Throws std::invalid_argument, naming the cause.

@@ -66,15 +66,18 @@ CompiledField compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
   request.start = profile::Meter::Clock::now();
   const bool is_best = index + 1 == tradeoffs.frontier.plans.size();
   const Plan& plan = tradeoffs.frontier.plans.at(index);
+  // Named operations get what the point leaves, and keep it constant time if it is. The deadline
+  // has passed, so they go by the model.
+  Request for_others = request;
+  for_others.setting.constant_time = plan.formula.is_constant_time();
   return compile_field(
       request,
       {tradeoffs.profile,
        plan,
        is_best && index < tradeoffs.frontier.proved,
-       tradeoffs.measured_ns.at(index),
+       request.settings.is_quadratic ? std::nullopt : tradeoffs.measured_ns.at(index),
        {"the plan is point " + std::to_string(index) + " of a frontier"},
-       // Named operations get what the point leaves, by the model: the time is already up.
-       tune_operations(request, plan.recipe.variant, plan.formula.table_bytes(), request.start)},
+       tune_operations(for_others, plan.recipe.variant, plan.formula.table_bytes(), request.start)},
       Log());
 }
 

@@ -1,6 +1,5 @@
 #include "runtime/user_map.hpp"
 
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -52,6 +51,7 @@ template <class Draw>
 UserMap compile_map(const CompiledField& compiled, std::uint64_t budget_bytes,
                     const LinearChoice::Forms& forms, Draw draw) {
   const Request& request = compiled.request;
+  const auto deadline = request.settings.deadline_from(profile::Meter::Clock::now());
   const jit::Variant& variant = compiled.decision.operations.square;
   profile::Setting setting = request.plain_setting(0);
   setting.budget_bytes = usable_budget(budget_bytes);
@@ -63,11 +63,12 @@ UserMap compile_map(const CompiledField& compiled, std::uint64_t budget_bytes,
                                 std::to_string(field::least_budget(choice.least_bytes())) +
                                 " bytes");
   }
-  std::optional<profile::Meter> meter;
-  if (request.settings.effort > profile::Effort::estimate) meter.emplace(setting);
-  const LinearRecipe recipe =
-      choice.best_within(setting.table_capacity(), meter ? &*meter : nullptr);
-  meter.reset();
+  LinearRecipe recipe = choice.best_within(setting.table_capacity(), nullptr);
+  if (request.settings.effort > profile::Effort::estimate) {
+    profile::Meter meter(setting);
+    meter.deadline = deadline;
+    recipe = choice.best_within(setting.table_capacity(), &meter);
+  }
 
   field::Formula formula = draw(OperationFormulas(setting, request.shape().parts), recipe);
   field::TablePages pages(formula.table_bytes(), setting.budget_bytes, setting.pages);

@@ -69,13 +69,14 @@ TEST_CASE("eval has every operation") {
 
 TEST_CASE("eval names what is wrong with an exponent or an equation") {
   const Outcome outcome =
-      run_gfjit(eval("aes"), "pow 2 0x10\nfrob 2 -\nsolve 20\nhalftrace 1\nmul 1\n");
+      run_gfjit(eval("aes"), "pow 2 0x10\nfrob 2 -\nsolve 20\nhalftrace 1\nmul 1\nmul 1 g\n");
   CHECK(outcome.output ==
         "error: line 1: '0x10' is not a whole number in decimal\n"
         "error: line 2: '-' is not a whole number in decimal\n"
         "error: line 3: x^2 + x = A has no root, since A has trace 1\n"
         "error: line 4: a field of even degree has no half-trace\n"
-        "error: line 5: expected 'mul A B', but found 1 operand\n");
+        "error: line 5: expected 'mul A B', but found 1 operand\n"
+        "error: line 6: in B, 'g' at position 1 is not a hex digit\n");
   CHECK(outcome.status == 1);
 }
 

@@ -218,5 +218,26 @@ TEST_CASE("a faulty chain is refused, and its fault is named") {
   CHECK(contains(fault(std::vector<gfjit_step>(GFJIT_MAX_STEPS + 1)), "limit"));
 }
 
+TEST_CASE("named operations give way to a chain's tables, and keep a point's constant time") {
+  gfjit_options options = estimating(4096);
+  options.max_isa = GFJIT_ISA_SSE;
+  options.operations = every_operation;
+  const std::vector<gfjit_step> steps{{2, 0, 0},
+                                      {3, 0, 0},
+                                      {6, 0, 0},
+                                      {7, 0, 0},
+                                      {14, 0, 0},
+                                      {28, 0, 0},
+                                      {29, 0, 0},
+                                      {58, 0, GFJIT_METHOD_MAP},
+                                      {116, 0, GFJIT_METHOD_MAP},
+                                      {232, 0, GFJIT_METHOD_MAP}};
+  check_inverts(Field::with_chain("B-233", steps, options));
+
+  const Field field = Frontier(Field("63", options)).compile(0, 1 << 20);
+  CHECK(plan_of(field)["table_bytes"] > 0);
+  CHECK(field.is_constant_time());
+}
+
 }  // namespace
 }  // namespace gfjit::test

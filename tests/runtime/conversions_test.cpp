@@ -132,6 +132,10 @@ TEST_CASE("a bad conversion names its cause, and writes nothing") {
 
 static_assert(!std::is_constructible_v<Element, Field>,
               "an element would outlive a temporary field");
+static_assert(!std::is_constructible_v<Span<std::uint8_t>, Field&, Span<std::uint8_t>&>,
+              "it would change field");
+static_assert(!std::is_constructible_v<Span<std::uint8_t>, Field&, Bytes>,
+              "it would outlive the vector");
 static_assert(!std::is_convertible_v<Span<const std::uint8_t>, Span<std::uint8_t>>);
 
 TEST_CASE("elements and spans of two fields do not mix") {
@@ -173,7 +177,7 @@ TEST_CASE("spans compute, and refuse what does not fit") {
   span.multiply(span, Span(field, factors));
   span.multiply_add(span, Element(field, 4), Span(field, factors));
   CHECK(bytes == Bytes{0x57, 0, 6});
-  CHECK(span.subspan(1, 2).dot(Span(field, factors).subspan(1, 2)) == Element(field, 12));
+  CHECK(span.subspan(1, 2).dot(Span(field, std::span(factors).subspan(1))) == Element(field, 12));
 
   const auto check = [](const char* cause, auto call) {
     CHECK(contains(refusal(GFJIT_ERROR_ARGUMENT, call), cause));

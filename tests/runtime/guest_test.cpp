@@ -172,6 +172,16 @@ TEST_CASE("hundreds of fields can be alive on every path, and come and go") {
   }
 }
 
+TEST_CASE("256 portable fields can be alive with every operation named") {
+  if (is_sanitized) SKIP_TEST("it is too slow under the sanitizers");
+  gfjit_options options = estimating(1 << 20);
+  options.max_isa = GFJIT_ISA_PORTABLE;
+  options.operations = every_operation;
+  std::vector<Handle> handles;
+  while (handles.size() < 256) handles.emplace_back("B-163", options);
+  CHECK(handles.back().invert("1") == "1");
+}
+
 TEST_CASE("a pointer serves many threads and a forked child while other fields come and go") {
   for (const gfjit_options& options : on_every_target(estimating(2 << 20))) {
     const Handle shared("ghash", options);
