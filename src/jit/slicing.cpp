@@ -14,7 +14,17 @@ Value Slicing::sum(std::vector<Value> values) {
   return values.empty() ? no_value : code.sum(values, width);
 }
 
-Value Slicing::sum(std::initializer_list<Value> values) { return sum(std::vector(values)); }
+Column Slicing::sum_of(std::initializer_list<Column> columns) {
+  Column total;
+  for (const std::size_t half : {0U, 1U}) {
+    std::vector<Value> terms(columns.size());
+    std::ranges::transform(columns, terms.begin(),
+                           [&](const Column& column) { return column.halves[half]; });
+    total.halves[half] = sum(std::move(terms));
+  }
+  total.bits = std::ranges::max(columns, {}, &Column::bits).bits;
+  return total;
+}
 
 Value Slicing::or_zero(Value value) { return value == no_value ? repeated(0) : value; }
 
@@ -31,9 +41,7 @@ Sliced Slicing::add(const Sliced& a, const Sliced& b) {
     ++digit;
   }
   for (auto column = total.columns.begin(); const Column& other : b.columns) {
-    *column = {
-        {sum({column->halves[0], other.halves[0]}), sum({column->halves[1], other.halves[1]})},
-        std::max(column->bits, other.bits)};
+    *column = sum_of({*column, other});
     ++column;
   }
   return total;

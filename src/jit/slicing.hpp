@@ -74,8 +74,8 @@ class Slicing {
   [[nodiscard]] Sliced from_vectors(std::span<const Value> vectors) const;
   std::vector<Value> vectors_of(const Sliced& a);
   // These take no_value for zero, and may give it.
-  Value sum(std::initializer_list<Value> values);
   Value sum(std::vector<Value> values);
+  Column sum_of(std::initializer_list<Column> columns);
   Value or_zero(Value value);
   // The same word throughout.
   Value repeated(std::uint64_t word);

@@ -5,7 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "jit/scheduler.hpp"
 #include "jit/slicing.hpp"
 #include "jit/sweep.hpp"
 
@@ -333,7 +332,7 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
                : word_slicing(code, field, variant, digit_bytes < word_bytes, subroutines);
   };
   for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, sweep).run();
-  for (Routine& routine : program.routines) schedule(routine, target);
+  // They are not scheduled: passes overlap in the core, and the order as written spills least.
   return program;
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-
 #include <utility>
 
 #include "jit/slicing.hpp"
@@ -10,6 +9,7 @@ namespace {
 
 using field::Polynomial;
 using Digits = std::vector<Digit>;
+using ColumnList = std::vector<Column>;
 
 // A longer product is a subroutine, whose calls cost little beside it.
 constexpr std::size_t most_inlined_words = 4;
@@ -49,7 +49,7 @@ class WordSums {
     for (int i = 0; const Digit& digit : digits) add(digit, exponent + 64 * i++);
   }
 
-  void add(const std::vector<Column>& columns) {
+  void add(const ColumnList& columns) {
     for (int word = 0; const Column& column : columns) {
       for (const int half : {0, 1}) {
         add_term(word + half, low_bits(column.bits - 64 * half), [&] {
@@ -155,7 +155,7 @@ class WordSlicing : public Slicing {
   }
 
   Sliced square(const Sliced& a) override {
-    Sliced result{{}, std::vector<Column>(2 * words_ - 1)};
+    Sliced result{{}, ColumnList(2 * words_ - 1)};
     for (std::size_t i = 0; i < words_; ++i)
       result.columns[2 * i] = times(a.digits[i], a.digits[i]);
     return result;
@@ -221,49 +221,43 @@ class WordSlicing : public Slicing {
 
   Value negated(Value words) { return code.emit(Op::subtract, width, {repeated(0), words}); }
 
-  Value times(Value a, Value b, std::size_t half) {
-    if (a == no_value || b == no_value) return no_value;
-    return code.emit(Op::clmul, width, {a, b}, half * 0x11);
-  }
-
   Column times(const Digit& a, const Digit& b) {
     if (a.value == no_value || b.value == no_value) return {};
-    return {{times(a.value, b.value, 0), times(a.value, b.value, 1)}, bits_in(a) + bits_in(b) - 1};
+    return {{code.emit(Op::clmul, width, {a.value, b.value}, 0),
+             code.emit(Op::clmul, width, {a.value, b.value}, 0x11)},
+            bits_in(a) + bits_in(b) - 1};
   }
 
-  // One half of each column. The factors are equally long.
-  std::vector<Value> columns_of(std::span<const Value> a, std::span<const Value> b,
-                                std::size_t half) {
+  // The factors are equally long. The high columns come first, since a reduction waits for them.
+  ColumnList columns_of(std::span<const Digit> a, std::span<const Digit> b) {
     const std::size_t count = a.size();
-    std::vector<Value> columns(2 * count - 1, no_value);
+    ColumnList columns(2 * count - 1);
     if (std::cmp_less_equal(count, variant_.schoolbook_words)) {
-      for (std::size_t k = 0; k < columns.size(); ++k) {
-        std::vector<Value> terms;
-        for (std::size_t i = k < count ? 0 : k - count + 1; i <= std::min(k, count - 1); ++i)
-          terms.push_back(times(a[i], b[k - i], half));
-        columns[k] = sum(std::move(terms));
+      for (std::size_t i = count; i-- > 0;) {
+        for (std::size_t j = count; j-- > 0;)
+          columns[i + j] = sum_of({columns[i + j], times(a[i], b[j])});
       }
       return columns;
     }
-    // With X the place of the high halves, it is (1 + X)(low + high X) + middle X. An odd
-    // length makes one product twice, which is shared.
+    // With X the place of the high halves, it is (1 + X)(low + high X) + middle X. An odd length
+    // makes one product twice, which is shared.
     const std::size_t cut = (count + 1) / 2;
-    const auto sum_of_halves = [&](std::span<const Value> factor) {
-      std::vector<Value> halves(factor.begin(), factor.begin() + static_cast<std::ptrdiff_t>(cut));
-      for (std::size_t i = cut; i < count; ++i) halves[i - cut] = sum({halves[i - cut], factor[i]});
-      return halves;
+    const auto sum_of_halves = [&](std::span<const Digit> factor) {
+      const auto high = factor.begin() + static_cast<std::ptrdiff_t>(cut);
+      return add({{factor.begin(), high}}, {{high, factor.end()}}).digits;
     };
-    const auto at = [](const std::vector<Value>& values, std::size_t i) {
-      return i < values.size() ? values[i] : no_value;  // an index below 0 has wrapped round
+    const auto at = [](const ColumnList& of, std::size_t i) {
+      return i < of.size() ? of[i] : Column();  // an index below 0 has wrapped round
     };
-    const std::vector<Value> low = columns_of(a.first(cut), b.first(cut), half);
-    const std::vector<Value> high = columns_of(a.subspan(cut), b.subspan(cut), half);
-    std::vector<Value> outer(columns.size());
-    for (std::size_t k = 0; k < outer.size(); ++k) outer[k] = sum({at(low, k), at(high, k - cut)});
-    const std::vector<Value> a_halves = sum_of_halves(a);
-    const std::vector<Value> middle = columns_of(a_halves, sum_of_halves(b), half);
-    for (std::size_t k = 0; k < columns.size(); ++k)
-      columns[k] = sum({outer[k], at(outer, k - cut), at(middle, k - cut)});
+    const ColumnList high = columns_of(a.subspan(cut), b.subspan(cut));
+    const ColumnList low = columns_of(a.first(cut), b.first(cut));
+    ColumnList outer(columns.size());
+    for (std::size_t k = 0; k < outer.size(); ++k)
+      outer[k] = sum_of({at(low, k), at(high, k - cut)});
+    const Digits a_halves = sum_of_halves(a);
+    const ColumnList middle = columns_of(a_halves, sum_of_halves(b));
+    for (std::size_t k = columns.size(); k-- > 0;)
+      columns[k] = sum_of({outer[k], at(outer, k - cut), at(middle, k - cut)});
     return columns;
   }
 
@@ -271,20 +265,13 @@ class WordSlicing : public Slicing {
     // A top word of one bit takes masks in place of products.
     const bool masks_top = words_ > 1 && digit_masks().back() == 1;
     const std::size_t count = masks_top ? words_ - 1 : words_;
-    std::vector<Value> as(count);
-    std::vector<Value> bs(count);
-    std::ranges::transform(std::span(a.digits).first(count), as.begin(), &Digit::value);
-    std::ranges::transform(std::span(b.digits).first(count), bs.begin(), &Digit::value);
-    Sliced result{{}, std::vector<Column>(2 * count - 1)};
-    for (const std::size_t half : {0U, 1U}) {
-      for (auto column = result.columns.begin(); const Value value : columns_of(as, bs, half))
-        column++->halves[half] = value;
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      for (std::size_t j = 0; j < count; ++j) {
-        int& bits = result.columns[i + j].bits;
-        bits = std::max(bits, bits_in(a.digits[i]) + bits_in(b.digits[j]) - 1);
-      }
+    Sliced result{{},
+                  columns_of(std::span(a.digits).first(count), std::span(b.digits).first(count))};
+    // Karatsuba's terms cancel, so the plain product bounds each column better.
+    for (std::size_t k = 0; k < result.columns.size(); ++k) {
+      int& bits = result.columns[k].bits = 0;
+      for (std::size_t i = k < count ? 0 : k - count + 1; i <= std::min(k, count - 1); ++i)
+        bits = std::max(bits, bits_in(a.digits[i]) + bits_in(b.digits[k - i]) - 1);
     }
     if (!masks_top) return result;
     result = add(result, times_top_bit(a.digits, b.digits.back()));
@@ -302,7 +289,7 @@ class WordSlicing : public Slicing {
   }
 
   void add_to(Column& total, const Digit& digit, std::uint64_t word) {
-    total = add({{}, {total}}, {{}, {times(digit, {repeated(word), word})}}).columns[0];
+    total = sum_of({total, times(digit, {repeated(word), word})});
   }
 
   // Down to the element's own words. The highest goes first, since it spills into the lowest of the
@@ -324,7 +311,7 @@ class WordSlicing : public Slicing {
   }
 
   void add_product(WordSums& sums, const Digits& a, const Polynomial& factor) {
-    Sliced products{{}, std::vector<Column>(a.size() + factor.words().size())};
+    Sliced products{{}, ColumnList(a.size() + factor.words().size())};
     for (int j = 0; const std::uint64_t word : factor.words()) {
       // A term at the start of a word takes no shift.
       const bool is_shifted = std::popcount(word >> 1) <= variant_.shifted_terms;

@@ -6,7 +6,6 @@
 #include <string>
 
 #include "profile/files.hpp"
-
 #include "runtime/c_boundary.hpp"
 #include "runtime/dump.hpp"
 

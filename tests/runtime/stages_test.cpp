@@ -6,7 +6,6 @@
 #include "field/modulus.hpp"
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
-
 #include "runtime/compiled_field.hpp"
 #include "runtime/self_check.hpp"
 #include "search/search.hpp"
