@@ -129,6 +129,22 @@ void tune_arrays(profile::Meter& meter, profile::OperationsRecipe& recipe) {
       variants[static_cast<std::size_t>(std::ranges::min_element(times) - times.begin())];
 }
 
+// Preparing the second factor shortens a chain, where that takes few more instructions.
+Variant usual_product(const jit::VariantSpace& space, const jit::Target& target, int words,
+                      Variant variant) {
+  variant.inline_limit = jit::inline_limits.back();
+  variant.reorders = false;
+  const bool is_short = words <= 2;
+  const bool has_wide_shifts =
+      target.has_full_permutes() && space.reductions.front() == Reduction::shifts;
+  if (space.prepared_bits.empty() || !(is_short || has_wide_shifts)) return variant;
+  variant.prepares = true;
+  variant.working_bits = space.prepared_bits.front();
+  variant.vector_bytes = is_short ? space.vector_bytes.back() : space.vector_bytes.front();
+  variant.after_product = is_short ? Reduction::folds : Reduction::shifts;
+  return variant;
+}
+
 }  // namespace
 
 profile::OperationsRecipe usual_operations(const Request& request, const Variant& inversion) {
@@ -141,28 +157,17 @@ profile::OperationsRecipe usual_operations(const profile::Setting& plain,
   const field::BinaryField& field = plain.field;
   const jit::Target& target = plain.target;
   const jit::VariantSpace space(field, target);
-  Variant multiply = inversion.value_or(space.first());
-  multiply.inline_limit = jit::inline_limits.back();
-  Variant square = space.fully_reducing(multiply);
+  Variant square = space.fully_reducing(inversion.value_or(space.first()));
   square.inline_limit = jit::inline_limits.front();
   if (space.is_emitted && !target.has_full_permutes()) {
     // Between a load and a store, moving words across lanes costs more than wide products save.
-    const auto has = [&](Reduction reduction) {
-      return std::ranges::count(space.reductions, reduction) > 0;
-    };
     square.vector_bytes = space.vector_bytes.back();
     square.schoolbook_words = space.usual_schoolbook_words(square.vector_bytes);
-    square.after_product =
-        has(Reduction::barrett_shifts) ? Reduction::barrett_shifts : Reduction::barrett;
-    multiply = square;
-    multiply.reorders = false;
-    multiply.inline_limit = jit::inline_limits.back();
-    if (field.words() <= 2) {
-      multiply.prepares = true;
-      multiply.working_bits = space.prepared_bits.front();
-      multiply.after_product = Reduction::folds;
-    }
+    square.after_product = std::ranges::count(space.reductions, Reduction::barrett_shifts) > 0
+                               ? Reduction::barrett_shifts
+                               : Reduction::barrett;
   }
+  const Variant multiply = usual_product(space, target, field.words(), square);
   const std::vector<jit::SweepVariant> sweeps = jit::sweep_variants(field, target);
   return {multiply, square, sweeps.empty() ? std::nullopt : std::optional(sweeps.front())};
 }

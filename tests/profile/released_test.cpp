@@ -3,6 +3,7 @@
 
 #include "field/modulus.hpp"
 #include "profile/saved.hpp"
+#include "runtime/operations.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
 #include "support/planning.hpp"
@@ -38,9 +39,14 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     const field::BinaryField field(field::parse_modulus(stored["modulus"].get<std::string>()));
     const profile::Setting setting =
         setting_for(field, processor->target, stored["budget_bytes"], stored["constant_time"]);
-    const profile::Key key{
+    profile::Key key{
         field.modulus(), setting, stored["cpu"],
         stored["effort"] == "estimate" ? profile::Effort::estimate : profile::Effort::measure};
+    for (std::size_t i = 0; i < profile::operation_names.size(); ++i) {
+      if (stored.value("operations", "").find(profile::operation_names[i]) != std::string::npos)
+        key.operations.bits |= 1U << i;
+    }
+    key.is_quadratic = stored.value("quadratic", false);
     const profile::Saved saved = read_saved(text, key);
     CHECK(nlohmann::json::parse(write_saved(saved, key)) == document);
 
@@ -50,6 +56,15 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     ProcessorKernel invert(plan.formula, setting.field, *processor, saved.recipe.variant);
     for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
       CHECK(invert(a).to_hex() == field.invert(a).to_hex());
+    if (saved.operations) {
+      // The same decisions must still make kernels, within the budget.
+      runtime::Request request("0x" + field.modulus().to_hex(), {.is_quadratic = key.is_quadratic});
+      request.setting = setting;
+      const runtime::Decision decision{
+          .profile = saved.profile, .plan = plan, .operations = *saved.operations};
+      CHECK(plan_kernels(request, decision).size() > 6);
+      if (processor->is_native) CHECK_NOTHROW(runtime::Operations(request, decision));
+    }
     ++opened;
   }
   CHECK(opened > 0);
