@@ -23,7 +23,7 @@ struct Settings {
   profile::Effort effort = profile::Effort::measure;
   std::chrono::milliseconds time_limit{0};  // 0: none
   bool requires_profile = false;
-  jit::Target allowed;
+  jit::Target allowed = {};
   profile::OperationSet operations = {};
   bool is_quadratic = false;
 
