@@ -126,8 +126,11 @@ std::vector<NamedWork> other_operations(const Field& field) {
         sum(y.data(), y.data(), x);
         gfjit_solve_quadratic(handle, x, y.data());
       });
-  add("Frobenius, any k",
-      [handle, k = std::int64_t{0}](Word* x) mutable { gfjit_frobenius(handle, x, x, k += 7919); });
+  add("Frobenius, six powers",
+      [handle, degree = static_cast<std::int64_t>(field.degree())](Word* x) {
+        for (std::int64_t sevenths = 1; sevenths < 7; ++sevenths)
+          gfjit_frobenius(handle, x, x, sevenths * degree / 7);
+      });
   add("power, full length",
       [handle, c](Word* x) { gfjit_power(handle, x, x, c.data(), c.size()); });
   add_arrays<Word>(all, field, random);

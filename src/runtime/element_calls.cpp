@@ -8,8 +8,6 @@ namespace {
 
 using Word = std::uint64_t;
 
-// About how many squarings a square root takes as long as.
-constexpr std::size_t squarings_for_root = 3;
 constexpr std::size_t window_bits = 4;
 // Below this length, a table of powers costs more products than it saves.
 constexpr std::size_t least_windowed_bits = 56;
@@ -127,6 +125,8 @@ void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t c
   const std::size_t roots = part_degree - left % part_degree;
   const std::size_t longest_run =
       field.frobenius_ladder.empty() ? left % part_degree : field.frobenius_ladder.back().shift;
+  // A square root is half a product, which grows faster than a square does.
+  const std::size_t squarings_for_root = 2 + shape.part_words() / 8;
   const bool takes_roots = squarings_for_root * roots < longest_run;
   if (takes_roots) left = (left + roots) % shape.degree();
   if (out != a) std::copy_n(a, shape.words(), out);

@@ -21,6 +21,9 @@ using profile::Operation;
 // Each takes an entry point, and the pool must last for 256 fields.
 constexpr int most_portable_rungs = 3;
 
+// A longer product hardly notices its load and store, so it is best made as in an inversion.
+constexpr int most_words_of_lone_product = 16;
+
 // Twice the work of an average power: every map, and the squarings that they leave.
 Formula whole_ladder(const OperationFormulas& formulas, const LinearRecipe& recipe, int degree) {
   Formula formula;
@@ -132,6 +135,7 @@ void tune_arrays(profile::Meter& meter, profile::OperationsRecipe& recipe) {
 // Preparing the second factor shortens a chain, where that takes few more instructions.
 Variant usual_product(const jit::VariantSpace& space, const jit::Target& target, int words,
                       Variant variant) {
+  if (words > most_words_of_lone_product) return variant;
   variant.inline_limit = jit::inline_limits.back();
   variant.reorders = false;
   const bool is_short = words <= 2;
@@ -159,10 +163,11 @@ profile::OperationsRecipe usual_operations(const profile::Setting& plain,
   const jit::VariantSpace space(field, target);
   Variant square = space.fully_reducing(inversion.value_or(space.first()));
   square.inline_limit = jit::inline_limits.front();
-  if (space.is_emitted && !target.has_full_permutes()) {
+  if (space.is_emitted && !target.has_full_permutes() &&
+      field.words() <= most_words_of_lone_product) {
     // Between a load and a store, moving words across lanes costs more than wide products save.
     square.vector_bytes = space.vector_bytes.back();
-    square.schoolbook_words = space.usual_schoolbook_words(square.vector_bytes);
+    square.schoolbook_words = space.schoolbook_words.front();
     square.after_product = std::ranges::count(space.reductions, Reduction::barrett_shifts) > 0
                                ? Reduction::barrett_shifts
                                : Reduction::barrett;
