@@ -80,25 +80,6 @@ void check_code(const Formula& formula, const BinaryField& field, const jit::Tar
               formula.is_constant_time());
 }
 
-template <class T>
-T any_of(const std::vector<T>& choices, std::mt19937_64& rng) {
-  return choices[rng() % choices.size()];
-}
-
-jit::Variant any_variant(const jit::VariantSpace& space, std::mt19937_64& rng) {
-  jit::Variant variant = space.first();
-  variant.prepares = !space.prepared_bits.empty() && rng() % 2 == 0;
-  variant.working_bits = any_of(variant.prepares ? space.prepared_bits : space.working_bits, rng);
-  variant.vector_bytes = any_of(space.vector_bytes, rng);
-  variant.schoolbook_words = any_of(space.schoolbook_words, rng);
-  variant.after_product = any_of(space.reductions, rng);
-  variant.after_square = any_of(space.reductions, rng);
-  variant.squares_by_gfni = space.can_square_by_gfni && rng() % 2 == 0;
-  variant.reorders = rng() % 2 == 0;
-  if (rng() % 2 == 0) variant.inline_limit = 0;
-  return variant;
-}
-
 TEST_CASE("products and runs of squarings are constant time in each variant, on every target") {
   std::mt19937_64 rng(2);
   Formula chain;

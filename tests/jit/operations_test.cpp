@@ -1,4 +1,6 @@
 // The operations' formulas and the sweeps on every target, whatever this host has, against NTL.
+#include <map>
+
 #include "field/modulus.hpp"
 #include "runtime/array_calls.hpp"
 #include "runtime/compiled_field.hpp"
@@ -23,11 +25,6 @@ std::vector<BinaryField> fields_of_each_shape(std::mt19937_64& rng) {
   return fields;
 }
 
-template <class Item>
-const Item& any_item(const std::vector<Item>& items, std::mt19937_64& rng) {
-  return items[rng() % items.size()];
-}
-
 void check_formulas(const BinaryField& field, const Processor& processor, bool is_quadratic,
                     std::mt19937_64& rng) {
   const jit::Target& target = processor.target;
@@ -37,9 +34,9 @@ void check_formulas(const BinaryField& field, const Processor& processor, bool i
   const profile::OperationsRecipe usual = runtime::usual_operations(setting, std::nullopt);
   std::vector<jit::MapShape> shapes = jit::map_shapes(field, target);
   std::erase_if(shapes, [](const jit::MapShape& shape) { return shape.block_bits > 6; });
-  const jit::MapShape split = any_item(shapes, rng);
+  const jit::MapShape split = any_of(shapes, rng);
   std::erase_if(shapes, [](const jit::MapShape& shape) { return shape.chunks > 1; });
-  const jit::MapShape whole = any_item(shapes, rng);
+  const jit::MapShape whole = any_of(shapes, rng);
 
   const auto check = [&](const char* name, const field::Formula& formula,
                          const jit::Variant& variant, auto is_right) {
@@ -66,14 +63,6 @@ void check_formulas(const BinaryField& field, const Processor& processor, bool i
       return ntl.trace(c) == 1 || ntl.add(ntl.multiply(root, root), root) == c;
     });
   }
-  if (ntl.shape.words() == 1 && processor.is_emulated) {
-    const jit::Program program = jit::lower(formulas.multiply(), field, target, usual.multiply,
-                                            nullptr, jit::Convention::words);
-    const Words a = ntl.random(rng);
-    const Words b = ntl.random(rng);
-    REQUIRE(Words{emulator::Emulator(encode_x86(program, target, nullptr).bytes, target)
-                      .call({a[0], b[0]})} == ntl.multiply(a, b));
-  }
   if (!is_quadratic || field.words() > 3) return;
   const profile::Setting inverting = setting_for(field, target, 64 << 10);
   const runtime::Plan plan =
@@ -95,6 +84,72 @@ TEST_CASE("the operations' formulas equal NTL's on every target") {
       }
     }
   }
+}
+
+// Each kernel against its like on this host's lowest target, which the other tests compare with
+// NTL.
+void check_planned_kernels(const BinaryField& field, const Processor& processor,
+                           std::mt19937_64& rng) {
+  const runtime::Settings settings{.budget_bytes = 256 << 10,
+                                   .effort = profile::Effort::estimate,
+                                   .allowed = {jit::Isa::sse},
+                                   .operations = {static_cast<std::uint32_t>(rng() % 4)},
+                                   .is_quadratic = field.degree() % 2 == 1 && rng() % 3 == 0};
+  runtime::Request request("0x" + field.modulus().to_hex(), settings);
+  const runtime::CompiledField known = runtime::plan_field(request);
+  const runtime::Arithmetic& expected = known.operations.arithmetic();
+  const NtlField source(field.modulus(), settings.is_quadratic);
+
+  request.setting.target = processor.target;
+  Planner planner(request.setting);
+  planner.profile = estimate_profile(planner.setting,
+                                     any_variant({planner.setting.field, processor.target}, rng));
+  runtime::Decision decision{planner.profile, planner.candidates().front()};
+  const jit::Variant& variant = decision.plan.recipe.variant;
+  INFO(variant.describe());
+  decision.operations =
+      tune_operations(request, variant, decision.plan.formula.table_bytes(), request.start);
+  const Words b = source.random(rng);
+  Words a = source.random(rng);
+  a = source.add(source.multiply(a, a), a);  // so that it has a quadratic root
+  for (const runtime::PlannedKernel& planned : plan_kernels(request, decision)) {
+    INFO(planned.name);
+    ProcessorKernel kernel(planned.formula, planned.field, processor, planned.variant);
+    const bool is_binary = planned.formula.operands() == 2;
+    Words result = is_binary ? kernel(a, b) : kernel(a);
+    Words wanted = a;
+    if (is_binary) {
+      (planned.name == "add" ? expected.add : expected.multiply)(wanted.data(), a.data(), b.data());
+    } else {
+      const std::map<std::string, jit::UnaryFunction> unary{
+          {"invert", expected.invert},
+          {"square", expected.square},
+          {"square root", expected.square_root},
+          {"quadratic root", expected.quadratic_root}};
+      unary.at(planned.name)(wanted.data(), a.data());
+    }
+    if (planned.name == "quadratic root") result[0] ^= (result[0] ^ wanted[0]) & 1;
+    REQUIRE(result == wanted);
+    if (planned.bind_on_words) REQUIRE(kernel.on_words(a[0], b[0]) == wanted[0]);
+  }
+}
+
+TEST_CASE(
+    "the kernels that init plans are right on emulated targets, whatever the inversion's "
+    "arithmetic") {
+  std::mt19937_64 rng(3);
+  int checked = 0;
+  for (int degree = 2; degree < 1300; degree += 1 + degree / 6) {
+    const BinaryField field(rng() % 4 == 0 ? random_dense_modulus(rng, degree)
+                                           : field::low_weight_modulus(degree));
+    for (const Processor& processor : processors()) {
+      if (!processor.is_emulated || rng() % 2 == 0 || is_thinned_out(rng, 10)) continue;
+      INFO(field.modulus().to_string().substr(0, 60) << " on " << describe(processor));
+      check_planned_kernels(field, processor, rng);
+      ++checked;
+    }
+  }
+  if (checked == 0) SKIP_TEST("there is no emulator");
 }
 
 // The library's array calls, on sweeps that the emulator runs.
@@ -126,7 +181,7 @@ void check_sweeps(const runtime::Arithmetic& arithmetic, const BinaryField& fiel
   const jit::Target& target = processor.target;
   const NtlField ntl(field.modulus(), arithmetic.shape.parts == 2);
   const std::vector<jit::SweepVariant> variants = jit::sweep_variants(field, target);
-  for (const jit::SweepVariant& variant : {variants.front(), any_item(variants, rng)}) {
+  for (const jit::SweepVariant& variant : {variants.front(), any_of(variants, rng)}) {
     INFO(variant.describe());
     for_each_digit(ntl.shape, [&]<class Digit>(Digit) {
       const jit::Program program =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -53,6 +54,13 @@ class ProcessorKernel {
     if (processor.is_emulated) {
       const jit::Program program = jit::lower(formula, field, target, variant, tables);
       emulator_.emplace(jit::encode_x86(program, target, nullptr).bytes, target);
+      compile_on_words_ = [=] {
+        return emulator::Emulator(
+            encode_x86(lower(formula, field, target, variant, tables, jit::Convention::words),
+                       target, nullptr)
+                .bytes,
+            target);
+      };
     }
   }
 
@@ -81,11 +89,17 @@ class ProcessorKernel {
     return by_emulator;
   }
 
+  // The same formula, taking and returning words. The processor must be emulated.
+  std::uint64_t on_words(std::uint64_t a, std::uint64_t b) {
+    return compile_on_words_().call({a, b});
+  }
+
  private:
   int words_;
   field::TablePages pages_;
   std::optional<jit::Kernel> native_;
   std::optional<emulator::Emulator> emulator_;
+  std::function<emulator::Emulator()> compile_on_words_;
 };
 
 }  // namespace gfjit::test
