@@ -72,7 +72,6 @@ constexpr Encodings list_encodings(Op op) {
               true};
     case Op::store_lane:
       return {none, Inst::kIdVextracti128, Inst::kIdVextracti32x4, {}, true};
-
     case Op::xor3:
       return {none, none, Inst::kIdVpternlogq, {2, true, true}};
     case Op::shift_left:

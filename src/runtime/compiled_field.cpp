@@ -8,6 +8,7 @@
 #include "profile/files.hpp"
 #include "runtime/operations_tuning.hpp"
 #include "runtime/plan_builder.hpp"
+#include "runtime/usual_operations.hpp"
 
 namespace gfjit::runtime {
 namespace {

@@ -8,6 +8,7 @@
 #include "runtime/array_sweeps.hpp"
 #include "runtime/linear_choice.hpp"
 #include "runtime/operation_formulas.hpp"
+#include "runtime/usual_operations.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -20,9 +21,6 @@ using profile::Operation;
 
 // Each takes an entry point, and the pool must last for 256 fields.
 constexpr int most_portable_rungs = 3;
-
-// A longer product hardly notices its load and store, so it is best made as in an inversion.
-constexpr int most_words_of_lone_product = 16;
 
 // Twice the work of an average power: every map, and the squarings that they leave.
 Formula whole_ladder(const OperationFormulas& formulas, const LinearRecipe& recipe, int degree) {
@@ -132,50 +130,7 @@ void tune_arrays(profile::Meter& meter, profile::OperationsRecipe& recipe) {
       variants[static_cast<std::size_t>(std::ranges::min_element(times) - times.begin())];
 }
 
-// Preparing the second factor shortens a chain, where that takes few more instructions.
-Variant usual_product(const jit::VariantSpace& space, const jit::Target& target, int words,
-                      Variant variant) {
-  if (words > most_words_of_lone_product) return variant;
-  variant.inline_limit = jit::inline_limits.back();
-  variant.reorders = false;
-  const bool is_short = words <= 2;
-  const bool has_wide_shifts =
-      target.has_full_permutes() && space.reductions.front() == Reduction::shifts;
-  if (space.prepared_bits.empty() || !(is_short || has_wide_shifts)) return variant;
-  variant.prepares = true;
-  variant.working_bits = space.prepared_bits.front();
-  variant.vector_bytes = is_short ? space.vector_bytes.back() : space.vector_bytes.front();
-  variant.after_product = is_short ? Reduction::folds : Reduction::shifts;
-  return variant;
-}
-
 }  // namespace
-
-profile::OperationsRecipe usual_operations(const Request& request, const Variant& inversion) {
-  return usual_operations(request.plain_setting(0),
-                          request.setting.is_mirror ? std::nullopt : std::optional(inversion));
-}
-
-profile::OperationsRecipe usual_operations(const profile::Setting& plain,
-                                           const std::optional<Variant>& inversion) {
-  const field::BinaryField& field = plain.field;
-  const jit::Target& target = plain.target;
-  const jit::VariantSpace space(field, target);
-  Variant square = space.fully_reducing(inversion.value_or(space.first()));
-  square.inline_limit = jit::inline_limits.front();
-  if (space.is_emitted && !target.has_full_permutes() &&
-      field.words() <= most_words_of_lone_product) {
-    // Between a load and a store, moving words across lanes costs more than wide products save.
-    square.vector_bytes = space.vector_bytes.back();
-    square.schoolbook_words = space.schoolbook_words.front();
-    square.after_product = std::ranges::count(space.reductions, Reduction::barrett_shifts) > 0
-                               ? Reduction::barrett_shifts
-                               : Reduction::barrett;
-  }
-  const Variant multiply = usual_product(space, target, field.words(), square);
-  const std::vector<jit::SweepVariant> sweeps = jit::sweep_variants(field, target);
-  return {multiply, square, sweeps.empty() ? std::nullopt : std::optional(sweeps.front())};
-}
 
 std::size_t bytes_to_reserve(const Request& request) {
   if (request.settings.operations.bits == 0) return 0;

@@ -1,20 +1,13 @@
-// Decides how to compute the operations beside inversion. Only named ones get tables and timing.
+// Gives the named operations their tables and their timing.
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "profile/meter.hpp"
 #include "profile/operations_recipe.hpp"
 #include "runtime/request.hpp"
 
 namespace gfjit::runtime {
-
-// By rule of thumb, with no tables. They follow the inversion's arithmetic if that is for the same
-// modulus.
-profile::OperationsRecipe usual_operations(const profile::Setting& plain,
-                                           const std::optional<jit::Variant>& inversion);
-profile::OperationsRecipe usual_operations(const Request& request, const jit::Variant& inversion);
 
 // The table bytes that the inversion must leave to the named operations: those that pay, up to half
 // of the budget, or beyond that the first table that they can use.

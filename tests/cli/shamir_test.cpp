@@ -31,6 +31,24 @@ TEST_CASE("any three of five shares recover a file") {
   }
 }
 
+// Never change these: users hold such files.
+TEST_CASE("shares in version 1 of the format still join") {
+  const test::Folder folder;
+  Arguments arguments{"join", folder.path("out")};
+  for (const std::string hex :
+       {"67666a6974207368616d69720001020153a99a2e2860ae30eaafd6846bb8832ffe26417debe6b3eabdee8af2c1"
+        "f66e31bc345ac84a797a281b7ce8d8f27e85435b54d387f5",
+        "67666a6974207368616d69720001020353a99a2e2860ae30eaafd6846bb8832f5854fad5b63a85d5f5b3692a38"
+        "4daec311903a913650a273e06098a57f84dd5fa4f13dd011"}) {
+    std::string bytes;
+    for (std::size_t i = 0; i < hex.size(); i += 2)
+      bytes += static_cast<char>(std::stoi(hex.substr(i, 2), nullptr, 16));
+    arguments.push_back(folder.file(std::to_string(arguments.size()), bytes));
+  }
+  CHECK(run_shamir(arguments).status == 0);
+  CHECK(test::contents_of(folder.path("out")) == "gfjit");
+}
+
 TEST_CASE("shares that are too few, mixed or damaged give a cause and no file") {
   const test::Folder folder;
   const std::string a = folder.file("a", std::string(70'000, 'a'));

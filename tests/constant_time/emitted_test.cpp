@@ -15,7 +15,7 @@
 #include "runtime/array_sweeps.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/operation_formulas.hpp"
-#include "runtime/operations_tuning.hpp"
+#include "runtime/usual_operations.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 

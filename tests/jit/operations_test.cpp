@@ -6,6 +6,7 @@
 #include "runtime/compiled_field.hpp"
 #include "runtime/operation_formulas.hpp"
 #include "runtime/operations_tuning.hpp"
+#include "runtime/usual_operations.hpp"
 #include "support/array_checks.hpp"
 #include "support/planning.hpp"
 #include "support/processors.hpp"
