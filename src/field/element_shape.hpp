@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "field/carryless.hpp"
+#include "field/words.hpp"
 
 namespace gfjit::field {
 
@@ -15,13 +16,17 @@ struct ElementShape {
 
   [[nodiscard]] std::size_t degree() const { return parts * static_cast<std::size_t>(part_degree); }
   [[nodiscard]] std::size_t part_words() const {
-    return static_cast<std::size_t>(part_degree + 63) / 64;
+    return words_for_bits(static_cast<std::size_t>(part_degree));
   }
   [[nodiscard]] std::size_t words() const { return parts * part_words(); }
   [[nodiscard]] std::size_t part_bytes() const {
     return static_cast<std::size_t>(part_degree + 7) / 8;
   }
   [[nodiscard]] std::size_t bytes() const { return parts * part_bytes(); }
+  // Whether arrays may have such digits: words, or narrower integers that each hold an element.
+  [[nodiscard]] bool allows_digits(std::size_t digit_bytes) const {
+    return digit_bytes == sizeof(std::uint64_t) || (parts == 1 && bytes() <= digit_bytes);
+  }
   // The bits that the last word of a part may have.
   [[nodiscard]] std::uint64_t top_mask() const { return ~std::uint64_t{0} >> (-part_degree & 63); }
 

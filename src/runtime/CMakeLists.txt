@@ -9,7 +9,7 @@ gfjit_add_module(runtime
   tuning.cpp user_map.cpp usual_operations.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
-add_library(gfjit SHARED 
+add_library(gfjit SHARED
   c_api.cpp c_api_arrays.cpp c_api_elements.cpp c_api_frontier.cpp c_api_maps.cpp c_boundary.cpp)
 add_library(gfjit::gfjit ALIAS gfjit)
 gfjit_configure_target(gfjit)

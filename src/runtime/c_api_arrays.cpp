@@ -12,9 +12,7 @@ template <class Digit>
 bool fits(const gfjit_field* field) {
   if (has_null({{field, "field"}})) return false;
   const gfjit::field::ElementShape& shape = field->arithmetic().shape;
-  if (sizeof(Digit) == sizeof(uint64_t) ||
-      (shape.parts == 1 && shape.degree() <= 8 * sizeof(Digit)))
-    return true;
+  if (shape.allows_digits(sizeof(Digit))) return true;
   fail_with(GFJIT_ERROR_ARGUMENT, "an element of %sGF(2^%zu) is no %zu-bit integer",
             shape.parts == 1 ? "" : "the quadratic extension ", shape.degree(), 8 * sizeof(Digit));
   return false;

@@ -118,8 +118,8 @@ Operations::Operations(const Request& request, const Decision& decision)
   for (std::size_t i = 0; i < sweep_offsets.size() && decision.operations.arrays; ++i) {
     const jit::SweepVariant& variant = decision.operations.arrays.value();
     const int digit_bytes = 1 << i;
+    if (!shape.allows_digits(static_cast<std::size_t>(digit_bytes))) continue;
     const bool is_word = digit_bytes == jit::word_bytes;
-    if (!is_word && (shape.parts > 1 || shape.part_degree > 8 * digit_bytes)) continue;
     sweep_offsets[i] = code_->add(
         jit::lower(array_sweeps(shape.parts, is_word), request.field, target, variant, digit_bytes),
         target);
