@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(gfjit VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Finite-field arithmetic, planned and compiled for the host")
 
+option(GFJIT_CURVES "Include curves and the multiset hash, which need libb2" ON)
 option(GFJIT_BUILD_TESTS "Build the tests, examples and tools" ${PROJECT_IS_TOP_LEVEL})
 option(GFJIT_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GFJIT_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
@@ -23,6 +24,9 @@ include(cmake/Peers.cmake)
 foreach(folder search field jit profile runtime cli)
   add_subdirectory(src/${folder})
 endforeach()
+if(GFJIT_CURVES)
+  add_subdirectory(src/curve)
+endif()
 include(cmake/Install.cmake)
 
 if(GFJIT_BUILD_TESTS)

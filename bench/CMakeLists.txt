@@ -36,6 +36,25 @@ add_executable(paper paper.cpp paper_experiment.cpp)
 gfjit_configure_target(paper)
 target_link_libraries(paper PRIVATE bench_common gfjit_cli gfjit_runtime)
 
+if(TARGET ecc_hash)
+  add_executable(multiset multiset.cpp multiset_file.cpp)
+  gfjit_configure_target(multiset)
+  gfjit_optimise_lightly(multiset)
+  target_compile_definitions(multiset PRIVATE GFJIT_ECC_HASH="$<TARGET_FILE:ecc_hash>")
+  add_dependencies(multiset ecc_hash)
+  target_link_libraries(multiset PRIVATE bench_common gfjit::gfjit gfjit_cli)
+  if(TARGET peers::sodium)
+    target_compile_definitions(multiset PRIVATE GFJIT_HAVE_SODIUM)
+    target_link_libraries(multiset PRIVATE peers::sodium)
+  endif()
+  set(name "bench: the multiset's contenders agree, and every table is made")
+  add_test(NAME "${name}" COMMAND multiset --case K-163 --seconds 0 --effort estimate --lines 100
+    --repeats 1 --others)
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "In batches.*One at a time.*two threads.*sha256sum.*Ristretto"
+    FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+endif()
+
 set(linked_peers "")
 foreach(peer ntl openssl)
   if(TARGET peers::${peer})

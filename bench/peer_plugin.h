@@ -1,5 +1,5 @@
-/* The interface of a peer that is built elsewhere and timed by bench/inversion and
- * bench/arithmetic:
+/* The interface of a peer that is built elsewhere and timed by bench/inversion,
+ * bench/arithmetic and bench/multiset:
  *
  *   c++ -O3 -march=native -shared -fPIC -I gfjit/bench adapter.cpp -o peer.so
  *   inversion --peer NAME=./peer.so
@@ -46,6 +46,23 @@ void gfjit_peer_multiply_many(void* field, uint64_t* x, const uint64_t* c, uint6
 
 /* x[i] = 1/x[i], as one batch. It ignores c. */
 void gfjit_peer_invert_many(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
+
+/* A multiset hash, for bench/multiset. A peer that has one needs only these five. */
+
+/* An empty multiset, with any tables that it needs. `curve` is "GLS254" or a SEC name, and `hash`
+ * is "blake2s" or "blake2b". Returns any non-null handle, or null to decline. */
+void* gfjit_peer_multiset_open(const char* curve, const char* hash);
+
+/* Adds `count` packed elements of `size` bytes, each by a call of its own that buffers nothing. */
+void gfjit_peer_multiset_add_each(void* set, const uint8_t* elements, size_t size, size_t count);
+
+/* The same in batches. `count` is a multiple of GFJIT_PEER_ARRAY_LENGTH. */
+void gfjit_peer_multiset_add_many(void* set, const uint8_t* elements, size_t size, size_t count);
+
+/* Writes the little-endian digest, of at most 72 bytes, and returns its length. */
+size_t gfjit_peer_multiset_digest(void* set, uint8_t* digest);
+
+void gfjit_peer_multiset_close(void* set);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

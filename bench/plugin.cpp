@@ -5,9 +5,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "bench/peer_plugin.h"
-
-#define GFJIT_FIND(library, name) reinterpret_cast<decltype(&(name))>(dlsym(library, #name))
+#define GFJIT_FIND(library, name) reinterpret_cast<decltype(&(name))>(loaded(dlsym(library, #name)))
 
 namespace gfjit::bench {
 namespace {
@@ -33,17 +31,30 @@ std::uint64_t PeerField::table_bytes() const {
 
 // Given a bare name, dlopen would search the system's folders.
 Plugin::Plugin(const std::string& path)
-    : library_(loaded(dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL))) {
-  for (const char* name :
-       {"gfjit_peer_open", "gfjit_peer_run", "gfjit_peer_table_bytes", "gfjit_peer_close"})
-    loaded(dlsym(library_, name));
-}
+    : library_(loaded(dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL))) {}
 
 std::optional<PeerField> Plugin::open(const field::Polynomial& modulus) const {
   const std::vector<int> exponents = modulus.exponents();
   void* const handle = GFJIT_FIND(library_, gfjit_peer_open)(exponents.data(), exponents.size());
   if (handle == nullptr) return std::nullopt;
+  loaded(dlsym(library_, "gfjit_peer_run"));
   return PeerField{library_, {handle, GFJIT_FIND(library_, gfjit_peer_close)}};
+}
+
+std::vector<std::uint8_t> PeerMultiset::digest() const {
+  std::vector<std::uint8_t> bytes(72);
+  bytes.resize(write_digest(handle.get(), bytes.data()));
+  return bytes;
+}
+
+std::optional<PeerMultiset> Plugin::open_multiset(const std::string& curve,
+                                                  const std::string& hash) const {
+  void* const handle = GFJIT_FIND(library_, gfjit_peer_multiset_open)(curve.c_str(), hash.c_str());
+  if (handle == nullptr) return std::nullopt;
+  return PeerMultiset{{handle, GFJIT_FIND(library_, gfjit_peer_multiset_close)},
+                      GFJIT_FIND(library_, gfjit_peer_multiset_add_each),
+                      GFJIT_FIND(library_, gfjit_peer_multiset_add_many),
+                      GFJIT_FIND(library_, gfjit_peer_multiset_digest)};
 }
 
 }  // namespace gfjit::bench

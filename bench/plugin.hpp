@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "bench/element.hpp"
+#include "bench/peer_plugin.h"
 #include "field/polynomial.hpp"
 
 namespace gfjit::bench {
@@ -20,13 +22,24 @@ struct PeerField {
   [[nodiscard]] std::uint64_t table_bytes() const;
 };
 
+struct PeerMultiset {
+  std::shared_ptr<void> handle;
+  decltype(&gfjit_peer_multiset_add_each) add_each;
+  decltype(&gfjit_peer_multiset_add_many) add_many;
+  decltype(&gfjit_peer_multiset_digest) write_digest;
+
+  [[nodiscard]] std::vector<std::uint8_t> digest() const;
+};
+
 class Plugin {
  public:
   // Throws if it cannot be loaded. The library stays until exit.
   explicit Plugin(const std::string& path);
 
-  // Nothing if the peer declines the field.
+  // These give nothing if the peer declines, and throw if it lacks a function.
   [[nodiscard]] std::optional<PeerField> open(const field::Polynomial& modulus) const;
+  [[nodiscard]] std::optional<PeerMultiset> open_multiset(const std::string& curve,
+                                                          const std::string& hash) const;
 
  private:
   void* library_;

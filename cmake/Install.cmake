@@ -11,7 +11,11 @@ set_property(TARGET gfjit_command APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_t
 
 install(TARGETS gfjit EXPORT gfjit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS gfjit_command)
-install(DIRECTORY include/gfjit TYPE INCLUDE)
+if(GFJIT_CURVES)
+  install(DIRECTORY include/gfjit TYPE INCLUDE)
+else()
+  install(DIRECTORY include/gfjit TYPE INCLUDE PATTERN "curve.*" EXCLUDE)
+endif()
 install(FILES LICENSE TYPE DOC)
 
 # The shared library shows none of its dependencies, so the exported target is the whole package.

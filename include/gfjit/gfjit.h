@@ -24,8 +24,8 @@ extern "C" {
 typedef enum gfjit_status {
   GFJIT_OK = 0,
   GFJIT_ERROR_ARGUMENT = 1, /* a null pointer, an unreduced element, or an option with no meaning */
-  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field, or is not hex */
-  GFJIT_ERROR_DEGREE = 3,   /* the degree is outside 2 to 4096 */
+  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field or curve, or is not hex */
+  GFJIT_ERROR_DEGREE = 3,   /* the degree is outside 2 to 4096, or even for a curve */
   GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus has a factor */
   GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
   GFJIT_ERROR_INTERNAL = 6,   /* a fault in gfjit; please report it */
@@ -33,7 +33,9 @@ typedef enum gfjit_status {
   GFJIT_ERROR_FILE = 8,       /* a file could not be written */
   GFJIT_ERROR_PROFILE = 9,    /* a saved profile was required, and cannot be used */
   GFJIT_ERROR_CANCELLED = 10, /* a progress callback asked to stop */
-  GFJIT_ERROR_NO_ROOT = 11    /* the equation has no solution */
+  GFJIT_ERROR_NO_ROOT = 11,   /* the equation has no solution */
+  GFJIT_ERROR_DIGEST = 12,    /* the bytes are no digest, or the text no saved state */
+  GFJIT_ERROR_MISMATCH = 13   /* two multisets differ in their curve, hash or map */
 } gfjit_status;
 
 /* The cause of this thread's last failure, or "" if it has had none. The text belongs to the

@@ -39,8 +39,12 @@ struct Free {
   void operator()(char* text) const noexcept { gfjit_free_text(text); }
 };
 
+// Other headers specialise it for their objects.
 template <class Object>
-using Owner = std::unique_ptr<Object, Free>;
+struct Owned : Free {};
+
+template <class Object>
+using Owner = std::unique_ptr<Object, Owned<Object>>;
 
 // Owns what a call of the C API hands out through its first argument.
 template <class Object, class... Parameters, class... Arguments>

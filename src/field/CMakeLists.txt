@@ -19,5 +19,7 @@ gfjit_add_module(field
   portable_arithmetic.cpp
   reducer.cpp
   scanner.cpp
+  stage_writer.cpp
+  staged_formula.cpp
   subfield.cpp)
 target_link_libraries(gfjit_field PRIVATE ${CMAKE_DL_LIBS})

@@ -49,6 +49,19 @@ Formula::Ref Formula::alternate_bits(Ref a, int first, std::string label) {
   return append({.kind = Kind::alternate_bits, .a = a, .count = first, .label = std::move(label)});
 }
 
+Formula::Ref Formula::shifts(Ref a, Polynomial factor) {
+  return append({.kind = Kind::shifts, .a = a, .constant = std::move(factor)});
+}
+
+Formula::Ref Formula::parity(Ref a, Polynomial mask, std::string label) {
+  return append(
+      {.kind = Kind::parity, .a = a, .constant = std::move(mask), .label = std::move(label)});
+}
+
+Formula::Ref Formula::either(Ref a, Ref b) {
+  return append({.kind = Kind::either, .a = a, .b = b});
+}
+
 Formula::Ref Formula::unless_zero(Ref a, Ref test, std::string label) {
   return append({.kind = Kind::unless_zero, .a = a, .b = test, .label = std::move(label)});
 }
@@ -115,6 +128,15 @@ std::string Formula::describe(Ref ref) const {
       break;
     case Kind::alternate_bits:
       text += (operation.count == 0 ? "the even bits of " : "the odd bits of ") + name(operation.a);
+      break;
+    case Kind::shifts:
+      text += name(operation.a) + " * (" + operation.constant.to_string() + ")";
+      break;
+    case Kind::parity:
+      text += "the parity of some bits of " + name(operation.a);
+      break;
+    case Kind::either:
+      text += name(operation.a) + " or " + name(operation.b);
       break;
     case Kind::unless_zero:
       text += name(operation.a) + " unless " + name(operation.b) + " is 0";

@@ -26,6 +26,9 @@ class Formula {
     reverse,
     alternate_bits,
     invert_byte,
+    shifts,
+    parity,
+    either,
     unless_zero
   };
 
@@ -41,23 +44,24 @@ class Formula {
     Kind kind = Kind::input;
     Ref a = 0;
     Ref b = 0;
-    int count = 0;          // of squarings; or the first of the alternate bits
-    std::size_t table = 0;  // map
-    Polynomial constant = {};
-    std::string label = {};  // what the result means, for listings
+    int count = 0;             // of squarings; or the first of the alternate bits
+    std::size_t table = 0;     // map
+    Polynomial constant = {};  // also the factor of shifts, and the mask of a parity
+    std::string label = {};    // what the result means, for listings
 
     // Calls visit(ref) for each value that it reads.
     template <class Visit>
     void for_each_operand(Visit visit) const {
       if (kind != Kind::input && kind != Kind::constant) visit(a);
-      if (kind == Kind::add || kind == Kind::multiply || kind == Kind::unless_zero) visit(b);
+      if (kind == Kind::add || kind == Kind::multiply || kind == Kind::either ||
+          kind == Kind::unless_zero)
+        visit(b);
     }
 
     friend bool operator==(const Operation&, const Operation&) = default;
   };
 
   static constexpr Ref input = 0;
-  static constexpr Ref second_input = 1;
 
   // Its first operations are the inputs: each operand's parts in turn.
   explicit Formula(std::size_t operands = 1, std::size_t parts = 1)
@@ -79,8 +83,17 @@ class Formula {
   // The inverse of a one-byte value modulo x^8 + x^4 + x^3 + x + 1. It needs GFNI.
   Ref invert_byte(Ref a, std::string label = {});
 
-  // `a`, or 0 where `test` is 0. Only a sweep over arrays has it.
+  // The product by a constant of few and low terms, as one shift for each.
+  Ref shifts(Ref a, Polynomial factor);
+  // The sum of the reduced value's bits under the mask: 0 or 1.
+  Ref parity(Ref a, Polynomial mask, std::string label = {});
+  // The bits that either reduced value has.
+  Ref either(Ref a, Ref b);
+  // `a`, or 0 where `test` is 0.
   Ref unless_zero(Ref a, Ref test, std::string label = {});
+
+  // Any but a map.
+  Ref append(Operation operation);
   // The value at `a` of a formula with one input and one result. Equal maps share a table.
   Ref include(const Formula& other, Ref a);
   // One for each part. Without them, the result is the last operation.
@@ -106,8 +119,6 @@ class Formula {
   friend bool operator==(const Formula&, const Formula&) = default;
 
  private:
-  Ref append(Operation operation);
-
   std::vector<Operation> operations_;
   std::vector<Table> tables_;
   std::vector<Ref> results_;

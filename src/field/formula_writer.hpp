@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <utility>
 #include <vector>
 
@@ -14,6 +15,7 @@ class FormulaWriter {
  public:
   using Ref = Formula::Ref;
   using Element = std::vector<Ref>;
+  using Constant = std::vector<Polynomial>;  // its parts; those that are missing are zero
 
   FormulaWriter(std::size_t operands, std::size_t parts) : formula(operands, parts) {}
 
@@ -22,6 +24,20 @@ class FormulaWriter {
   // Where one factor is ready before the other, it goes second.
   Element multiply(const Element& a, const Element& early);
   Element square(const Element& a);
+
+  Element constant(const Constant& value);
+  // These spend nothing on parts that are 0 or 1, and only shifts on short ones.
+  Element plus(Element a, const Constant& term);
+  Element times(const Element& a, const Constant& factor);
+
+  // A bit is a part that is 0 or 1.
+  Ref is_zero(std::initializer_list<Element> elements);
+  Ref opposite(Ref bit);
+  Ref both(Ref bit, Ref other) { return formula.unless_zero(bit, other); }
+  Element plus_bit(Element a, Ref bit);
+  // `a`, or 0 where the bit is 0.
+  Element only_if(Ref bit, Element a);
+  Element select(Ref bit, const Element& if_set, const Element& otherwise);
 
   // a^(2^power), given the function that does that to a part.
   template <class Raise>

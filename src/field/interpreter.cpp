@@ -107,12 +107,9 @@ bool can_interpret(const Formula& formula, const BinaryField& field) {
     return layout.method != MapMethod::bit_matrix && layout.join_lanes == 0 &&
            layout.input_bits <= 64 * field.words() && layout.output_words() == field.words();
   };
-  const auto needs_code = [](const Formula::Operation& operation) {
-    return operation.kind == Formula::Kind::invert_byte ||
-           operation.kind == Formula::Kind::unless_zero;
-  };
   return std::ranges::all_of(formula.tables(), is_plain, &Formula::Table::layout) &&
-         std::ranges::none_of(formula.operations(), needs_code);
+         std::ranges::count(formula.operations(), Formula::Kind::invert_byte,
+                            &Formula::Operation::kind) == 0;
 }
 
 // A result never shares its place with a value that is still needed, its own operands included.
@@ -177,8 +174,22 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         take_alternate_bits({result, words_}, a, operation.count);
         break;
       case Formula::Kind::constant:
+      case Formula::Kind::shifts:
         for (std::size_t i = 0; i < words_; ++i)
           result[i] = operation.constant.word(static_cast<int>(i));
+        if (operation.kind == Formula::Kind::shifts) arithmetic_.multiply(result, result, a);
+        break;
+      case Formula::Kind::parity:
+        std::fill_n(result, words_, 0);
+        result[0] = parity_under(a, operation.constant.words());
+        break;
+      case Formula::Kind::either:
+        std::transform(a, a + words_, b, result, std::bit_or());
+        break;
+      case Formula::Kind::unless_zero:
+        std::transform(
+            a, a + words_, result,
+            [mask = mask_unless_zero(b, words_)](std::uint64_t word) { return word & mask; });
         break;
       case Formula::Kind::reverse:
         reverse({result, words_}, a, degree_);
@@ -196,7 +207,6 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         break;
       }
       case Formula::Kind::invert_byte:
-      case Formula::Kind::unless_zero:
         break;
     }
   }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace gfjit::field {
 
@@ -17,6 +18,21 @@ inline std::uint64_t opaque(std::uint64_t value) {
 // All ones unless the word is zero, with no branch.
 inline std::uint64_t mask_unless_zero(std::uint64_t word) {
   return opaque(0 - ((word | (0 - word)) >> 63));
+}
+
+// All ones unless every word is zero.
+inline std::uint64_t mask_unless_zero(const std::uint64_t* words, std::size_t count) {
+  std::uint64_t any = 0;
+  for (std::size_t i = 0; i < count; ++i) any |= words[i];
+  return mask_unless_zero(any);
+}
+
+// The sum of the bits under a mask, which is no longer than the words.
+inline std::uint64_t parity_under(const std::uint64_t* words, std::span<const std::uint64_t> mask) {
+  std::uint64_t sum = 0;
+  for (const std::uint64_t bits : mask) sum ^= *words++ & bits;
+  for (int shift = 32; shift > 0; shift /= 2) sum ^= sum >> shift;
+  return sum & 1;
 }
 
 // The bits that `word << shift` loses, and those that `word >> shift` loses. A shift runs from 0

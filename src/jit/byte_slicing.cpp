@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 
 #include "jit/bytewise.hpp"
 #include "jit/slicing.hpp"
@@ -73,18 +72,12 @@ class ByteSlicing : public Slicing {
     return from_vectors(total);
   }
 
-  Sliced constant(const field::Polynomial&) override { refuse(); }
-  Sliced unless_zero(const Sliced&, const Sliced&) override { refuse(); }
   Sliced reduced(const Sliced& a) override { return a; }
   [[nodiscard]] std::vector<std::uint64_t> digit_masks() const override {
     return std::vector<std::uint64_t>(planes_, 0xff);
   }
 
  private:
-  [[noreturn]] static void refuse() {
-    throw std::logic_error("a sweep over bytes can only add and multiply");
-  }
-
   // Trades the first vector's odd bytes for the second's even bytes, which undoes itself.
   Planes transposed(Planes planes) {
     if (planes_ == 1) return planes;

@@ -17,14 +17,20 @@
 
 namespace gfjit::jit {
 
-// The code of several kernels, in one mapping. They have addresses once it is sealed.
+// The code of several kernels, in one mapping. They have addresses once it is sealed. Tests put an
+// emulator in its place.
 class CodeBundle {
  public:
+  CodeBundle() = default;
+  CodeBundle(const CodeBundle&) = delete;
+  CodeBundle& operator=(const CodeBundle&) = delete;
+  virtual ~CodeBundle() = default;
+
   // Gives the offsets of the program's kernels.
-  std::vector<std::size_t> add(const Program& program, const Target& target);
+  virtual std::vector<std::size_t> add(const Program& program, const Target& target);
   void seal();
 
-  [[nodiscard]] AnyFunction at(std::size_t offset) const;
+  [[nodiscard]] virtual AnyFunction at(std::size_t offset) const;
   [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
   [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jit/arithmetic.hpp"
+#include "jit/bit_logic.hpp"
 #include "jit/bytewise.hpp"
 #include "jit/context.hpp"
 #include "jit/maps.hpp"
@@ -142,8 +143,21 @@ LanePoly lower_operation(Context& context, const Formula& formula, std::span<con
       return alternate_bits(context, fully_reduced(context, a), operation.count);
     case Formula::Kind::map:
       return lower_map(context, a, formula.tables()[operation.table], tables);
+    case Formula::Kind::shifts:
+      return to_working_bits(context, sum_of_shifts(context, fully_reduced(context, a),
+                                                    operation.constant.exponents()));
+    case Formula::Kind::parity:
+      return parity(context.code, fully_reduced(context, a), operation.constant);
+    case Formula::Kind::either: {
+      const LanePoly first = fully_reduced(context, a);
+      return either(context.code, first, fully_reduced(context, b));
+    }
+    case Formula::Kind::unless_zero: {
+      const LanePoly test = fully_reduced(context, b);
+      return unless_zero(context.code, a, test);
+    }
     default:
-      throw std::logic_error("a formula needs a sweep");
+      throw std::logic_error("a formula has an input among its operations");
   }
 }
 

@@ -45,13 +45,16 @@ enum class Op : std::uint8_t {
   invert_affine,  // the same, after inverting each byte in GF(2^8)
 
   // Within each 16-byte lane:
-  shuffle_bytes,  // a's bytes at the indices in b; zero where an index has its top bit set
-  select_words,   // a's word (n & 1), then b's word (n >> 1 & 1); two bits of n for each lane
-  align_bytes,    // the low half of a:b, shifted down by n bytes
+  shuffle_bytes,    // a's bytes at the indices in b; zero where an index has its top bit set
+  select_words,     // a's word (n & 1), then b's word (n >> 1 & 1); two bits of n for each lane
+  align_bytes,      // the low half of a:b, shifted down by n bytes
+  interleave_low,   // the bytes of the low words of a and b, in turn
+  interleave_high,  //
 
   // Across lanes:
   swap_lanes,
   broadcast_word,   // a's low word
+  broadcast_lane,   // a, which is a load that nothing else reads
   insert_lane,      // a, with b's low lane for its lane n
   permute_bytes,    // b's bytes at the indices in a
   permute_words,    //

@@ -1,9 +1,12 @@
 #include "jit/slicing.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace gfjit::jit {
+
+void Slicing::refuse() { throw std::logic_error("a sweep over bytes can only add and multiply"); }
 
 Value Slicing::sum(std::vector<Value> values) {
   std::erase(values, no_value);

@@ -57,12 +57,16 @@ class Slicing {
   virtual Sliced prepare(std::span<const Value> words) = 0;
   // Words whose sum across each vector is the sum of these reduced elements.
   virtual std::vector<Value> in_words(const Sliced& a) = 0;
-  virtual Sliced constant(const field::Polynomial& value) = 0;
+  virtual Sliced constant(const field::Polynomial& /*value*/) { refuse(); }
 
   // These take reduced values.
   virtual Sliced multiply(const Sliced& a, const Sliced& b) = 0;
   virtual Sliced square(const Sliced& a) { return multiply(a, a); }
-  virtual Sliced unless_zero(const Sliced& a, const Sliced& test) = 0;
+  // Only digits of whole words have these.
+  virtual Sliced shifts(const Sliced& /*a*/, const field::Polynomial& /*factor*/) { refuse(); }
+  virtual Sliced parity(const Sliced& /*a*/, const field::Polynomial& /*mask*/) { refuse(); }
+  virtual Sliced either(const Sliced& /*a*/, const Sliced& /*b*/) { refuse(); }
+  virtual Sliced unless_zero(const Sliced& /*a*/, const Sliced& /*test*/) { refuse(); }
 
   // Digits alone, as many as an element has.
   virtual Sliced reduced(const Sliced& a) = 0;
@@ -83,6 +87,9 @@ class Slicing {
   Builder& code;
   const field::BinaryField& field;
   const int width;
+
+ private:
+  [[noreturn]] static void refuse();
 };
 
 // Digits of 64 bits, multiplied by the carry-less instruction. In memory an element is whole words,

@@ -22,11 +22,14 @@ struct Sweep {
     total     // one element of whole words: the sum over all lanes and passes
   };
 
-  // What lies at one address. Each list has a value for each part, or is empty.
+  // What lies at one address. Each list has a value for each part that it concerns.
   struct Operand {
     Access access = Access::packed;
     std::vector<field::Formula::Ref> reads = {};  // inputs
     std::vector<field::Formula::Ref> writes = {};
+    // A sliced operand may be records of more parts than are read, and written from any on.
+    std::size_t record_parts = 0;
+    std::size_t first_written = 0;
   };
 
   std::string name;

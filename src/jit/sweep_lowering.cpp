@@ -52,6 +52,12 @@ class Evaluation {
     switch (operation.kind) {
       case Formula::Kind::multiply:
         return slicing_.multiply(a, reduced(operation.b));
+      case Formula::Kind::shifts:
+        return slicing_.shifts(a, operation.constant);
+      case Formula::Kind::parity:
+        return slicing_.parity(a, operation.constant);
+      case Formula::Kind::either:
+        return slicing_.either(a, reduced(operation.b));
       case Formula::Kind::unless_zero:
         return slicing_.unless_zero(a, reduced(operation.b));
       case Formula::Kind::square:
@@ -156,7 +162,8 @@ class SweepLowering {
     }
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       if (operands_[i].access == Access::total) held_[i] = add_to_total(evaluations, operands_[i]);
-      loop_.store(loop_.addresses[i], stored[i], is_by_lane(operands_[i]));
+      loop_.store(loop_.addresses[i], stored[i], is_by_lane(operands_[i]),
+                  operands_[i].first_written * slicing.digit_masks().size());
       for_each_vector(held_[i], [&](Value vector) { results.push_back(vector); });
     }
     for (std::size_t i = 0; i < operands_.size(); ++i) results.push_back(advanced(i));
@@ -187,7 +194,8 @@ class SweepLowering {
 
   Value advanced(std::size_t i) {
     const Sweep::Operand& operand = operands_[i];
-    const std::size_t parts = std::max(operand.reads.size(), operand.writes.size());
+    const std::size_t parts =
+        std::max({operand.reads.size(), operand.writes.size(), operand.record_parts});
     if (parts == 0 || (operand.access != Access::packed && operand.access != Access::sliced))
       return loop_.addresses[i];
     const std::size_t stride = loop_.bytes(loop_.slicing->packed_vectors(parts));

@@ -44,15 +44,16 @@ class Port {
     return slicing->unpack(vectors, parts);
   }
 
-  // In rising order of address.
-  void store(Value address, std::span<const Value> vectors, bool is_by_lane) {
+  // In rising order of address, from so many vectors on.
+  void store(Value address, std::span<const Value> vectors, bool is_by_lane,
+             std::size_t skipped = 0) {
     for (int lane = 0; lane < (is_by_lane ? slicing->width / lane_bytes : 1); ++lane) {
       for (std::size_t i = 0; i < vectors.size(); ++i) {
         const std::size_t piece = static_cast<std::size_t>(lane) * vectors.size() + i;
         if (is_by_lane) {
           code.store_lane(address, piece * lane_bytes, vectors[i], lane);
         } else {
-          code.store(slicing->width, address, bytes(i), vectors[i]);
+          code.store(slicing->width, address, bytes(skipped + i), vectors[i]);
         }
       }
     }

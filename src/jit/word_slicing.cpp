@@ -2,6 +2,7 @@
 #include <bit>
 #include <utility>
 
+#include "jit/bit_logic.hpp"
 #include "jit/slicing.hpp"
 
 namespace gfjit::jit {
@@ -95,7 +96,8 @@ class WordSlicing : public Slicing {
         variant_(variant),
         is_narrow_(is_narrow),
         subroutines_(subroutines),
-        words_(static_cast<std::size_t>(binary_field.words())) {}
+        words_(static_cast<std::size_t>(binary_field.words())),
+        reciprocal_(Polynomial::monomial(2 * field.degree()) / field.modulus()) {}
 
   // A lane holds two elements, whose words are consecutive in its pieces.
   std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t parts) override {
@@ -161,17 +163,36 @@ class WordSlicing : public Slicing {
     return result;
   }
 
+  Sliced shifts(const Sliced& a, const Polynomial& factor) override {
+    WordSums sums(*this, 0, field.words() + 1);
+    for (const int exponent : factor.exponents()) sums.add(a.digits, exponent);
+    return {sums.finish()};
+  }
+
+  Sliced parity(const Sliced& a, const Polynomial& mask) override {
+    Sliced bit{Digits(words_)};
+    bit.digits[0] = {parity_of_words(code, vectors_of(a), mask.words(), width), 1};
+    return bit;
+  }
+
+  Sliced either(const Sliced& a, const Sliced& b) override {
+    Sliced result = a;
+    for (std::size_t i = 0; i < words_; ++i) result.digits[i] = either(a.digits[i], b.digits[i]);
+    return result;
+  }
+
   Sliced unless_zero(const Sliced& a, const Sliced& test) override {
-    Value any = no_value;
-    for (const Value word : vectors_of(test))
-      any = any == no_value ? word : code.emit(Op::bit_or, width, {any, word});
-    // Of a word and its negative, one has the top bit, unless they are zero.
-    const Value is_set = code.shift_right(code.emit(Op::bit_or, width, {any, negated(any)}), 63);
+    Digit any;
+    for (const Digit& digit : test.digits) any = either(any, digit);
+    const Value is_set =
+        any.possible == 1 ? or_zero(any.value) : is_nonzero(code, or_zero(any.value), width);
     Sliced result = a;
     for (Digit& digit : result.digits) {
       if (digit.value == no_value) continue;
-      digit.value = code.emit(Op::bit_and, width,
-                              {digit.value, digit.possible == 1 ? is_set : negated(is_set)});
+      digit.value = digit.value == repeated(1)
+                        ? is_set
+                        : code.emit(Op::bit_and, width,
+                                    {digit.value, digit.possible == 1 ? is_set : negated(is_set)});
     }
     return result;
   }
@@ -181,8 +202,8 @@ class WordSlicing : public Slicing {
   Sliced reduced(const Sliced& given) override {
     const int degree = field.degree();
     const int words = field.words();
-    if (given.columns.empty()) return given;
-    const Sliced a = variant_.folds ? folded(given) : given;
+    if (given.columns.empty() && given.digits.size() == words_) return given;
+    const Sliced a = variant_.folds && !given.columns.empty() ? folded(given) : given;
     WordSums whole(*this, 0, 2 * words);
     whole.add(a.columns);
     whole.add(a.digits, 0);
@@ -191,9 +212,9 @@ class WordSlicing : public Slicing {
     WordSums shifted(*this, 0, words);
     shifted.add(value, -degree);
     const Digits high = shifted.finish();
-    const Polynomial reciprocal = Polynomial::monomial(2 * degree) / field.modulus();
+
     WordSums quotient(*this, words, 2 * words);
-    add_product(quotient, high, reciprocal << (64 * words - degree));
+    add_product(quotient, high, reciprocal_ << (64 * words - degree));
 
     WordSums remainder(*this, 0, words);
     remainder.add(value, 0);
@@ -219,7 +240,12 @@ class WordSlicing : public Slicing {
                      (a_half | b_half << 1) * 0x55 & low_bits(width / word_bytes));
   }
 
-  Value negated(Value words) { return code.emit(Op::subtract, width, {repeated(0), words}); }
+  Value negated(Value words) { return negated_words(code, words, width); }
+
+  Digit either(const Digit& a, const Digit& b) {
+    if (a.value == no_value || b.value == no_value) return a.value == no_value ? b : a;
+    return {code.emit(Op::bit_or, width, {a.value, b.value}), a.possible | b.possible};
+  }
 
   Column times(const Digit& a, const Digit& b) {
     if (a.value == no_value || b.value == no_value) return {};
@@ -343,6 +369,7 @@ class WordSlicing : public Slicing {
   bool is_narrow_;
   SlicedSubroutines& subroutines_;
   std::size_t words_;
+  Polynomial reciprocal_;
 };
 
 }  // namespace

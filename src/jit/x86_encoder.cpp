@@ -64,6 +64,11 @@ constexpr Encodings list_encodings(Op op) {
               Inst::kIdVpbroadcastq,
               Inst::kIdVpbroadcastq,
               {.from_memory = 0, .memory_bytes = word_bytes}};
+    case Op::broadcast_lane:
+      return {none,
+              Inst::kIdVbroadcasti128,
+              Inst::kIdVbroadcasti32x4,
+              {.from_memory = 0, .memory_bytes = lane_bytes}};
     case Op::insert_lane:
       return {none,
               Inst::kIdVinserti128,
@@ -90,6 +95,10 @@ constexpr Encodings list_encodings(Op op) {
       return {Inst::kIdShufpd, Inst::kIdVshufpd, Inst::kIdVshufpd, second, true};
     case Op::align_bytes:
       return {Inst::kIdPalignr, Inst::kIdVpalignr, Inst::kIdVpalignr, second, true};
+    case Op::interleave_low:
+      return {Inst::kIdPunpcklbw, Inst::kIdVpunpcklbw, Inst::kIdVpunpcklbw, second};
+    case Op::interleave_high:
+      return {Inst::kIdPunpckhbw, Inst::kIdVpunpckhbw, Inst::kIdVpunpckhbw, second};
     case Op::swap_lanes:
       return {none, Inst::kIdVpermq, none, {.from_memory = 0}};
     case Op::permute_bytes:

@@ -34,6 +34,9 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
       return profile.cycle;
     case Kind::reverse:
     case Kind::alternate_bits:
+    case Kind::shifts:
+    case Kind::parity:
+    case Kind::either:
     case Kind::unless_zero:
       return bytewise_share * profile.multiply;
     case Kind::invert_byte:

@@ -41,8 +41,7 @@ Sweep montgomery(std::size_t parts, bool is_backward) {
   const auto a = writer.input(0);
   const auto carried = writer.input(1);
   const Formula::Ref norm = writer.norm(a);
-  const Formula::Ref one = formula.constant(field::Polynomial::monomial(0));
-  const Formula::Ref nonzero = formula.add(norm, formula.add(formula.unless_zero(one, norm), one));
+  const Formula::Ref nonzero = formula.add(norm, writer.is_zero({{norm}}));
   auto next = carried;
   next[0] = formula.multiply(carried[0], nonzero);
   if (!is_backward) {

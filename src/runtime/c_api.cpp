@@ -1,7 +1,6 @@
 // The C ABI of fields.
 #include <gfjit/gfjit.h>
 
-#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -18,12 +17,6 @@ Request request_of(const char* name, const gfjit_options* options) {
   require(name, "name");
   require(options, "options");
   return {name, read_settings(options)};
-}
-
-char* copy_of(const std::string& text) {
-  char* copy = new char[text.size() + 1];
-  std::memcpy(copy, text.c_str(), text.size() + 1);
-  return copy;
 }
 
 std::string dump(const CompiledField& compiled, std::uint32_t format) {

@@ -16,11 +16,6 @@ Function kernel_of(const gfjit_field* field, Function Arithmetic::*kernel) {
   return field == nullptr ? nullptr : field->arithmetic().*kernel;
 }
 
-gfjit_status fail_as_unreduced(const char* name) {
-  return fail_with(GFJIT_ERROR_ARGUMENT, "the argument '%s' is not reduced: its degree is too high",
-                   name);
-}
-
 gfjit_status check_bytes(const field::ElementShape& shape, std::size_t size, std::uint32_t order) {
   if (order > GFJIT_ORDER_GHASH)
     return fail_with(GFJIT_ERROR_ARGUMENT, "there is no byte order %u", order);

@@ -45,7 +45,7 @@ gfjit_status gfjit_frontier_init(gfjit_frontier** frontier, const gfjit_field* f
     require(field, "field");
     const auto report = [&](const char* stage, std::size_t done, std::size_t total) {
       if (progress != nullptr && progress(stage, done, total, context) != 0)
-        throw Cancelled("the callback 'progress' cancelled the frontier");
+        throw Failure(GFJIT_ERROR_CANCELLED, "the callback 'progress' cancelled the frontier");
     };
     return new gfjit_frontier(find_tradeoffs(field->compiled, report));
   });

@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <new>
 #include <stdexcept>
@@ -79,8 +80,8 @@ gfjit_status fail_by_exception() noexcept {
     return fail(status_of(error.kind()), error.what());
   } catch (const std::invalid_argument& error) {
     return fail(GFJIT_ERROR_ARGUMENT, error.what());
-  } catch (const Cancelled& error) {
-    return fail(GFJIT_ERROR_CANCELLED, error.what());
+  } catch (const Failure& error) {
+    return fail(error.status(), error.what());
   } catch (const ProfileRequired& error) {
     return fail(GFJIT_ERROR_PROFILE, error.what());
   } catch (const profile::FileError& error) {
@@ -105,6 +106,17 @@ bool prepare_to_throw() noexcept {
   std::free(room);
   [[maybe_unused]] const volatile int in_flight = std::uncaught_exceptions();
   return true;
+}
+
+char* copy_of(const std::string& text) {
+  char* copy = new char[text.size() + 1];
+  std::memcpy(copy, text.c_str(), text.size() + 1);
+  return copy;
+}
+
+gfjit_status fail_as_unreduced(const char* name) noexcept {
+  return fail_with(GFJIT_ERROR_ARGUMENT, "the argument '%s' is not reduced: its degree is too high",
+                   name);
 }
 
 void require(const void* pointer, const char* name) {

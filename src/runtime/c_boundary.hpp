@@ -6,6 +6,7 @@
 
 #include <initializer_list>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 #include "runtime/compiled_field.hpp"
@@ -20,9 +21,15 @@ struct gfjit_field {
 
 namespace gfjit::runtime {
 
-class Cancelled : public std::runtime_error {
+// A fault that has a status of its own.
+class Failure : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  Failure(gfjit_status status, const std::string& cause)
+      : std::runtime_error(cause), status_(status) {}
+  [[nodiscard]] gfjit_status status() const { return status_; }
+
+ private:
+  gfjit_status status_;
 };
 
 // Records the cause for gfjit_error_message.
@@ -34,6 +41,11 @@ gfjit_status fail_by_exception() noexcept;
 
 // False if memory is too short even for that.
 bool prepare_to_throw() noexcept;
+
+// For gfjit_free_text.
+char* copy_of(const std::string& text);
+
+gfjit_status fail_as_unreduced(const char* name) noexcept;
 
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);

@@ -92,10 +92,11 @@ double CompiledField::predicted_ns() const {
          (request.settings.is_quadratic ? products_around_norm * decision.profile.multiply : 0);
 }
 
-CompiledField compile_field(const Request& request, Decision decision, const Log& log) {
+CompiledField compile_field(const Request& request, Decision decision, const Log& log,
+                            const GuestTable& guest) {
   const Plan& plan = decision.plan;
   log.info("the plan is " + plan.outline() + ", with " + plan.describe_tables());
-  Operations operations(request, decision);
+  Operations operations(request, decision, guest);
   std::vector<std::string>& notes = decision.notes;
   notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
   std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
@@ -103,17 +104,19 @@ CompiledField compile_field(const Request& request, Decision decision, const Log
   return {request, std::move(decision), std::move(operations), {}, ms_since(request.start)};
 }
 
-CompiledField plan_field(const Request& request, const Draft& chain) {
+CompiledField plan_field(const Request& request, const Draft& chain, const GuestTable& guest) {
   // A faulty chain is refused before anything is timed.
   if (chain) search::resolve_draft(*chain, request.field.degree());
   const Log log;
   log.info("GF(2^" + std::to_string(request.field.degree()) + ") on the " +
            std::string(jit::name_of(request.setting.target.isa)) + " target");
   const Clock::time_point deadline = request.settings.deadline_from(request.start);
-  Decision decision = tune_inversion(request, deadline, chain, log);
-  decision.operations = tune_operations(request, decision.plan.recipe.variant,
+  Request own_share = request;
+  own_share.setting.budget_bytes -= field::least_budget(guest.bytes);
+  Decision decision = tune_inversion(own_share, deadline, chain, log);
+  decision.operations = tune_operations(own_share, decision.plan.recipe.variant,
                                         decision.plan.formula.table_bytes(), deadline);
-  CompiledField compiled = compile_field(request, std::move(decision), log);
+  CompiledField compiled = compile_field(request, std::move(decision), log, guest);
   if (!compiled.decision.profile.is_estimate) compiled.decision.measured_ns = time_kernel(compiled);
   compiled.init_ms = ms_since(request.start);
   return compiled;

@@ -36,14 +36,17 @@ struct CompiledField {
   [[nodiscard]] double predicted_ns() const;
 };
 
-CompiledField plan_field(const Request& request, const Draft& chain = {});
+// The guest fits the budget.
+CompiledField plan_field(const Request& request, const Draft& chain = {},
+                         const GuestTable& guest = {});
 
 // `read` gives the saved profile's text, or throws profile::FileError. If it cannot be used, init
 // measures afresh, or throws ProfileRequired if the settings say so.
 CompiledField recall_field(const Request& request, const std::function<std::string()>& read);
 
 // Builds the tables and the code, and checks them.
-CompiledField compile_field(const Request& request, Decision decision, const Log& log);
+CompiledField compile_field(const Request& request, Decision decision, const Log& log,
+                            const GuestTable& guest = {});
 
 std::string saved_profile(const CompiledField& compiled);
 

@@ -143,10 +143,7 @@ void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t c
 }
 
 int trace(const Arithmetic& field, const Word* a) noexcept {
-  Word sum = 0;
-  for (const Word mask : field.trace_mask) sum ^= *a++ & mask;
-  for (int shift = 32; shift > 0; shift /= 2) sum ^= sum >> shift;
-  return static_cast<int>(sum & 1);
+  return static_cast<int>(field::parity_under(a, field.trace_mask));
 }
 
 void solve_quadratic(const Arithmetic& field, Word* out, const Word* c) noexcept {

@@ -92,9 +92,10 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
   return kernels;
 }
 
-Operations::Operations(const Request& request, const Decision& decision)
+Operations::Operations(const Request& request, const Decision& decision, const GuestTable& guest)
     : planned_(plan_kernels(request, decision)),
-      pages_(end_of_tables(planned_), request.setting.budget_bytes, request.setting.pages),
+      pages_(end_of_tables(planned_) + guest.bytes, request.setting.budget_bytes,
+             request.setting.pages),
       arithmetic_{request.shape(), request.settings.constant_time, trace_mask(request)} {
   const jit::Target& target = request.setting.target;
   const field::ElementShape shape = request.shape();
@@ -111,6 +112,7 @@ Operations::Operations(const Request& request, const Decision& decision)
       binds.push_back(bind);
     }
   }
+  if (guest.bytes > 0) guest.write(pages_.bytes().last(guest.bytes));
   pages_.seal();
 
   std::array<std::vector<std::size_t>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
@@ -135,6 +137,10 @@ Operations::Operations(const Request& request, const Decision& decision)
                            });
   }
   check_arithmetic(arithmetic_, request.field);
+}
+
+std::span<const std::byte> Operations::guest_table() const {
+  return pages_.bytes().subspan(end_of_tables(planned_));
 }
 
 bool Operations::is_constant_time() const {

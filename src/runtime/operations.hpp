@@ -35,14 +35,21 @@ struct PlannedKernel {
 // or constant time.
 std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& decision);
 
+// A table of something that is built on a field, which shares the field's budget and pages.
+struct GuestTable {
+  std::size_t bytes = 0;
+  std::function<void(std::span<std::byte>)> write = {};
+};
+
 class Operations {
  public:
   // Builds the tables and the code, and checks them.
-  Operations(const Request& request, const Decision& decision);
+  Operations(const Request& request, const Decision& decision, const GuestTable& guest = {});
 
   [[nodiscard]] const Arithmetic& arithmetic() const { return arithmetic_; }
   [[nodiscard]] const std::vector<PlannedKernel>& planned() const { return planned_; }
   [[nodiscard]] const field::TablePages& pages() const { return pages_; }
+  [[nodiscard]] std::span<const std::byte> guest_table() const;
   [[nodiscard]] const jit::Kernel& inverter() const { return kernels_.front(); }
   [[nodiscard]] const jit::CodeBundle& code() const { return *code_; }
   [[nodiscard]] bool is_constant_time() const;

@@ -159,7 +159,7 @@ TEST_CASE("portable products and squares do not leak, with any kind of modulus")
 TEST_CASE("the portable kernel of two inputs does not leak") {
   const BinaryField field(field::parse_modulus("B-233"));
   Formula formula(2);
-  formula.multiply(Formula::input, Formula::second_input);
+  formula.multiply(Formula::input, Formula::input + 1);
   const jit::Kernel kernel(formula, field, portable, jit::VariantSpace(field, portable).first());
   CHECK_FALSE(leaks(field.degree(), [&](std::uint64_t* out, const std::uint64_t* a) {
     kernel.binary()(out, a, a);

@@ -86,7 +86,7 @@ TEST_CASE("products and runs of squarings are constant time in each variant, on 
   const Formula::Ref cube = chain.multiply(chain.square(Formula::input, 1), Formula::input);
   chain.multiply(chain.square(cube, 20), cube);
   Formula product(2);
-  product.multiply(Formula::input, Formula::second_input);
+  product.multiply(Formula::input, Formula::input + 1);
   for (const BinaryField& field : varied_fields()) {
     for (const jit::Target& target : every_target) {
       const jit::VariantSpace space(field, target);

@@ -17,11 +17,13 @@ constexpr const char* listed_mnemonics =
     "mov movzx lea add sub inc dec cmp test and or xor shl shr ror rorx imul "
     // vector moves
     "movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
-    "vpbroadcastq vinserti128 vinserti32x4 vextracti128 vextracti32x4 "
+    "vpbroadcastq vbroadcasti128 vbroadcasti32x4 "
+    "vinserti128 vinserti32x4 vextracti128 vextracti32x4 "
     // logic, shifts and differences
     "pxor pand por vpxorq vpandq vporq vpternlogq psllq psrlq psubq "
     // shuffles within registers
-    "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq vpermb vpermq vpermi2b vpermi2q "
+    "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
+    "vpermb vpermq vpermi2b vpermi2q "
     // products
     "pclmulqdq gf2p8affineqb gf2p8affineinvqb";
 

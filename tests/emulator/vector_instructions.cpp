@@ -110,6 +110,12 @@ void broadcast_word(Machine& m, In in) {
   m.write_vector(in, out);
 }
 
+void broadcast_lane(Machine& m, In in) {
+  Vector out = m.read_vector(in[1]);
+  for (std::size_t i = 2; i < out.words.size(); ++i) out.words[i] = out.words[i % 2];
+  m.write_vector(in, out);
+}
+
 void insert_lane(Machine& m, In in) {
   Vector out = m.read_vector(in[1]);
   std::memcpy(out.bytes() + m.read(in[3]) * 16 % in[0].bytes, m.read_vector(in[2]).bytes(), 16);
@@ -136,6 +142,7 @@ std::span<const Row> vector_instructions() {
       {"movq vmovq", move_word},
       {"pextrq vpextrq", extract_word},
       {"vpbroadcastq", broadcast_word},
+      {"vbroadcasti128 vbroadcasti32x4", broadcast_lane},
       {"vinserti128 vinserti32x4", insert_lane},
       {"vextracti128 vextracti32x4", extract_lane},
       {"vzeroupper", zero_upper_lanes},
@@ -153,6 +160,8 @@ std::span<const Row> vector_instructions() {
       in_lanes<simde_mm_shuffle_epi8>("pshufb vpshufb"),
       in_lanes<simde_mm_shuffle_pd, 2>("shufpd vshufpd"),
       in_lanes<simde_mm_alignr_epi8>("palignr vpalignr"),
+      in_lanes<simde_mm_unpacklo_epi8>("punpcklbw vpunpcklbw"),
+      in_lanes<simde_mm_unpackhi_epi8>("punpckhbw vpunpckhbw"),
 
       across_lanes<simde_mm256_permute4x64_epi64>("vpermq"),
       across_lanes<simde_mm256_permutexvar_epi64>("vpermq"),

@@ -213,7 +213,7 @@ TEST_CASE("reversals and constants equal the reference") {
 TEST_CASE("a product of two inputs equals the reference") {
   std::mt19937_64 rng(5);
   Formula formula(2);
-  formula.multiply(Formula::input, Formula::second_input);
+  formula.multiply(Formula::input, Formula::input + 1);
   for (const BinaryField& field : varied_fields(rng)) {
     for (const Processor& processor : processors()) {
       const jit::Target& target = processor.target;

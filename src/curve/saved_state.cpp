@@ -1,0 +1,105 @@
+#include "curve/saved_state.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "field/conversions.hpp"
+#include "field/excerpt.hpp"
+
+namespace gfjit::curve {
+namespace {
+
+constexpr std::string_view state_mark = "gfjit-multiset";
+constexpr std::string_view state_version = "1";
+constexpr std::array<std::string_view, 2> map_names{"default", "compatible"};
+constexpr std::size_t check_bytes = 4;
+constexpr field::ElementShape one_byte{8};
+
+// With no branch or address that depends on the bytes.
+std::string hex_of(Bytes bytes) {
+  std::string hex(2 * bytes.size(), '0');
+  for (std::size_t i = 0; const std::uint64_t byte : bytes)
+    field::to_hex({&hex[2 * i++], 2}, &byte, one_byte);
+  return hex;
+}
+
+std::vector<std::uint8_t> bytes_of(std::string_view hex) {
+  std::vector<std::uint8_t> bytes;
+  for (; !hex.empty(); hex.remove_prefix(2)) {
+    std::uint64_t byte = 0;
+    if (hex.size() == 1 || field::from_hex(&byte, hex.substr(0, 2), one_byte))
+      throw DamagedState("the saved state's digest is not whole bytes of hex");
+    bytes.push_back(static_cast<std::uint8_t>(byte));
+  }
+  return bytes;
+}
+
+std::string check_of(std::string_view text) {
+  std::array<std::uint8_t, BLAKE2S_OUTBYTES> digest{};
+  blake2s(digest.data(), text.data(), nullptr, digest.size(), text.size(), 0);
+  return hex_of(std::span(digest).first(check_bytes));
+}
+
+std::string_view take_word(std::string_view& text) {
+  const std::string_view word = text.substr(0, text.find(' '));
+  text.remove_prefix(std::min(word.size() + 1, text.size()));
+  return word;
+}
+
+std::size_t index_among(std::span<const std::string_view> names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end())
+    throw DamagedState("the saved state names " + field::quote_excerpt(name) +
+                       ", which this release does not have");
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+}  // namespace
+
+std::string write_state(const SavedState& state) {
+  const std::string digest = hex_of(state.digest);
+  std::string text;
+  for (const std::string_view word :
+       {state_mark, state_version, std::string_view(state.curve),
+        hash_names.at(static_cast<std::size_t>(state.scheme.hash)),
+        map_names.at(state.scheme.is_compatible ? 1 : 0), std::string_view(digest)})
+    text.append(word).append(" ");
+  return text + check_of(text);
+}
+
+SavedState read_state(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  text = text.substr(0, text.find_last_not_of(space) + 1);
+
+  const std::string_view checked = text.substr(0, text.rfind(' ') + 1);
+  std::string_view rest = checked;
+  if (take_word(rest) != state_mark) {
+    throw DamagedState("the text is no saved state: it starts with " + field::quote_excerpt(text) +
+                       ", not '" + std::string(state_mark) + " " + std::string(state_version) +
+                       " '");
+  }
+  if (const std::string_view version = take_word(rest); version != state_version) {
+    throw DamagedState("the saved state has version " + field::quote_excerpt(version) +
+                       ": it is damaged, or from a later release");
+  }
+  if (text.substr(checked.size()) != check_of(checked))
+    throw DamagedState("the saved state is damaged or cut short: its checksum does not match");
+  SavedState state;
+  state.curve = take_word(rest);
+  state.scheme.hash = static_cast<Hash>(index_among(hash_names, take_word(rest)));
+  state.scheme.is_compatible = index_among(map_names, take_word(rest)) == 1;
+  state.digest = bytes_of(take_word(rest));
+  if (!rest.empty()) throw DamagedState("the saved state has more words than its version has");
+  return state;
+}
+
+std::string describe(std::string_view curve, const Scheme& scheme) {
+  return field::quote_excerpt(curve, 60) + " with " +
+         std::string(hash_names.at(static_cast<std::size_t>(scheme.hash))) + " and the " +
+         std::string(map_names.at(scheme.is_compatible ? 1 : 0)) + " map";
+}
+
+}  // namespace gfjit::curve
