@@ -16,7 +16,8 @@ class Batch {
 
   // So many reduced elements, interleaved: word k of element i is words[k * stride + i].
   void push(const Word* words, std::size_t count = 1, std::size_t stride = 1) noexcept;
-  // Adds all that was pushed to a projective point, and starts afresh.
+  // Adds all that was pushed to a projective point, with room as for Curve::add_image. Starts
+  // afresh.
   void drain(Word* sum) noexcept;
 
  private:
@@ -24,6 +25,8 @@ class Batch {
   static constexpr std::size_t usual_records = 512;
 
   void run_round() noexcept;
+  // Adds the new points of the first groups to their sums.
+  void add_points(std::size_t groups) noexcept;
   void fold_to_one_group() noexcept;
   // The first word of a group's running sums; that of its new points is `point_words_` later.
   Word* sums_of(std::size_t group) {
@@ -38,7 +41,8 @@ class Batch {
   Buffer<Word> records_;
   Buffer<Word> scratch_;
   std::size_t waiting_ = 0;
-  std::size_t groups_in_use_ = 0;  // the sums of the others are the identity
+  std::size_t groups_in_use_ = 0;  // the others have no sums yet
+  bool may_meet_identity_ = false;
 };
 
 }  // namespace gfjit::curve

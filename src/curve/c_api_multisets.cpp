@@ -74,9 +74,7 @@ gfjit_status gfjit_multiset_init(gfjit_multiset** set, const gfjit_curve* curve,
       throw std::invalid_argument("the flags have the unknown value " + std::to_string(flags));
     const curve::Scheme scheme{static_cast<curve::Hash>(hash),
                                (flags & GFJIT_MULTISET_COMPATIBLE) != 0};
-    const bool has_buffers = (flags & GFJIT_MULTISET_UNBUFFERED) == 0;
-    return new gfjit_multiset(curve->curve, scheme,
-                              has_buffers ? lane_hash(scheme.hash, curve->curve.target) : nullptr);
+    return new gfjit_multiset(curve->curve, scheme, (flags & GFJIT_MULTISET_UNBUFFERED) == 0);
   });
 }
 

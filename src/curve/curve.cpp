@@ -10,10 +10,6 @@
 namespace gfjit::curve {
 namespace {
 
-// Two points and their sum, or a point and what the map needs.
-constexpr std::size_t most_record_elements = 10;
-using Record = std::array<Word, most_record_elements * field::max_element_words>;
-
 std::vector<Word> words_of(const std::vector<field::Polynomial>& parts,
                            const field::ElementShape& shape) {
   std::vector<Word> words(shape.words());
@@ -39,57 +35,69 @@ Curve::Curve(Parameters given, const runtime::Backend& backend, bool constant_ti
     : parameters(std::move(given)),
       arithmetic(*backend.arithmetic),
       words(arithmetic.shape.words()),
-      target(backend.target),
-      is_constant_time(constant_time),
+
       a(words_of(parameters.a, arithmetic.shape)),
       root_of_b(words_of({parameters.root_of_b()}, arithmetic.shape)) {
-  const Formulas single(parameters, backend.field);
-  for (const field::StagedFormula& formula : {single.map(), single.sum(), single.usual_sum()})
-    pipelines_.emplace_back(formula, backend.without_lanes());
-  if (single_map().layout().record_words() + point_words() > most_record_elements * words)
-    throw std::logic_error("the map to a curve outgrows its record");
-
-  const Formulas batch(parameters, backend.field, backend.abilities());
-  const field::StagedFormula map = batch.affine_map();
-  const field::StagedFormula sum = batch.affine_sum();
-  pipelines_.emplace_back(map, backend, sum.slots);
-  pipelines_.emplace_back(sum, backend, map.slots);
+  compile_formulas(backend, constant_time);
+  for (const Hash hash : {Hash::blake2s, Hash::blake2b}) {
+    if (!backend.emits_code()) break;
+    const std::size_t block_bytes = Scheme{hash}.block_bytes();
+    for (const std::size_t pieces :
+         {std::size_t{1}, block_bytes / runtime::MessageBlock::piece_bytes})
+      lane_hashes_[static_cast<std::size_t>(hash)].emplace_back(
+          runtime::MessageBlock{block_bytes / 16, pieces}, backend);
+  }
 
   backend.code->seal();
   for (runtime::Pipeline& pipeline : pipelines_) pipeline.link();
   check_curve(*this);
 }
 
+// The usual sums are quicker, but need a branch for their exceptions.
+void Curve::compile_formulas(const runtime::Backend& backend, bool constant_time) {
+  const Formulas single(parameters, backend.field);
+  const auto compile_single = [&](const field::StagedFormula& formula) {
+    if (formula.slots > most_record_elements * arithmetic.shape.parts)
+      throw std::logic_error("a curve's formula outgrows its record");
+    return &pipelines_.emplace_back(formula, backend.without_lanes());
+  };
+  map_ = compile_single(single.map());
+  sum_ = compile_single(single.sum());
+  if (!constant_time) usual_image_sum_ = compile_single(single.usual_image_sum());
+
+  const Formulas batch(parameters, backend.field, backend.abilities());
+  const std::array formulas{batch.affine_map(), batch.affine_sum(), batch.usual_affine_sum()};
+  const std::size_t slots = std::max({formulas[0].slots, formulas[1].slots, formulas[2].slots});
+  affine_map_ = &pipelines_.emplace_back(formulas[0], backend, slots);
+  affine_sum_ = &pipelines_.emplace_back(formulas[1], backend, slots);
+  if (!constant_time && backend.lanes)
+    usual_affine_sum_ = &pipelines_.emplace_back(formulas[2], backend, slots);
+}
+
 void Curve::map(Word* point, const Word* w) const noexcept {
   Record record;
   std::copy_n(w, words, record.begin());
-  single_map().run(record.data());
+  map_->run(record.data());
   std::copy_n(record.begin(), point_words(), point);
 }
 
 void Curve::add(Word* sum, const Word* point) const noexcept {
   Record record;
   std::copy_n(point, point_words(), std::copy_n(sum, point_words(), record.begin()));
-  any_sum().run(record.data());
+  sum_->run(record.data());
   std::copy_n(record.begin(), point_words(), sum);
 }
 
 void Curve::add_image(Word* sum, const Word* w) const noexcept {
-  Record record;
-  Word* const image = std::copy_n(sum, point_words(), record.data());
-  std::copy_n(w, words, image);
-  single_map().run(image);
-  if (!is_constant_time) {
-    usual_sum().run(record.data());
-    const Word* usual = image + point_words();
-    if ((field::mask_unless_zero(usual, words) &
-         field::mask_unless_zero(usual + 2 * words, words)) != 0) {
-      std::copy_n(usual, point_words(), sum);
-      return;
-    }
+  Word* const after = sum + point_words();
+  if (usual_image_sum_ != nullptr && field::mask_unless_zero(sum + 2 * words, words) != 0) {
+    // A call of memcpy would load more at once than was just stored, and so wait.
+    for (std::size_t i = 0; i < words; ++i) after[i] = field::opaque(w[i]);
+    usual_image_sum_->run(sum);
+    if (after[0] == 0) return;
   }
-  any_sum().run(record.data());
-  std::copy_n(record.begin(), point_words(), sum);
+  map(after, w);
+  sum_->run(sum);
 }
 
 // Lambda grows by 1.

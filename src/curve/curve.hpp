@@ -5,10 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <deque>
+#include <span>
 #include <vector>
 
 #include "curve/parameters.hpp"
+#include "curve/scheme.hpp"
+#include "runtime/lane_hash.hpp"
 #include "runtime/pipeline.hpp"
 
 namespace gfjit::curve {
@@ -18,6 +21,10 @@ using Word = std::uint64_t;
 // Room for any projective point, as formulas.hpp describes it. All zeros are the identity.
 using PointWords = std::array<Word, 3 * field::max_element_words>;
 
+// Two points, or a point and what the map needs.
+inline constexpr std::size_t most_record_elements = 10;
+using Record = std::array<Word, most_record_elements * field::max_element_words>;
+
 // The field of a curve, with the tables and the timing that its formulas need.
 runtime::CompiledField plan_field_of(const Parameters& parameters, runtime::Settings settings);
 
@@ -25,14 +32,18 @@ class Curve {
  public:
   // Compiles the formulas, and checks them.
   Curve(Parameters given, const runtime::Backend& backend, bool constant_time);
+  Curve(const Curve&) = delete;
+  Curve& operator=(const Curve&) = delete;
 
   [[nodiscard]] std::size_t point_words() const { return 3 * words; }
+
+  [[nodiscard]] std::size_t sum_words() const { return most_record_elements * words; }
 
   // The image of a reduced w, with Z = 1.
   void map(Word* point, const Word* w) const noexcept;
   // sum += point, which may be the sum itself.
   void add(Word* sum, const Word* point) const noexcept;
-  // sum += the image of w.
+  // sum += the image of w. It works in place, so `sum` has room for sum_words().
   void add_image(Word* sum, const Word* w) const noexcept;
   void negate(Word* point) const noexcept;
   // The time depends on the factor.
@@ -46,21 +57,31 @@ class Curve {
   const Parameters parameters;
   const runtime::Arithmetic& arithmetic;
   const std::size_t words;  // of an element
-  const jit::Target target;
-  const bool is_constant_time;
+
   const std::vector<Word> a;
   const std::vector<Word> root_of_b;
 
+  // For messages of one piece, and of whole blocks. The portable path has none.
+  [[nodiscard]] std::span<const runtime::LaneHash> lane_hashes(Hash hash) const {
+    return lane_hashes_[static_cast<std::size_t>(hash)];
+  }
   // They share a layout.
-  [[nodiscard]] const runtime::Pipeline& affine_map() const { return pipelines_[3]; }
-  [[nodiscard]] const runtime::Pipeline& affine_sum() const { return pipelines_[4]; }
+  [[nodiscard]] const runtime::Pipeline& affine_map() const { return *affine_map_; }
+  [[nodiscard]] const runtime::Pipeline& affine_sum() const { return *affine_sum_; }
+  // Null in constant time, and without lanes.
+  [[nodiscard]] const runtime::Pipeline* usual_affine_sum() const { return usual_affine_sum_; }
 
  private:
-  [[nodiscard]] const runtime::Pipeline& single_map() const { return pipelines_[0]; }
-  [[nodiscard]] const runtime::Pipeline& any_sum() const { return pipelines_[1]; }
-  [[nodiscard]] const runtime::Pipeline& usual_sum() const { return pipelines_[2]; }
+  void compile_formulas(const runtime::Backend& backend, bool constant_time);
 
-  std::vector<runtime::Pipeline> pipelines_;
+  std::deque<runtime::Pipeline> pipelines_;
+  const runtime::Pipeline* map_ = nullptr;
+  const runtime::Pipeline* sum_ = nullptr;
+  const runtime::Pipeline* usual_image_sum_ = nullptr;  // null in constant time
+  const runtime::Pipeline* affine_map_ = nullptr;
+  const runtime::Pipeline* affine_sum_ = nullptr;
+  const runtime::Pipeline* usual_affine_sum_ = nullptr;
+  std::array<std::vector<runtime::LaneHash>, hash_names.size()> lane_hashes_;
 };
 
 // Runs the formulas against the reference arithmetic and each other. Throws std::logic_error.

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "curve/blake2_block.hpp"
+
 namespace gfjit::curve {
 
 static_assert(std::endian::native == std::endian::little, "digests are read as words");
@@ -25,10 +27,11 @@ std::uint64_t ElementHash::mask_of(std::size_t word) const {
          ~std::uint64_t{word == 0 && scheme.is_compatible};
 }
 
-void ElementHash::hash(void* digest, Bytes message) const noexcept {
-  const void* bytes = message.empty() ? message_.data() : message.data();
-  (scheme.hash == Hash::blake2s ? blake2s : blake2b)(
-      static_cast<std::uint8_t*>(digest), bytes, nullptr, scheme.digest_bytes(), message.size(), 0);
+void ElementHash::hash(std::uint64_t* digest, Bytes message) const noexcept {
+  if (message.size() <= scheme.block_bytes()) return hash_one_block(digest, scheme.hash, message);
+  (scheme.hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(digest),
+                                                     message.data(), nullptr, scheme.digest_bytes(),
+                                                     message.size(), 0);
 }
 
 void ElementHash::append(Bytes start) noexcept {

@@ -6,28 +6,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
-#include <string_view>
 
+#include "curve/scheme.hpp"
 #include "field/element_shape.hpp"
 
 namespace gfjit::curve {
-
-using Bytes = std::span<const std::uint8_t>;
-
-enum class Hash : std::uint8_t { blake2s, blake2b };
-inline constexpr std::array<std::string_view, 2> hash_names{"blake2s", "blake2b"};
-
-// Beside the curve, all that a digest depends on.
-struct Scheme {
-  Hash hash = Hash::blake2s;
-  bool is_compatible = false;  // the map has no sign
-
-  [[nodiscard]] std::size_t digest_bytes() const { return hash == Hash::blake2s ? 32 : 64; }
-  [[nodiscard]] std::size_t block_bytes() const { return 2 * digest_bytes(); }
-
-  friend bool operator==(const Scheme&, const Scheme&) = default;
-};
 
 // w is the start of one digest, if that is long enough. If not, it takes several, each of a message
 // of one block: a tag, the digest's number, and then a short element or the digest of a long one.
@@ -60,7 +43,7 @@ class ElementHash {
   const std::size_t digests;
 
  private:
-  void hash(void* digest, Bytes message) const noexcept;
+  void hash(std::uint64_t* digest, Bytes message) const noexcept;
 
   std::uint64_t start_bytes_ = 0;
   // Its start, while the element is short; and else the hash's state.

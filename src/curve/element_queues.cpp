@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 namespace gfjit::curve {
@@ -10,60 +9,42 @@ namespace {
 
 // The queues grow with its square, and most rows and keys are shorter.
 constexpr std::size_t longest_queued = 512;
-constexpr std::size_t piece_bytes = Messages::piece_bytes;
-constexpr std::size_t piece_stride = Messages::most * piece_bytes;
+constexpr std::size_t queue_length = runtime::MessageBlock::messages;
+constexpr std::size_t piece_bytes = runtime::MessageBlock::piece_bytes;
 
-template <class Integer>
-std::uint64_t load_bytes(const std::uint8_t* bytes) {
-  Integer value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
-}
-
-// Up to a piece, padded with zeros. Loads overlap, so as to read nothing beyond the bytes.
-void copy_padded(std::uint8_t* piece, const std::uint8_t* bytes, std::size_t size) {
-  std::uint64_t low = 0;
-  std::uint64_t high = 0;
-  if (size > 8) {
-    low = load_bytes<std::uint64_t>(bytes);
-    high = load_bytes<std::uint64_t>(bytes + size - 8) >> 8 * (16 - size);
-  } else if (size >= 4) {
-    low = load_bytes<std::uint32_t>(bytes) | load_bytes<std::uint32_t>(bytes + size - 4)
-                                                 << 8 * (size - 4);
-  } else if (size > 0) {
-    for (const std::size_t i : {std::size_t{0}, size / 2, size - 1})
-      low |= std::uint64_t{bytes[i]} << 8 * i;
-  }
-  std::memcpy(piece, &low, sizeof low);
-  std::memcpy(piece + sizeof low, &high, sizeof high);
-}
-
-std::size_t bytes_of_all_queues(std::size_t block_bytes) {
-  const std::size_t most_blocks = longest_queued / block_bytes;
-  return Messages::most * (piece_bytes + block_bytes * most_blocks * (most_blocks + 1) / 2);
+void write_word(std::uint8_t* place, std::size_t word_size, std::uint64_t value) {
+  std::memcpy(place, &value, word_size);
 }
 
 }  // namespace
 
-ElementQueues::ElementQueues(const ElementHash& hash, LaneHash in_lanes, Batch& batch)
+ElementQueues::ElementQueues(const ElementHash& hash, std::span<const runtime::LaneHash> lanes,
+                             Batch& batch)
     : hash_(hash),
-      in_lanes_(in_lanes),
       batch_(batch),
+      shortest_other_(hash.digests == 1 ? piece_bytes + 1 : 0),
       block_shift_(std::countr_zero(hash.scheme.block_bytes())),
       queues_(1 + (longest_queued >> block_shift_)),
-      pieces_(bytes_of_all_queues(hash.scheme.block_bytes())),
-      digests_(hash.digests * hash.scheme.digest_bytes() / sizeof(Word) * Messages::most) {
-  std::uint8_t* pieces = pieces_.data();
-  for (std::size_t blocks = 0; Queue & queue : queues_) {
-    queue = {pieces, blocks, std::max<std::size_t>((blocks << block_shift_) / piece_bytes, 1)};
-    pieces += queue.piece_count * piece_stride;
-    ++blocks;
+      blocks_(lanes[0].block.bytes() +
+              lanes[1].block.bytes() * queues_.size() * (queues_.size() - 1) / 2),
+      digests_(hash.digests * hash.scheme.digest_bytes() / sizeof(Word) * queue_length) {
+  std::uint8_t* next = blocks_.data();
+  for (std::size_t i = 0; i < queues_.size(); ++i) {
+    const Queue& queue = queues_[i] = {&lanes[i == 0 ? 0 : 1], next, std::max<std::size_t>(i, 1)};
+    const MessageBlock& block = queue.hash->block;
+    for (std::size_t done = 1; done <= queue.block_count; ++done, next += block.bytes()) {
+      for (std::size_t message = 0; message < queue_length; ++message) {
+        write_word(next + block.counter_offset(message), block.word_size, done << block_shift_);
+        write_word(next + block.last_flag_offset(message), block.word_size,
+                   done == queue.block_count ? ~Word{0} : 0);
+      }
+    }
   }
 }
 
 // With several digests, the queues up to one block hold tagged messages and the others long
 // elements.
-bool ElementQueues::push(Bytes element, bool negates) noexcept {
+bool ElementQueues::push_other(Bytes element, bool negates) noexcept {
   if (element.size() > longest_queued) return false;
   if (hash_.digests == 1 || element.size() > hash_.scheme.block_bytes()) {
     enqueue(element, negates);
@@ -75,19 +56,22 @@ bool ElementQueues::push(Bytes element, bool negates) noexcept {
 }
 
 void ElementQueues::enqueue(Bytes message, bool negates) noexcept {
-  std::size_t size = message.size();
+  const std::size_t size = message.size();
   Queue& queue = queues_[size <= piece_bytes ? 0 : ((size - 1) >> block_shift_) + 1];
-  const std::size_t place = queue.count++;
-  queue.sizes[place] = static_cast<std::uint32_t>(size);
-  queue.signs[place] = negates ? 1 : 0;
-  std::uint8_t* piece = queue.pieces + place * piece_bytes;
-  const std::uint8_t* const end = piece + queue.piece_count * piece_stride;
-  const std::uint8_t* bytes = message.data();
-  for (; size > piece_bytes; size -= piece_bytes, bytes += piece_bytes, piece += piece_stride)
-    std::memcpy(piece, bytes, piece_bytes);
-  copy_padded(piece, bytes, size);
-  while ((piece += piece_stride) != end) std::memset(piece, 0, piece_bytes);
-  if (place + 1 == Messages::most) empty(queue);
+  const MessageBlock block = queue.hash->block;
+  std::uint8_t* first = queue.blocks + MessageBlock::piece_offset(0, queue.count);
+  for (std::size_t left = queue.block_count; left > 0; --left, first += block.bytes()) {
+    for (std::size_t piece = 0; piece < block.pieces; ++piece) {
+      std::uint8_t* const place = first + MessageBlock::piece_offset(piece, 0);
+      if (message.size() >= piece_bytes) {
+        std::memcpy(place, message.data(), piece_bytes);
+        message = message.subspan(piece_bytes);
+      } else {
+        copy_padded(place, std::exchange(message, {}));
+      }
+    }
+  }
+  admit(queue, size, negates);
 }
 
 void ElementQueues::enqueue_tagged(std::uint8_t tag, Bytes body, bool negates) noexcept {
@@ -98,36 +82,48 @@ void ElementQueues::enqueue_tagged(std::uint8_t tag, Bytes body, bool negates) n
   enqueue({message.data(), ElementHash::header_bytes + body.size()}, negates);
 }
 
+void ElementQueues::pass_on_digests(const Queue& queue, std::size_t count) noexcept {
+  const std::size_t size = hash_.scheme.digest_bytes();
+  // The tagged messages may fill their own queue, which then takes the usual place for digests.
+  std::array<Word, 8 * queue_length> digests;
+  (*queue.hash)(digests.data(), queue.blocks, queue.block_count, count);
+  for (std::size_t i = 0; i < count; ++i) {
+    std::array<Word, 8> digest;
+    for (std::size_t k = 0; k < size / sizeof(Word); ++k) digest[k] = digests[k * queue_length + i];
+    enqueue_tagged(ElementHash::long_tag,
+                   {reinterpret_cast<const std::uint8_t*>(digest.data()), size},
+                   queue.signs[i] != 0);
+  }
+}
+
 void ElementQueues::empty(Queue& queue) noexcept {
   const std::size_t count = std::exchange(queue.count, 0);
-  const Messages messages{queue.pieces, queue.sizes.data(), count, queue.blocks};
-  const std::size_t digest_words = hash_.scheme.digest_bytes() / sizeof(Word);
-  if (hash_.digests > 1 && queue.blocks > 1) {
-    std::array<Word, 8 * Messages::most> inner;
-    in_lanes_(inner.data(), messages);
-    for (std::size_t i = 0; i < count; ++i) {
-      std::array<Word, 8> digest;
-      for (std::size_t k = 0; k < digest_words; ++k) digest[k] = inner[k * Messages::most + i];
-      enqueue_tagged(
-          ElementHash::long_tag,
-          {reinterpret_cast<const std::uint8_t*>(digest.data()), hash_.scheme.digest_bytes()},
-          queue.signs[i] != 0);
-    }
-    return;
+  const MessageBlock block = queue.hash->block;
+  std::uint8_t* const counters =
+      queue.blocks + (queue.block_count - 1) * block.bytes() + block.counter_offset(0);
+  if (block.word_size == sizeof queue.sizes[0]) {
+    std::memcpy(counters, queue.sizes.data(), sizeof queue.sizes);
+  } else {
+    for (std::size_t i = 0; i < queue_length; ++i)
+      write_word(counters + i * sizeof(Word), sizeof(Word), queue.sizes[i]);
   }
+  if (hash_.digests > 1 && queue.block_count > 1) return pass_on_digests(queue, count);
+
   Word* const words = digests_.data();
+  const std::size_t digest_words = hash_.scheme.digest_bytes() / sizeof(Word);
   for (std::size_t number = 0; number < hash_.digests; ++number) {
     for (std::size_t i = 0; number > 0 && i < count; ++i)
-      queue.pieces[i * piece_bytes + 1] = static_cast<std::uint8_t>(number);
-    in_lanes_(words + number * digest_words * Messages::most, messages);
+      queue.blocks[MessageBlock::piece_offset(0, i) + 1] = static_cast<std::uint8_t>(number);
+    (*queue.hash)(words + number * digest_words * queue_length, queue.blocks, queue.block_count,
+                  count);
   }
   for (std::size_t k = 0; k < hash_.shape.words(); ++k) {
     const Word mask = hash_.mask_of(k);
-    for (std::size_t i = 0; ~mask != 0 && i < Messages::most; ++i)
-      words[k * Messages::most + i] &= mask;
+    if (~mask == 0) continue;
+    for (std::size_t i = 0; i < queue_length; ++i) words[k * queue_length + i] &= mask;
   }
-  for (std::size_t i = 0; i < Messages::most; ++i) words[i] ^= queue.signs[i];
-  batch_.push(words, count, Messages::most);
+  for (std::size_t i = 0; i < queue_length; ++i) words[i] ^= queue.signs[i];
+  batch_.push(words, count, queue_length);
 }
 
 // The long ones first, since they feed the short ones.

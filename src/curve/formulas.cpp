@@ -75,6 +75,16 @@ Projective plus_order_2(StageWriter& f, const Projective& p, const Polynomial& r
           f.multiply(p.x, p.z)};
 }
 
+// The sum of the two affine points that are the formula's inputs, from the slope of their line.
+std::array<Element, 2> third_point(StageWriter& f, const Element& slope,
+                                   const StageWriter::Constant& a) {
+  const Element squared = f.square(slope);
+  const Element x3_x1 = f.plus(f.add(f.add(squared, slope), f.input(2)), a);
+  const Element y3_x3 = f.add(f.multiply(x3_x1, slope), f.input(1));
+  const Element x3 = f.add(x3_x1, f.input(0));
+  return {x3, f.add(y3_x3, x3)};
+}
+
 }  // namespace
 
 // The trace of a + bu is that of b.
@@ -98,21 +108,22 @@ StageWriter Formulas::writer_for(std::size_t operands) const {
 // y / x is a root of v^2 + x + a, and so v plus a root of v + x + a, which has the same trace.
 Formulas::Image Formulas::image_of(Writer& f, const Element& w) const {
   const Writer::Constant z{Polynomial::monomial(1)};
-  const Polynomial scale = field_.invert(Polynomial::from_exponents(std::array{2, 1, 0}));
-  const Element d = f.times(f.plus(f.add(f.square(w), w), curve_.a), {scale});
-  const Element x1 = f.times(d, z);
-  Element x3 = f.times(f.add(x1, d), z);
-  // Where d is 0 the image is T: it divides by 1, and takes x = x1.
-  if (maps_to_order_2_) x3 = f.plus_bit(x3, f.is_zero({d}));
+  const Polynomial scale = Polynomial::from_exponents(std::array{2, 1, 0});
+  const Element c = f.plus(f.add(f.square(w), w), curve_.a);
+  Element divisor = f.times(c, {Polynomial::from_exponents(std::array{2, 1})});
+  // Where c is 0 the image is T: it divides by 1, and every candidate is 0.
+  if (maps_to_order_2_) divisor = f.plus_bit(divisor, f.is_zero({c}));
+  const Element d = f.times(c, {field_.invert(scale)});
 
-  const Element v3 = f.divide(root_of_b_, x3);
+  const Element v3 = f.divide(field_.multiply(root_of_b_, scale), divisor);
   const Element v2 = f.times(v3, z);
+  const Element x1 = f.times(d, z);
   const Element v2_x1 = f.plus(f.add(v2, x1), curve_.a);
   const Bit first_fails = f.trace(f.formula.add(v2_x1.back(), v3.back()));
-  Bit is_third = f.both(first_fails, f.trace(f.formula.add(v2_x1.back(), d.back())));
-  if (maps_to_order_2_) is_third = f.both(is_third, f.opposite(f.is_zero({d})));
+  const Bit is_third = f.both(first_fails, f.trace(f.formula.add(v2_x1.back(), d.back())));
   const Bit is_second = f.formula.add(first_fails, is_third);
-  const Element x = f.select(is_third, x3, f.add(x1, f.only_if(is_second, d)));
+  const Element third = f.times(f.only_if(is_third, x1), z);
+  const Element x = f.add(f.add(x1, f.only_if(is_second, d)), third);
   const Element v =
       f.add(f.only_if(f.opposite(is_third), v2), f.only_if(f.opposite(is_second), v3));
 
@@ -138,10 +149,15 @@ StagedFormula Formulas::affine_map() const {
   return f.finish({x, y}, 2, 2);
 }
 
-StagedFormula Formulas::usual_sum() const {
-  Writer f = writer_for(6);
-  const Projective sum = chord(f, point_at(f, 0), point_at(f, 3), true).sum;
-  return f.finish({sum.x, sum.l, sum.z}, 0, 6);
+// In each exceptional case, X or Z comes out as 0.
+StagedFormula Formulas::usual_image_sum() const {
+  Writer f = writer_for(4);
+  const Projective p = point_at(f, 0);
+  const auto [x, y_over_x] = image_of(f, f.input(3));
+  const Projective sum = chord(f, p, {x, f.add(x, y_over_x), {}}, true).sum;
+  const Bit fails = f.formula.either(f.is_zero({sum.x}), f.is_zero({sum.z}));
+  const Projective chosen = choose(f, fails, p, sum);
+  return f.finish({chosen.x, chosen.l, chosen.z, {fails}}, 0, 0);
 }
 
 StagedFormula Formulas::sum() const {
@@ -178,9 +194,7 @@ StagedFormula Formulas::affine_sum() const {
   const Element ys = f.add(y1, y2);
   const Element quotient = f.multiply(inverse, f.add(ys, f.only_if(same_x, y1)));
   const Element slope = f.add(quotient, f.only_if(same_x, x1));
-  const Element x3_x1 = f.plus(f.add(f.add(f.square(slope), slope), x2), curve_.a);
-  const Element y3_x3 = f.add(f.multiply(x3_x1, slope), y1);
-  const Element x3 = f.add(x3_x1, x1);
+  const auto [x3, y3] = third_point(f, slope, curve_.a);
 
   // Adding the coordinates is right where one point is O, and for T + T.
   const Bit either_is_identity = f.formula.either(f.is_zero({x1, y1}), f.is_zero({x2, y2}));
@@ -192,7 +206,15 @@ StagedFormula Formulas::affine_sum() const {
     return f.add(kept, f.only_if(is_plain, plain));
   };
   const Element x = chosen(x3, f.add(x1, x2));
-  return f.finish({x, chosen(f.add(y3_x3, x3), ys)}, 0, 0);
+  return f.finish({x, chosen(y3, ys)}, 0, 0);
+}
+
+StagedFormula Formulas::usual_affine_sum() const {
+  Writer f = writer_for(4);
+  const Element inverse = f.divide(Polynomial::monomial(0), f.add(f.input(0), f.input(2)));
+  const auto [x3, y3] =
+      third_point(f, f.multiply(inverse, f.add(f.input(1), f.input(3))), curve_.a);
+  return f.finish({x3, y3}, 0, 0);
 }
 
 }  // namespace gfjit::curve

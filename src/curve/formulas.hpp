@@ -19,13 +19,15 @@ class Formulas {
   [[nodiscard]] field::StagedFormula map() const;
   // P, Q become P + Q, for any projective points.
   [[nodiscard]] field::StagedFormula sum() const;
-  // P, Q become P, Q, P + Q, where Q's Z is 1. The sum is right if neither its X nor its Z is 0.
-  [[nodiscard]] field::StagedFormula usual_sum() const;
+  // P, w become P plus the image of w, and 0; or in an exceptional case P, and 1.
+  [[nodiscard]] field::StagedFormula usual_image_sum() const;
 
   // P, w become P and the image of w, both affine.
   [[nodiscard]] field::StagedFormula affine_map() const;
   // P, Q become P + Q, for any affine points.
   [[nodiscard]] field::StagedFormula affine_sum() const;
+  // The same where neither is O. It divides by 0 where they have the same x.
+  [[nodiscard]] field::StagedFormula usual_affine_sum() const;
 
  private:
   using Writer = field::StageWriter;

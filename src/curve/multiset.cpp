@@ -4,17 +4,19 @@
 
 namespace gfjit::curve {
 
-Multiset::Multiset(const Curve& of_curve, const Scheme& scheme, LaneHash in_lanes)
-    : curve(of_curve),
-      hash_(scheme, curve.arithmetic.shape),
-      sum_(curve.point_words()),
-      buffers_(in_lanes == nullptr ? nullptr : std::make_unique<Buffers>(curve, hash_, in_lanes)) {}
+Multiset::Multiset(const Curve& of_curve, const Scheme& scheme, bool has_buffers)
+    : curve(of_curve), hash_(scheme, curve.arithmetic.shape), sum_(curve.sum_words()) {
+  if (!has_buffers) return;
+  Batch& batch = batch_.emplace(curve);
+  if (const std::span lanes = curve.lane_hashes(scheme.hash); !lanes.empty())
+    queues_.emplace(hash_, lanes, batch);
+}
 
 void Multiset::add_alone(Bytes element, bool negates) noexcept {
   runtime::ElementWords w;
   hash_.finish(w.data(), element);
   w[0] ^= negates ? 1 : 0;
-  if (buffers_) return buffers_->batch.push(w.data());
+  if (batch_) return batch_->push(w.data());
   curve.add_image(sum_.data(), w.data());
 }
 
@@ -38,10 +40,8 @@ void Multiset::merge(Multiset& other, bool negates) noexcept {
 }
 
 Word* Multiset::sum() noexcept {
-  if (buffers_) {
-    buffers_->queues.flush();
-    buffers_->batch.drain(sum_.data());
-  }
+  if (queues_) queues_->flush();
+  if (batch_) batch_->drain(sum_.data());
   return sum_.data();
 }
 

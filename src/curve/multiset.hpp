@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 
 #include "curve/element_queues.hpp"
 
@@ -10,15 +10,15 @@ namespace gfjit::curve {
 
 class Multiset {
  public:
-  // `of_curve` outlives it. Without lanes, it has no buffers, and each element is added at once.
-  Multiset(const Curve& of_curve, const Scheme& scheme, LaneHash in_lanes);
+  // `of_curve` outlives it. Without buffers, each element is added at once.
+  Multiset(const Curve& of_curve, const Scheme& scheme, bool has_buffers);
 
   [[nodiscard]] const Scheme& scheme() const { return hash_.scheme; }
 
   // Bytes that come before those of the next element.
   void append(Bytes start) noexcept { hash_.append(start); }
   void add(Bytes element, bool negates) noexcept {
-    if (!buffers_ || hash_.has_start() || !buffers_->queues.push(element, negates))
+    if (!queues_ || hash_.has_start() || !queues_->push(element, negates))
       add_alone(element, negates);
   }
   // The time depends on the count.
@@ -32,19 +32,12 @@ class Multiset {
   const Curve& curve;
 
  private:
-  struct Buffers {
-    Buffers(const Curve& of_curve, const ElementHash& hash, LaneHash in_lanes)
-        : batch(of_curve), queues(hash, in_lanes, batch) {}
-
-    Batch batch;
-    ElementQueues queues;
-  };
-
   void add_alone(Bytes element, bool negates) noexcept;
 
   ElementHash hash_;
   Buffer<Word> sum_;
-  std::unique_ptr<Buffers> buffers_;
+  std::optional<Batch> batch_;
+  std::optional<ElementQueues> queues_;
 };
 
 }  // namespace gfjit::curve

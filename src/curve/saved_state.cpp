@@ -1,5 +1,7 @@
 #include "curve/saved_state.hpp"
 
+#include <blake2.h>
+
 #include <algorithm>
 #include <array>
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "curve/element_hash.hpp"
+#include "curve/scheme.hpp"
 
 namespace gfjit::curve {
 

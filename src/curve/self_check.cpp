@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 #include <stdexcept>
 
@@ -27,7 +28,7 @@ bool is_on_curve(const Curve& curve, const Word* image) {
   return left == right || field::mask_unless_zero(image, curve.words) == 0;
 }
 
-DigestBytes digest_of(const Curve& curve, const PointWords& point) {
+DigestBytes digest_of(const Curve& curve, const Record& point) {
   DigestBytes digest{};
   write_digest({digest.data(), curve.arithmetic.shape.bytes()}, curve, point.data());
   return digest;
@@ -37,13 +38,13 @@ DigestBytes digest_of(const Curve& curve, const PointWords& point) {
 
 // The three sums share no formula, and the two maps no code.
 void check_curve(const Curve& curve) {
-  const std::size_t group = curve.affine_map().layout().group;
+  const std::size_t group = std::max<std::size_t>(curve.affine_map().layout().group, 2);
   std::mt19937_64 random(curve.words);
   Batch batch(curve, 1);
-  PointWords one_by_one{};
-  PointWords of_images{};
+  Record one_by_one{};
+  Record of_images{};
   runtime::ElementWords w{};
-  for (std::size_t i = 0; i < 2 * group + 2; ++i) {
+  for (std::size_t i = 0; i < 2 * group; ++i) {
     // The second is the first again, for a doubling.
     for (std::size_t k = 0; k < curve.words && i != 1; ++k) w[k] = random();
     curve.arithmetic.shape.clear_excess(w.data());
@@ -54,7 +55,7 @@ void check_curve(const Curve& curve) {
     curve.add_image(one_by_one.data(), w.data());
     batch.push(w.data());
   }
-  PointWords together{};
+  Record together{};
   batch.drain(together.data());
   const DigestBytes expected = digest_of(curve, of_images);
   require_of_curve(

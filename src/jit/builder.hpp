@@ -2,6 +2,7 @@
 // and about when it is ready.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -37,6 +38,12 @@ class Builder {
 
   Value emit(Op op, int width, std::initializer_list<Value> operands, std::uint64_t immediate = 0);
   Value parameter(int width);
+  template <std::size_t count>
+  std::array<Value, count> integer_parameters() {
+    std::array<Value, count> values{};
+    for (Value& value : values) value = parameter(0);
+    return values;
+  }
   // One that is taken to have the argument's zeros, and to be as late.
   Value parameter_like(const Builder& caller, Value argument);
   Value constant(const Constant& constant);

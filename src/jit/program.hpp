@@ -41,15 +41,25 @@ enum class Op : std::uint8_t {
   shift_right,  // each word, by n bits
   clmul,        // in each lane, a's word (n & 1) times b's word (n >> 4)
 
+  // On integers of so many bits. Rotations are to the right.
+  add_32,
+  add_64,
+  shift_left_32,
+  shift_right_32,
+  rotate_32,
+  rotate_64,
+
   affine,         // each of a's bytes times the 8 by 8 bit matrix in b's word
   invert_affine,  // the same, after inverting each byte in GF(2^8)
 
   // Within each 16-byte lane:
-  shuffle_bytes,    // a's bytes at the indices in b; zero where an index has its top bit set
-  select_words,     // a's word (n & 1), then b's word (n >> 1 & 1); two bits of n for each lane
-  align_bytes,      // the low half of a:b, shifted down by n bytes
-  interleave_low,   // the bytes of the low words of a and b, in turn
-  interleave_high,  //
+  shuffle_bytes,       // a's bytes at the indices in b; zero where an index has its top bit set
+  select_words,        // a's word (n & 1), then b's word (n >> 1 & 1); two bits of n for each lane
+  align_bytes,         // the low half of a:b, shifted down by n bytes
+  interleave_low_8,    // the bytes of the low words of a and b, in turn
+  interleave_high_8,   //
+  interleave_low_32,   // the same, four bytes at a time
+  interleave_high_32,  //
 
   // Across lanes:
   swap_lanes,

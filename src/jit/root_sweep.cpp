@@ -46,8 +46,8 @@ void interleave(Builder& code, Block& block, std::initializer_list<std::size_t> 
       if ((low & bit) != 0) continue;
       const Value a = block[low];
       const Value b = block[low | bit];
-      block[low] = code.emit(Op::interleave_low, width, {a, b});
-      block[low | bit] = code.emit(Op::interleave_high, width, {a, b});
+      block[low] = code.emit(Op::interleave_low_8, width, {a, b});
+      block[low | bit] = code.emit(Op::interleave_high_8, width, {a, b});
     }
   }
 }
@@ -55,9 +55,7 @@ void interleave(Builder& code, Block& block, std::initializer_list<std::size_t> 
 // (passes, digits, table, sums): adds the images of all digits to some bytes of the roots.
 Routine matrix_loop(Program& program, const Target& target, int width, std::size_t bytes) {
   Builder code(program, target);
-  const Value passes = code.parameter(0);
-  const Value digits = code.parameter(0);
-  const Value table = code.parameter(0);
+  const auto [passes, digits, table] = code.integer_parameters<3>();
   std::vector<Value> sums(bytes);
   for (Value& sum : sums) sum = code.parameter(width);
   const std::size_t entry = table_entry_bytes(target);
@@ -163,10 +161,7 @@ Program RootSweep::lower(int width, std::size_t stride) const {
     return group * stride + byte / word_bytes * static_cast<std::size_t>(width);
   };
   Builder code(program, target_);
-  const Value blocks = code.parameter(0);
-  const Value elements = code.parameter(0);
-  const Value table = code.parameter(0);
-  const Value scratch = code.parameter(0);
+  const auto [blocks, elements, table, scratch] = code.integer_parameters<4>();
 
   std::vector<Value> bytes;
   while (bytes.size() < bytes_) {
@@ -201,9 +196,8 @@ Program RootSweep::lower(int width, std::size_t stride) const {
       add_routine(code.finish("roots loop", {blocks, next, table, scratch}, Routine::Kind::loop));
 
   Builder kernel(program, target_);
-  kernel.call(loop,
-              {kernel.parameter(0), kernel.parameter(0), kernel.parameter(0), kernel.parameter(0)},
-              1);
+  const std::array arguments = kernel.integer_parameters<4>();
+  kernel.call(loop, {arguments.begin(), arguments.end()}, 1);
   add_routine(kernel.finish("roots", {}, Routine::Kind::kernel));
   return program;
 }

@@ -61,6 +61,9 @@ class Slicing {
 
   // These take reduced values.
   virtual Sliced multiply(const Sliced& a, const Sliced& b) = 0;
+  virtual Sliced times(const Sliced& a, const field::Polynomial& factor) {
+    return multiply(a, constant(factor));
+  }
   virtual Sliced square(const Sliced& a) { return multiply(a, a); }
   // Only digits of whole words have these.
   virtual Sliced shifts(const Sliced& /*a*/, const field::Polynomial& /*factor*/) { refuse(); }

@@ -32,7 +32,7 @@ void for_each_vector(Parts& parts, Visit visit) {
 class Evaluation {
  public:
   Evaluation(Slicing& slicing, const Formula& formula, std::vector<Sliced> inputs)
-      : slicing_(slicing), values_(std::move(inputs)) {
+      : slicing_(slicing), formula_(formula), values_(std::move(inputs)) {
     while (values_.size() < formula.operations().size()) {
       slicing.code.annotate(formula.describe(values_.size()));
       Sliced value = evaluate(formula.operations()[values_.size()]);
@@ -51,6 +51,9 @@ class Evaluation {
     Sliced a = reduced(operation.a);
     switch (operation.kind) {
       case Formula::Kind::multiply:
+        if (const Formula::Operation& other = formula_.operations()[operation.b];
+            other.kind == Formula::Kind::constant)
+          return slicing_.times(a, other.constant);
         return slicing_.multiply(a, reduced(operation.b));
       case Formula::Kind::shifts:
         return slicing_.shifts(a, operation.constant);
@@ -69,6 +72,7 @@ class Evaluation {
   }
 
   Slicing& slicing_;
+  const Formula& formula_;
   std::vector<Sliced> values_;
 };
 

@@ -43,6 +43,8 @@ constexpr Timing timing_of(Op op, bool is_widest) {
     case Op::bit_and:
     case Op::bit_or:
     case Op::subtract:
+    case Op::add_32:
+    case Op::add_64:
     case Op::insert_lane:
       return {Unit::logic, 2};
     case Op::bit_field:

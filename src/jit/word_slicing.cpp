@@ -15,6 +15,9 @@ using ColumnList = std::vector<Column>;
 // A longer product is a subroutine, whose calls cost little beside it.
 constexpr std::size_t most_inlined_words = 4;
 
+// Each degree costs a mask for every word of a quotient.
+constexpr int highest_short_divisor = 2;
+
 constexpr std::uint64_t low_bits(int count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << std::max(count, 0)) - 1;
 }
@@ -156,10 +159,16 @@ class WordSlicing : public Slicing {
     return from_vectors(code.call(subroutines_.multiply.value(), std::move(arguments), 1));
   }
 
+  Sliced times(const Sliced& a, const Polynomial& factor) override {
+    const Polynomial divisor = field.invert(factor);
+    const bool divides = words_ > 1 && divisor.bit(0) && divisor.degree() <= highest_short_divisor;
+    return divides ? quotient(a, divisor, factor) : multiply(a, constant(factor));
+  }
+
   Sliced square(const Sliced& a) override {
     Sliced result{{}, ColumnList(2 * words_ - 1)};
     for (std::size_t i = 0; i < words_; ++i)
-      result.columns[2 * i] = times(a.digits[i], a.digits[i]);
+      result.columns[2 * i] = column_of(a.digits[i], a.digits[i]);
     return result;
   }
 
@@ -247,7 +256,7 @@ class WordSlicing : public Slicing {
     return {code.emit(Op::bit_or, width, {a.value, b.value}), a.possible | b.possible};
   }
 
-  Column times(const Digit& a, const Digit& b) {
+  Column column_of(const Digit& a, const Digit& b) {
     if (a.value == no_value || b.value == no_value) return {};
     return {{code.emit(Op::clmul, width, {a.value, b.value}, 0),
              code.emit(Op::clmul, width, {a.value, b.value}, 0x11)},
@@ -261,7 +270,7 @@ class WordSlicing : public Slicing {
     if (std::cmp_less_equal(count, variant_.schoolbook_words)) {
       for (std::size_t i = count; i-- > 0;) {
         for (std::size_t j = count; j-- > 0;)
-          columns[i + j] = sum_of({columns[i + j], times(a[i], b[j])});
+          columns[i + j] = sum_of({columns[i + j], column_of(a[i], b[j])});
       }
       return columns;
     }
@@ -314,8 +323,39 @@ class WordSlicing : public Slicing {
     return result;
   }
 
+  // Hensel's division, with one product for each word. It finds q below x^m with
+  // q * divisor = a + e x^m, where e is shorter than the divisor, and then adds e x^m / divisor.
+  Sliced quotient(const Sliced& a, const Polynomial& divisor, const Polynomial& reciprocal) {
+    Polynomial series;  // 1 / divisor modulo x^64
+    for (int bit = 0; bit < 64; ++bit) {
+      if ((series * divisor).bit(bit) != (bit == 0)) series += Polynomial::monomial(bit);
+    }
+    const auto times_divisor = [&](int first_word, const Digits& digits, int exponent) {
+      WordSums word(*this, first_word, first_word + 1);
+      for (const int term : divisor.exponents()) word.add(digits, term + exponent);
+      return word.finish()[0];
+    };
+    Digits q;
+    for (const std::uint64_t mask : digit_masks()) {
+      const Digit carry = times_divisor(static_cast<int>(q.size()), q, 0);
+      const Digit rest{sum({a.digits[q.size()].value, carry.value}), low_bits(64)};
+      WordSums low(*this, 0, 1);
+      low.add(ColumnList{column_of(rest, {repeated(series.word(0)), series.word(0)})});
+      const Value word = or_zero(low.finish()[0].value);
+      q.push_back(
+          {~mask == 0 ? word : code.emit(Op::bit_and, width, {word, repeated(mask)}), mask});
+    }
+    const Sliced excess{{times_divisor(0, q, -field.degree())}};
+    Sliced result{q};
+    for (int bit = 0; bit < divisor.degree(); ++bit) {
+      const Polynomial term = field.reduce(reciprocal << (field.degree() + bit));
+      result = add(result, unless_zero(constant(term), parity(excess, Polynomial::monomial(bit))));
+    }
+    return result;
+  }
+
   void add_to(Column& total, const Digit& digit, std::uint64_t word) {
-    total = sum_of({total, times(digit, {repeated(word), word})});
+    total = sum_of({total, column_of(digit, {repeated(word), word})});
   }
 
   // Down to the element's own words. The highest goes first, since it spills into the lowest of the

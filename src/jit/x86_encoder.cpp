@@ -95,10 +95,26 @@ constexpr Encodings list_encodings(Op op) {
       return {Inst::kIdShufpd, Inst::kIdVshufpd, Inst::kIdVshufpd, second, true};
     case Op::align_bytes:
       return {Inst::kIdPalignr, Inst::kIdVpalignr, Inst::kIdVpalignr, second, true};
-    case Op::interleave_low:
+    case Op::interleave_low_8:
       return {Inst::kIdPunpcklbw, Inst::kIdVpunpcklbw, Inst::kIdVpunpcklbw, second};
-    case Op::interleave_high:
+    case Op::interleave_high_8:
       return {Inst::kIdPunpckhbw, Inst::kIdVpunpckhbw, Inst::kIdVpunpckhbw, second};
+    case Op::interleave_low_32:
+      return {Inst::kIdPunpckldq, Inst::kIdVpunpckldq, Inst::kIdVpunpckldq, second};
+    case Op::interleave_high_32:
+      return {Inst::kIdPunpckhdq, Inst::kIdVpunpckhdq, Inst::kIdVpunpckhdq, second};
+    case Op::add_32:
+      return {Inst::kIdPaddd, Inst::kIdVpaddd, Inst::kIdVpaddd, commuting};
+    case Op::add_64:
+      return {Inst::kIdPaddq, Inst::kIdVpaddq, Inst::kIdVpaddq, commuting};
+    case Op::shift_left_32:
+      return {Inst::kIdPslld, Inst::kIdVpslld, Inst::kIdVpslld, {}, true};
+    case Op::shift_right_32:
+      return {Inst::kIdPsrld, Inst::kIdVpsrld, Inst::kIdVpsrld, {}, true};
+    case Op::rotate_32:
+      return {none, none, Inst::kIdVprord, {}, true};
+    case Op::rotate_64:
+      return {none, none, Inst::kIdVprorq, {}, true};
     case Op::swap_lanes:
       return {none, Inst::kIdVpermq, none, {.from_memory = 0}};
     case Op::permute_bytes:

@@ -30,31 +30,6 @@ jit::Sweep sweep_of(const field::Stage& stage, std::size_t own_slots, std::size_
 
 }  // namespace
 
-Backend::Backend(const CompiledField& compiled)
-    : field(compiled.request.field),
-      arithmetic(&compiled.operations.arithmetic()),
-      target(compiled.request.setting.target),
-      variant(compiled.decision.operations.square),
-      lanes(compiled.decision.operations.arrays),
-      root_table(compiled.operations.guest_table()) {}
-
-Backend Backend::without_lanes() const {
-  Backend single = *this;
-  single.lanes.reset();
-  return single;
-}
-
-GuestTable root_table_for(const Request& request) {
-  const jit::Target& target = request.setting.target;
-  const std::size_t bytes = jit::RootSweep(request.field, target).table_bytes();
-  if (jit::sweep_variants(request.field, target).empty() ||
-      bytes > request.setting.table_capacity())
-    return {};
-  return {bytes, [field = request.field, target](std::span<std::byte> table) {
-            jit::RootSweep(field, target).write_table(table);
-          }};
-}
-
 Pipeline::Pipeline(const field::StagedFormula& formula, const Backend& backend, std::size_t slots)
     : arithmetic_(backend.arithmetic),
       code_(backend.code),
@@ -146,8 +121,8 @@ void Pipeline::solve(std::uint64_t* records, std::size_t slot, std::size_t count
   }
 }
 
-void Pipeline::run(std::uint64_t* records, std::size_t count,
-                   std::uint64_t* scratch) const noexcept {
+bool Pipeline::run_steps(std::uint64_t* records, std::size_t count, std::uint64_t* scratch,
+                         bool checks_divisors) const noexcept {
   Group<std::uint64_t> streams;
   for (const Step& step : steps_) {
     const std::size_t slot = step.first_result;
@@ -166,7 +141,13 @@ void Pipeline::run(std::uint64_t* records, std::size_t count,
       reinterpret_cast<jit::SweepFunction>(step.function)(
           groups, records + layout_.offset(first, 0), nullptr, nullptr, streams.data());
     }
-    if (step.barrier == Barrier::invert_streams) invert_streams(step, streams.data());
+    if (step.barrier == Barrier::invert_streams) {
+      for (std::size_t i = 0; checks_divisors && i < layout_.group; ++i) {
+        if (field::mask_unless_zero(&streams[i * layout_.part_words], layout_.part_words) == 0)
+          return false;
+      }
+      invert_streams(step, streams.data());
+    }
     if (step.barrier == Barrier::invert) invert(records, slot, count, scratch);
     if (step.barrier == Barrier::solve) solve(records, slot, count);
     if (step.barrier == Barrier::solve_part) {
@@ -174,6 +155,7 @@ void Pipeline::run(std::uint64_t* records, std::size_t count,
           (count + block() - 1) / block(), records + layout_.offset(0, slot), root_table_, scratch);
     }
   }
+  return true;
 }
 
 }  // namespace gfjit::runtime

@@ -6,38 +6,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
-#include "field/stage_writer.hpp"
-#include "jit/kernel.hpp"
-#include "runtime/compiled_field.hpp"
+#include "runtime/backend.hpp"
 #include "runtime/records.hpp"
 
 namespace gfjit::runtime {
-
-// What pipelines are compiled with. The arithmetic and the table outlive them.
-struct Backend {
-  // The field was planned with root_table_for its request.
-  explicit Backend(const CompiledField& compiled);
-
-  [[nodiscard]] field::StageAbilities abilities() const {
-    return {lanes.has_value(), lanes.has_value() && !root_table.empty()};
-  }
-  // The same, but for one record at a time.
-  [[nodiscard]] Backend without_lanes() const;
-
-  field::BinaryField field;
-  const Arithmetic* arithmetic;
-  jit::Target target;
-  jit::Variant variant;
-  std::optional<jit::SweepVariant> lanes;
-  std::span<const std::byte> root_table;
-  std::shared_ptr<jit::CodeBundle> code = std::make_shared<jit::CodeBundle>();
-};
-
-// The table that solves in vector lanes. It has no bytes where it would not serve, or not fit.
-GuestTable root_table_for(const Request& request);
 
 class Pipeline {
  public:
@@ -56,7 +30,14 @@ class Pipeline {
   // On at least one record. It works on those that fill the last group too, and may overwrite the
   // formula's temporary slots to the end of the block.
   void run(std::uint64_t* records, std::size_t count = 1,
-           std::uint64_t* scratch = nullptr) const noexcept;
+           std::uint64_t* scratch = nullptr) const noexcept {
+    (void)run_steps(records, count, scratch, false);
+  }
+  // With lanes. False if a divisor is 0: it then stops, and has kept all that later stages read.
+  [[nodiscard]] bool run_unless_dividing_by_zero(std::uint64_t* records, std::size_t count,
+                                                 std::uint64_t* scratch) const noexcept {
+    return run_steps(records, count, scratch, true);
+  }
 
  private:
   struct Step {
@@ -69,6 +50,8 @@ class Pipeline {
     std::vector<std::uint64_t> numerator = {};  // none for 1
   };
 
+  bool run_steps(std::uint64_t* records, std::size_t count, std::uint64_t* scratch,
+                 bool checks_divisors) const noexcept;
   void invert_streams(const Step& step, std::uint64_t* streams) const;
   void invert(std::uint64_t* records, std::size_t slot, std::size_t count,
               std::uint64_t* scratch) const;

@@ -19,11 +19,12 @@ constexpr const char* listed_mnemonics =
     "movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
     "vpbroadcastq vbroadcasti128 vbroadcasti32x4 "
     "vinserti128 vinserti32x4 vextracti128 vextracti32x4 "
-    // logic, shifts and differences
-    "pxor pand por vpxorq vpandq vporq vpternlogq psllq psrlq psubq "
+    // logic, shifts, sums and differences
+    "pxor pand por vpxorq vpandq vporq vpternlogq psllq psrlq pslld psrld vprord vprorq "
+    "paddd paddq psubq "
     // shuffles within registers
     "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
-    "vpermb vpermq vpermi2b vpermi2q "
+    "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2q "
     // products
     "pclmulqdq gf2p8affineqb gf2p8affineinvqb";
 

@@ -4,6 +4,7 @@
 #include <simde/x86/avx2.h>
 #include <simde/x86/avx512/permutex2var.h>
 #include <simde/x86/avx512/permutexvar.h>
+#include <simde/x86/avx512/ror.h>
 #include <simde/x86/avx512/ternarylogic.h>
 #include <simde/x86/clmul.h>
 #include <simde/x86/gfni.h>
@@ -85,7 +86,9 @@ Row across_lanes(std::string_view mnemonics) {
           [](In in) { return Adapter::accepts(in) && in[0].bytes == Adapter::bytes; }};
 }
 
-// SIMDe may have it only as a macro.
+// SIMDe may have these only as macros.
+simde__m128i rotated_halves(simde__m128i a, int bits) { return simde_mm_ror_epi32(a, bits); }
+simde__m128i rotated_words(simde__m128i a, int bits) { return simde_mm_ror_epi64(a, bits); }
 simde__m128i ternary_logic(simde__m128i a, simde__m128i b, simde__m128i c, int table) {
   return simde_mm_ternarylogic_epi64(a, b, c, table);
 }
@@ -162,6 +165,14 @@ std::span<const Row> vector_instructions() {
       in_lanes<simde_mm_alignr_epi8>("palignr vpalignr"),
       in_lanes<simde_mm_unpacklo_epi8>("punpcklbw vpunpcklbw"),
       in_lanes<simde_mm_unpackhi_epi8>("punpckhbw vpunpckhbw"),
+      in_lanes<simde_mm_unpacklo_epi32>("punpckldq vpunpckldq"),
+      in_lanes<simde_mm_unpackhi_epi32>("punpckhdq vpunpckhdq"),
+      in_lanes<simde_mm_add_epi32>("paddd vpaddd"),
+      in_lanes<simde_mm_add_epi64>("paddq vpaddq"),
+      in_lanes<simde_mm_slli_epi32>("pslld vpslld"),
+      in_lanes<simde_mm_srli_epi32>("psrld vpsrld"),
+      in_lanes<rotated_halves>("vprord"),
+      in_lanes<rotated_words>("vprorq"),
 
       across_lanes<simde_mm256_permute4x64_epi64>("vpermq"),
       across_lanes<simde_mm256_permutexvar_epi64>("vpermq"),
