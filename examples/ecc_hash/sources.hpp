@@ -3,8 +3,12 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include <atomic>
+#include <bit>
 #include <cerrno>
 #include <filesystem>
 #include <gfjit/curve.hpp>
@@ -80,6 +84,24 @@ class Source {
   std::size_t opened_ = 0;  // of the inputs
 };
 
+// On short lines, a call of memchr for each would take a tenth as long as hashing them.
+template <class Visit>
+void for_each_place_of(char wanted, std::string_view text, Visit visit) {
+#ifdef __SSE2__
+  for (; text.size() >= 64; text.remove_prefix(64)) {
+    std::uint64_t found = 0;
+    for (int i = 0; i < 4; ++i) {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data()) + i);
+      const int bits = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+      found |= static_cast<std::uint64_t>(bits) << 16 * i;
+    }
+    for (; found != 0; found &= found - 1) visit(text.data() + std::countr_zero(found));
+  }
+#endif
+  for (std::size_t at = 0; (at = text.find(wanted, at)) != std::string_view::npos; ++at)
+    visit(&text[at]);
+}
+
 class Lines : public Source {
  public:
   using Source::Source;
@@ -107,12 +129,13 @@ class Lines : public Source {
     }
     lock.unlock();
 
-    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
-      const bool has_cr = is_text && end > 0 && text[end - 1] == '\r';
-      shard.take({text.data(), has_cr ? end - 1 : end}, removes);
-      text.remove_prefix(end + 1);
-    }
-    if (!text.empty()) shard.take(text, removes);
+    const char* line = text.data();
+    for_each_place_of(separator, text, [&](const char* end) {
+      const bool has_cr = is_text && end != line && end[-1] == '\r';
+      shard.take({line, has_cr ? end - 1 : end}, removes);
+      line = end + 1;
+    });
+    if (line != text.data() + text.size()) shard.take({line, text.data() + text.size()}, removes);
     return true;
   }
 

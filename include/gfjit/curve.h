@@ -50,8 +50,8 @@ typedef enum gfjit_multiset_hash {
 
 /* The digests of the library jbms/ecmh, whose map has no sign. */
 #define GFJIT_MULTISET_COMPATIBLE 0x1u
-/* The same digests, from a state of under a kilobyte on the named curves and not a few hundred.
- * Each element then takes several times as long. */
+/* The same digests from a small state: under 2 KiB on the named curves, where buffers take up to
+ * 400 KiB. Each element then takes about seven times as long. */
 #define GFJIT_MULTISET_UNBUFFERED 0x2u
 
 /* An empty one. `hash` is a gfjit_multiset_hash. The caller owns *set until gfjit_multiset_free; on

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "curve/formulas.hpp"
+#include "curve/self_check.hpp"
 
 namespace gfjit::curve {
 namespace {

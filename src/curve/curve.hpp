@@ -84,7 +84,4 @@ class Curve {
   std::array<std::vector<runtime::LaneHash>, hash_names.size()> lane_hashes_;
 };
 
-// Runs the formulas against the reference arithmetic and each other. Throws std::logic_error.
-void check_curve(const Curve& curve);
-
 }  // namespace gfjit::curve

@@ -1,9 +1,13 @@
+#include "curve/self_check.hpp"
+
+#include <blake2.h>
+
 #include <algorithm>
+#include <cstring>
 #include <random>
 #include <stdexcept>
 
 #include "curve/batch.hpp"
-#include "curve/curve.hpp"
 #include "curve/digest.hpp"
 
 namespace gfjit::curve {
@@ -34,33 +38,68 @@ DigestBytes digest_of(const Curve& curve, const Record& point) {
   return digest;
 }
 
-}  // namespace
-
-// The three sums share no formula, and the two maps no code.
-void check_curve(const Curve& curve) {
+// Each of the three ways to sum has formulas and code of its own. A batch takes its usual sum for
+// whole groups, and the other one for a group that is not full.
+void check_sums(const Curve& curve, std::mt19937_64& random) {
   const std::size_t group = std::max<std::size_t>(curve.affine_map().layout().group, 2);
-  std::mt19937_64 random(curve.words);
   Batch batch(curve, 1);
   Record one_by_one{};
   Record of_images{};
-  runtime::ElementWords w{};
-  for (std::size_t i = 0; i < 2 * group; ++i) {
-    // The second is the first again, for a doubling.
-    for (std::size_t k = 0; k < curve.words && i != 1; ++k) w[k] = random();
-    curve.arithmetic.shape.clear_excess(w.data());
-    PointWords image;
-    curve.map(image.data(), w.data());
-    require_of_curve(is_on_curve(curve, image.data()), "an image is not on the curve");
-    curve.add(of_images.data(), image.data());
-    curve.add_image(one_by_one.data(), w.data());
-    batch.push(w.data());
-  }
   Record together{};
-  batch.drain(together.data());
+  runtime::ElementWords w{};
+  for (const std::size_t count : {2 * group, group + 1}) {
+    for (std::size_t i = 0; i < count; ++i) {
+      // The second is the first again, for a doubling.
+      for (std::size_t k = 0; k < curve.words && i != 1; ++k) w[k] = random();
+      curve.arithmetic.shape.clear_excess(w.data());
+      PointWords image;
+      curve.map(image.data(), w.data());
+      require_of_curve(is_on_curve(curve, image.data()), "an image is not on the curve");
+      curve.add(of_images.data(), image.data());
+      curve.add_image(one_by_one.data(), w.data());
+      batch.push(w.data());
+    }
+    batch.drain(together.data());
+  }
   const DigestBytes expected = digest_of(curve, of_images);
   require_of_curve(
       digest_of(curve, one_by_one) == expected && digest_of(curve, together) == expected,
       "its sums disagree");
+}
+
+void check_lanes(const runtime::LaneHash& lanes, Hash hash, std::mt19937_64& random) {
+  using runtime::MessageBlock;
+  const MessageBlock& block = lanes.block;
+  const std::size_t lane = random() % MessageBlock::messages;
+  const Word size = block.pieces * MessageBlock::piece_bytes;
+  std::array<std::uint8_t, BLAKE2B_BLOCKBYTES> message{};
+  const Buffer<std::uint8_t> bytes(block.bytes());
+  for (std::size_t i = 0; i < size; ++i) {
+    bytes.data()[MessageBlock::piece_offset(i / MessageBlock::piece_bytes, lane) +
+                 i % MessageBlock::piece_bytes] = message[i] = static_cast<std::uint8_t>(random());
+  }
+  std::memcpy(bytes.data() + block.counter_offset(lane), &size, block.word_size);
+  std::memset(bytes.data() + block.last_flag_offset(lane), 0xff, block.word_size);
+  const Buffer<Word> digests(8 * MessageBlock::messages);
+  lanes(digests.data(), bytes.data(), 1, MessageBlock::messages);
+
+  std::array<Word, 8> expected{};
+  (hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(expected.data()),
+                                              message.data(), nullptr, Scheme{hash}.digest_bytes(),
+                                              size, 0);
+  for (std::size_t k = 0; k < expected.size(); ++k)
+    require_of_curve(digests.data()[k * MessageBlock::messages + lane] == expected[k],
+                     "a hash is wrong");
+}
+
+}  // namespace
+
+void check_curve(const Curve& curve) {
+  std::mt19937_64 random(curve.words);
+  check_sums(curve, random);
+  for (const Hash hash : {Hash::blake2s, Hash::blake2b}) {
+    for (const runtime::LaneHash& lanes : curve.lane_hashes(hash)) check_lanes(lanes, hash, random);
+  }
 }
 
 }  // namespace gfjit::curve

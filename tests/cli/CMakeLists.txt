@@ -7,3 +7,10 @@ target_compile_definitions(cli_tests PRIVATE
   GFJIT_COMMAND="$<TARGET_FILE:gfjit_command>" GFJIT_VERSION="${PROJECT_VERSION}"
   GFJIT_SHAMIR="$<TARGET_FILE:shamir>")
 add_dependencies(cli_tests gfjit_command shamir)
+
+if(GFJIT_CURVES)
+  target_sources(cli_tests PRIVATE ecc_hash_test.cpp)
+  target_compile_definitions(cli_tests PRIVATE GFJIT_ECC_HASH="$<TARGET_FILE:ecc_hash>"
+    GFJIT_README="${PROJECT_SOURCE_DIR}/README.md")
+  add_dependencies(cli_tests ecc_hash)
+endif()

@@ -79,8 +79,12 @@ Outcome run_program(const char* path, const Arguments& arguments, const File& in
 }
 
 Outcome run_gfjit(const Arguments& arguments, const std::string& input) {
+  return run_on_text(GFJIT_COMMAND, arguments, input);
+}
+
+Outcome run_on_text(const char* path, const Arguments& arguments, const std::string& input) {
   const File output = temporary_file();
-  Outcome outcome = run_gfjit_on(arguments, temporary_file(input), output);
+  Outcome outcome = run_program(path, arguments, temporary_file(input), output);
   outcome.output = content_of(output);
   return outcome;
 }

@@ -25,6 +25,7 @@ struct Outcome {
 };
 
 Outcome run_gfjit(const Arguments& arguments, const std::string& input = "");
+Outcome run_on_text(const char* path, const Arguments& arguments, const std::string& input);
 // These leave Outcome::output empty.
 Outcome run_gfjit_on(const Arguments& arguments, const File& input, const File& output);
 Outcome run_program(const char* path, const Arguments& arguments,

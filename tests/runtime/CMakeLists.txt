@@ -10,6 +10,7 @@ gfjit_add_tests(stages SOURCES stages_test.cpp LIBRARIES gfjit_runtime)
 # These replace or exhaust malloc, which the sanitizers need for themselves.
 if(NOT GFJIT_SANITIZE)
   gfjit_add_tests(allocation SOURCES allocation_test.cpp LIBRARIES ${public_api})
+  target_compile_definitions(allocation_tests PRIVATE $<$<BOOL:${GFJIT_CURVES}>:GFJIT_CURVES>)
   add_executable(full_heap_host full_heap_host.c)
   gfjit_configure_target(full_heap_host)
   target_include_directories(full_heap_host PRIVATE ${PROJECT_SOURCE_DIR}/include)

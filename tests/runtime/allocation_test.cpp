@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
-#include <gfjit/gfjit.hpp>
+#include <gfjit/curve.hpp>
 #include <random>
 
 #include "runtime/handle.hpp"
@@ -254,6 +254,60 @@ TEST_CASE("calls on elements and arrays use no heap, blinded inversion included"
     CHECK(requests == 0);
   }
 }
+
+#ifdef GFJIT_CURVES
+TEST_CASE("curves and multisets that are refused memory work or say so") {
+  const gfjit_options options = estimating(16 << 10);
+  const Curve curve("31,a=1,b=1", options);
+  const std::string saved = Multiset(curve).save();
+  check_refusals(100, [&] {
+    gfjit_curve* made = nullptr;
+    const gfjit_status status = gfjit_curve_init_with(&made, "31,a=1,b=1", &options);
+    const bool is_right = (status == GFJIT_OK) == (made != nullptr);
+    gfjit_curve_free(made);
+    return Outcome{status, is_right};
+  });
+  check_refusals(1000, [&] {
+    gfjit_multiset* set = nullptr;
+    char* text = nullptr;
+    gfjit_status status = gfjit_multiset_init(&set, curve.get(), GFJIT_MULTISET_BLAKE2S, 0);
+    if (status == GFJIT_OK) status = gfjit_multiset_resume(set, saved.data(), saved.size());
+    if (status == GFJIT_OK) status = gfjit_multiset_save(&text, set);
+    const bool is_right = status == GFJIT_OK ? saved == text : text == nullptr;
+    gfjit_free_text(text);
+    gfjit_multiset_free(set);
+    return Outcome{status, is_right};
+  });
+}
+
+TEST_CASE("a multiset has its stated size, and its calls use no more heap") {
+  for (const gfjit_options& options : on_every_target(estimating())) {
+    const Curve curve("K-283", options);
+    for (const std::uint32_t flags : {0U, GFJIT_MULTISET_UNBUFFERED}) {
+      const std::size_t bytes_before = heap.live_bytes;
+      Multiset set(curve, GFJIT_MULTISET_BLAKE2S, flags);
+      const std::size_t bytes = heap.live_bytes - bytes_before;
+      CHECK(bytes < (flags == 0 ? 400U : 2U) << 10);
+      const std::string text(700, 'x');
+      std::array<std::uint8_t, 36> digest{};
+      const long before = heap.requests;
+      for (std::size_t size = 0; size < text.size(); size += flags == 0 ? 1 : 50)
+        set.add({text.data(), size});
+      set.append(text);
+      set.remove(text);
+      set.add(text, 5);
+      set.merge(set);
+      const bool works =
+          set.equals(set) &&
+          gfjit_multiset_digest(set.get(), digest.data(), digest.size()) == GFJIT_OK &&
+          gfjit_multiset_load_digest(set.get(), digest.data(), digest.size()) == GFJIT_OK;
+      const long requests = heap.requests - before;
+      CHECK(works);
+      CHECK(requests == 0);
+    }
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace gfjit::test

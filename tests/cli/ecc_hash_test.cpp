@@ -1,0 +1,177 @@
+// The example that prints a multiset hash. The library gives the digests that it must print.
+#include <sys/stat.h>
+
+#include <gfjit/curve.hpp>
+#include <random>
+
+#include "cli/command.hpp"
+#include "support/catch.hpp"
+#include "support/folder.hpp"
+#include "support/thinning.hpp"
+
+namespace gfjit::testing {
+namespace {
+
+using namespace std::string_literals;
+
+// A small curve starts quickly, and its digests still tell these inputs apart.
+constexpr const char* small_curve = "61,a=1,b=1";
+
+Outcome run_ecc_hash(Arguments arguments, const std::string& input = "") {
+  arguments.insert(arguments.begin(), {"--curve", small_curve, "--budget", "4K"});
+  return run_on_text(GFJIT_ECC_HASH, arguments, input);
+}
+
+std::string printed(const Arguments& arguments, const std::string& input = "") {
+  const Outcome outcome = run_ecc_hash(arguments, input);
+  CHECK(outcome.errors.empty());
+  CHECK(outcome.status == 0);
+  return outcome.output;
+}
+
+std::string digest_line(const std::vector<std::string>& elements,
+                        gfjit_multiset_hash hash = GFJIT_MULTISET_BLAKE2S,
+                        std::uint32_t flags = 0) {
+  static const Curve curve = [] {
+    gfjit_options options = GFJIT_OPTIONS_INIT;
+    options.effort = GFJIT_EFFORT_ESTIMATE;
+    return Curve(small_curve, options);
+  }();
+  Multiset set(curve, hash, flags);
+  set.add_many(elements);
+  const std::string saved = set.save();
+  return saved.substr(saved.rfind(' ') - 16, 16) + "\n";
+}
+
+TEST_CASE("ecc_hash takes lines however they end, or elements byte for byte") {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> texts{
+      {"", {}},
+      {"\xef\xbb\xbf", {}},
+      {"\n", {""}},
+      {"\xef\xbb\xbf"
+       "b\r\n\r\na\nb",
+       {"a", "b", "b", ""}},
+      {"a\rb\r\r\n\xef\xbb\xbf\xff\0\nc\r"s, {"a\rb\r", "\xef\xbb\xbf\xff\0"s, "c\r"}}};
+  for (const auto& [text, lines] : texts) CHECK(printed({}, text) == digest_line(lines));
+  CHECK(printed({"-z"},
+                "\xef\xbb\xbf"
+                "a\r\0\0b\nc"s) == digest_line({"\xef\xbb\xbf"
+                                                "a\r",
+                                                "", "b\nc"}));
+  CHECK(printed({"--hash", "blake2b", "--compatible"}, "a\nb\nc\n") ==
+        digest_line({"a", "b", "c"}, GFJIT_MULTISET_BLAKE2B, GFJIT_MULTISET_COMPATIBLE));
+}
+
+TEST_CASE("ecc_hash gives one digest for any files, threads and lengths of line") {
+  const test::Folder folder;
+  std::mt19937_64 rng(1);
+  std::vector<std::string> lines;
+  Arguments arguments;
+  // The first lines end around the edges of the buffer.
+  for (const std::size_t length : {65534U, 65535U, 65536U, 131069U, 131070U, 131071U}) {
+    std::string text;
+    for (std::size_t i = 0, count = length % 2 * (test::is_sanitized ? 300 : 9000); i <= count;
+         ++i) {
+      lines.emplace_back(i == 0              ? length
+                         : rng() % 1000 == 0 ? 70'000
+                                             : 1 + rng() % 30,
+                         static_cast<char>('a' + rng() % 26));
+      text += lines.back() + (i == 0 || rng() % 2 == 0 ? "\r\n" : "\n");
+    }
+    arguments.push_back(folder.file(std::to_string(length), text));
+  }
+  lines.emplace_back(65536, 'z');
+  arguments.insert(arguments.end(), {"-", "--threads", ""});
+  for (const char* threads : {"1", "5"}) {
+    arguments.back() = threads;
+    CHECK(printed(arguments, lines.back()) == digest_line(lines));
+  }
+}
+
+TEST_CASE("ecc_hash streams a long line in bounded memory") {
+  if (test::is_sanitized) SKIP_TEST("the sanitizers hold freed memory back");
+  const test::Folder folder;
+  const std::string path = folder.file("zeros", "");
+  std::filesystem::resize_file(path, 150 << 20);
+  const Outcome outcome = run_ecc_hash({"--hash", "blake2b", path});
+  CHECK(outcome.status == 0);
+  CHECK(outcome.peak_kib < 60 << 10);
+}
+
+TEST_CASE("ecc_hash starts from a digest or a saved state, and removes") {
+  const test::Folder folder;
+  const std::string old_row = folder.file("old", "b\n");
+  for (const Arguments& first : {Arguments{}, {"--save"}}) {
+    const std::string start = printed(first, "a\nb\nb\n");
+    CHECK(printed({"--start", start, "--remove", old_row}, "c\n") == digest_line({"a", "b", "c"}));
+    CHECK(printed({"--start", start, "--remove", "-"}, "b\n") == digest_line({"a", "b"}));
+  }
+}
+
+TEST_CASE("ecc_hash takes a tree by path and content") {
+  const test::Folder folder;
+  std::filesystem::create_directories(folder.path("tree/sub/empty"));
+  const std::string long_content(100'000, '\n');
+  (void)folder.file("tree/a", "one");
+  (void)folder.file("tree/sub/b\nc", long_content);
+  std::filesystem::create_directory_symlink("..", folder.path("tree/up"));
+  REQUIRE(mkfifo(folder.path("tree/pipe").c_str(), 0600) == 0);
+  const std::string expected =
+      digest_line({"fa\0one"s, "fsub/b\nc\0"s + long_content, "lup\0.."s, "opipe\0"s});
+  CHECK(printed({"--tree", folder.path("tree")}) == expected);
+  CHECK(printed({"--tree", folder.path("tree/sub/..//"), "--threads", "3"}) == expected);
+  CHECK(printed({"--tree", "--start", expected, "--remove", folder.path("tree")}) ==
+        digest_line({}));
+}
+
+TEST_CASE("ecc_hash names what is wrong, and then prints no digest") {
+  const test::Folder folder;
+  const std::string good = folder.file("good", "a\n");
+  const std::vector<std::tuple<Arguments, int, std::string>> cases{
+      {{good, folder.path("absent")}, 1, "absent: No such file"},
+      {{folder.path("")}, 1, "is a directory"},
+      {{"--tree", good}, 1, "Not a directory"},
+      {{"--curve", "K-1"}, 1, "names no curve"},
+      {{"--start", "00"}, 1, "length is 1"},
+      {{"--start", "0g"}, 1, "hex"},
+      {{"--start", "0000000000000040"}, 1, "stray bits"},
+      {{"--compatible", "--start", printed({"--save"})}, 1, "the default map"},
+      {{"--hash", "md5"}, 2, "md5"},
+      {{"--threads", "0"}, 2, "--threads"},
+      {{"--budget", "4X"}, 2, "4X"},
+      {{"--tree"}, 2, "needs a directory"},
+      {{"--frob"}, 2, "--frob"}};
+  for (const auto& [arguments, status, cause] : cases) {
+    const Outcome outcome = run_ecc_hash(arguments);
+    CAPTURE(arguments, outcome.errors);
+    CHECK(outcome.status == status);
+    CHECK(outcome.output.empty());
+    CHECK(outcome.errors.find(cause) != std::string::npos);
+  }
+  CHECK(run_program(GFJIT_ECC_HASH, {"--help"}, temporary_file(), open_file("/dev/full", "w"))
+            .status == 1);
+}
+
+TEST_CASE("ecc_hash shows its chain and rate apart from the digest") {
+  const Outcome outcome = run_ecc_hash({"-v"}, "a\nb\n");
+  CHECK(outcome.output == digest_line({"a", "b"}));
+  CHECK(outcome.errors.find("b60 = ") != std::string::npos);
+  CHECK(outcome.errors.find("2 elements in") != std::string::npos);
+}
+
+// Lines with a prompt are commands, and the others what they print.
+TEST_CASE("the README's use of ecc_hash prints what it shows") {
+  const test::Folder folder;
+  const std::string readme = test::contents_of(GFJIT_README);
+  std::istringstream text(readme.substr(readme.find("```console\n") + 11));
+  std::string script = "set -e; cd \"$1\"; PATH=${2%/*}:$PATH\n";
+  std::string shown;
+  for (std::string line; std::getline(text, line) && line != "```";)
+    (line.starts_with("$ ") ? script += line.substr(2) : shown += line) += '\n';
+  REQUIRE(!shown.empty());
+  CHECK(run_on_text("/bin/sh", {"-c", script, "sh", folder.path(""), GFJIT_ECC_HASH}, "").output ==
+        shown);
+}
+
+}  // namespace
+}  // namespace gfjit::testing

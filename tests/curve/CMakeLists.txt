@@ -1,0 +1,8 @@
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+if(TARGET peers::ntl)
+  gfjit_add_tests(curve
+    SOURCES api_test.cpp known_answers_test.cpp multiset_test.cpp released_test.cpp sums_test.cpp
+    LIBRARIES gfjit gfjit_curve emulator peers::ntl nlohmann_json::nlohmann_json Threads::Threads)
+endif()
