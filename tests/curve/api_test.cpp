@@ -66,7 +66,7 @@ TEST_CASE("a bad digest or state is refused with its cause, and the multiset is 
   bad.back() |= 2;
   check_failure(load(bad), GFJIT_ERROR_DIGEST, "stray bits");
   bad.assign(30, 0);
-  bad[0] = 3;
+  bad[0] = 6;
   check_failure(load(bad), GFJIT_ERROR_DIGEST, "no point of the curve");
 
   check_failure(resume(""), GFJIT_ERROR_DIGEST, "no saved state");
