@@ -13,6 +13,7 @@ using Clock = std::chrono::steady_clock;
 
 void start_from(gfjit::Multiset& set, std::string_view text) {
   if (text.find("gfjit") != std::string_view::npos) return set.resume(text);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   if (text.substr(0, 2) == "0x") text.remove_prefix(2);
   gfjit::Multiset::Digest digest(text.size() / 2);
@@ -46,15 +47,19 @@ void feed_all(Source& source, std::vector<Shard>& shards) {
   const bool is_terminal = isatty(STDERR_FILENO) != 0;
   std::vector<std::future<void>> threads;
   threads.reserve(shards.size());
-  for (Shard& shard : shards) {
-    threads.push_back(std::async(std::launch::async, [&] {
-      try {
-        while (source.feed(shard)) {
-        }
-      } catch (const std::exception& fault) {
-        give_up(fault, is_terminal);
+  const auto work = [&](Shard* shard) {
+    try {
+      while (source.feed(*shard)) {
       }
-    }));
+    } catch (const std::exception& fault) {
+      give_up(fault, is_terminal);
+    }
+  };
+  try {
+    for (Shard& shard : shards) threads.push_back(std::async(std::launch::async, work, &shard));
+  } catch (const std::system_error& fault) {
+    // Fewer threads give the same digest.
+    if (threads.empty()) throw std::system_error(fault.code(), "cannot start a thread");
   }
   bool shows_progress = false;
   for (const std::future<void>& thread : threads) {

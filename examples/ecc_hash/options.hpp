@@ -9,13 +9,15 @@
 #include <array>
 #include <charconv>
 #include <gfjit/curve.hpp>
+#include <set>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 inline constexpr const char* usage = R"(Usage: ecc_hash [OPTION...] [FILE...]
-Prints a digest of the lines of the files, whatever their order. With no FILE, or for -, it reads
-standard input.
+Prints a digest of the lines of the files, whatever their order. It reads standard input for -,
+or if there is no FILE and no --remove.
 
   --curve NAME     GLS254 (the default), or a SEC or NIST name such as K-283
   --hash NAME      blake2s (the default) or blake2b
@@ -24,7 +26,7 @@ standard input.
   --tree           each FILE is a directory: hash its files, by path and content
   --start DIGEST   start from an earlier digest, or from a line that --save printed
   --remove FILE    take this file's elements out; repeatable
-  --save           print the digest with its curve, hash and map, which --start then checks
+  --save           print the digest with its curve, hash and map, which --start then takes over
   --threads N      by default, one for each core
   --budget SIZE    memory for tables, as 0, 64K or 4MiB (the default)
   --constant-time  for secret elements; their lengths still show
@@ -56,33 +58,29 @@ struct Options {
   std::vector<Input> inputs;
 };
 
-// Removes a whole number from the front of the text.
-inline bool take_number(std::string& text, std::uint64_t& number) {
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.erase(0, static_cast<std::size_t>(end - text.data()));
-  return fault == std::errc();
-}
-
 inline std::string lower_case(std::string text) {
   for (char& letter : text) letter = letter >= 'A' && letter <= 'Z' ? char(letter | ' ') : letter;
   return text;
 }
 
 inline std::size_t threads_of(const std::string& text) {
-  std::string rest = text;
-  std::uint64_t count = 0;
-  if (!take_number(rest, count) || !rest.empty() || count < 1 || count > 1024)
+  std::size_t count = 0;
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > 1024)
     throw UsageError("--threads is '" + text + "', not a number from 1 to 1024");
   return count;
 }
 
 inline std::uint64_t size_of(const std::string& text) {
-  std::string unit = lower_case(text);
-  if (std::uint64_t size = 0; take_number(unit, size)) {
-    for (const std::string prefix : {"", "k", "m", "g"}) {
-      if (unit == prefix || unit == prefix + "b" || unit == prefix + "ib") return size;
-      size = std::min(size, UINT64_MAX >> 10) << 10;
-    }
+  double size = -1;
+  std::string unit = lower_case(
+      std::from_chars(text.data(), text.data() + text.size(), size, std::chars_format::fixed).ptr);
+  unit.erase(0, unit.find_first_not_of(' '));
+  for (const std::string prefix : {"", "k", "m", "g"}) {
+    const bool fits =
+        unit == prefix || unit == prefix + "b" || (!prefix.empty() && unit == prefix + "ib");
+    if (fits && size >= 0) return static_cast<std::uint64_t>(std::min(size, 1e18));
+    size *= 1024;
   }
   throw UsageError("--budget is '" + text + "', not a size such as 0, 64K or 4MiB");
 }
@@ -91,6 +89,16 @@ inline gfjit_multiset_hash hash_of(const std::string& name) {
   if (lower_case(name) == "blake2s") return GFJIT_MULTISET_BLAKE2S;
   if (lower_case(name) == "blake2b") return GFJIT_MULTISET_BLAKE2B;
   throw UsageError("--hash is '" + name + "', not blake2s or blake2b");
+}
+
+// A saved state supplies what the flags left open. The library checks it, and finds any conflict.
+inline void take_over_state(Options& options, bool has_curve, bool has_hash) {
+  std::istringstream words(options.start);
+  std::string mark, version, curve, hash, map;
+  if (!(words >> mark >> version >> curve >> hash >> map) || version != "1") return;
+  if (!has_curve) options.curve = curve;
+  if (!has_hash && hash == "blake2b") options.hash = GFJIT_MULTISET_BLAKE2B;
+  if (map == "compatible") options.flags = GFJIT_MULTISET_COMPATIBLE;
 }
 
 inline Options read_options(int count, char** arguments) {
@@ -112,7 +120,9 @@ inline Options read_options(int count, char** arguments) {
   options.curve_options.effort = GFJIT_EFFORT_ESTIMATE;
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
     options.threads = static_cast<std::size_t>(CPU_COUNT(&cores));
-  for (int key = 0; (key = getopt_long(count, arguments, "zvh", known.data(), nullptr)) != -1;) {
+  std::set<int> given;
+  for (int key = 0; (key = getopt_long(count, arguments, "zvh", known.data(), nullptr)) != -1;
+       given.insert(key)) {
     if (key == '?') throw UsageError("");  // getopt has named the cause
     if (key == 'c') options.curve = optarg;
     if (key == 'H') options.hash = hash_of(optarg);
@@ -129,10 +139,9 @@ inline Options read_options(int count, char** arguments) {
     if (key == 'v') options.is_verbose = true;
     if (key == 'h') options.wants_help = true;
   }
+  if (options.start != nullptr) take_over_state(options, given.contains('c'), given.contains('H'));
   std::vector<Input>& inputs = options.inputs;
-  // One who only removes is not kept waiting at a terminal.
-  if (optind == count && !options.is_tree && (inputs.empty() || isatty(STDIN_FILENO) == 0))
-    inputs.push_back({"-"});
+  if (optind == count && inputs.empty() && !options.is_tree) inputs.push_back({"-"});
   for (int i = optind; i < count; ++i) inputs.push_back({arguments[i]});
   if (inputs.empty() && !options.wants_help) throw UsageError("--tree needs a directory");
   return options;

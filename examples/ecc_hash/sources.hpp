@@ -162,18 +162,26 @@ class Trees : public Source {
 
   bool feed(Shard& shard) override {
     std::unique_lock lock(mutex_);
+    std::error_code fault;
     while (walk_ == end(walk_)) {
-      if (opened_ == options_.inputs.size()) return false;
-      walk_ = std::filesystem::recursive_directory_iterator(options_.inputs[opened_++].path);
+      if (folders_.empty() && opened_ == options_.inputs.size()) return false;
+      if (folders_.empty()) folders_.emplace_back(options_.inputs[opened_++].path);
+      walk_ = std::filesystem::directory_iterator(folders_.back(), fault);
+      if (fault) throw std::system_error(fault, folders_.back().string());
+      folders_.pop_back();
     }
     const Input& root = options_.inputs[opened_ - 1];
     const std::filesystem::directory_entry entry = *walk_;
-    ++walk_;
+    if (walk_.increment(fault); fault)
+      throw std::system_error(fault, entry.path().parent_path().string());
+    const std::filesystem::file_status status = entry.symlink_status(fault);
+    if (fault) throw std::system_error(fault, entry.path().string());
+    if (is_directory(status)) {
+      folders_.push_back(entry.path());
+      return true;
+    }
     lock.unlock();
 
-    const std::filesystem::file_status status = entry.symlink_status();
-    if (!exists(status)) throw std::runtime_error(entry.path().string() + " has vanished");
-    if (is_directory(status)) return true;
     const char kind = is_regular_file(status) ? 'f' : is_symlink(status) ? 'l' : 'o';
     std::string path = entry.path().string().substr(root.path.size());
     path.erase(0, path.find_first_not_of('/'));
@@ -191,5 +199,6 @@ class Trees : public Source {
   }
 
  private:
-  std::filesystem::recursive_directory_iterator walk_;
+  std::filesystem::directory_iterator walk_;
+  std::vector<std::filesystem::path> folders_;  // still to be walked
 };

@@ -76,8 +76,11 @@ GFJIT_API gfjit_status gfjit_multiset_add_times(gfjit_multiset* set, const void*
 GFJIT_API gfjit_status gfjit_multiset_add_many(gfjit_multiset* set, const gfjit_slice* elements,
                                                size_t count);
 /* For an element that comes in pieces: the next one that is added or removed starts with all that
- * was appended since the last. Until then, no other call sees or drops those bytes. */
+ * was appended since the last. Until then no digest has those bytes, and clear,
+ * load_digest and resume drop them. */
 GFJIT_API gfjit_status gfjit_multiset_append(gfjit_multiset* set, const void* bytes, size_t size);
+/* Makes it empty. */
+GFJIT_API gfjit_status gfjit_multiset_clear(gfjit_multiset* set);
 
 /* These give GFJIT_ERROR_MISMATCH unless both have the same curve, hash and map. `other` keeps its
  * elements, and may be `set`. */

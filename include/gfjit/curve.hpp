@@ -77,7 +77,7 @@ class Multiset {
   void add(std::string_view element) {
     detail::check(gfjit_multiset_add(get(), element.data(), element.size()));
   }
-  void add(std::string_view element, std::int64_t count) {
+  void add_times(std::string_view element, std::int64_t count) {
     detail::check(gfjit_multiset_add_times(get(), element.data(), element.size(), count));
   }
   void remove(std::string_view element) {
@@ -96,6 +96,9 @@ class Multiset {
   // Reading a multiset empties its buffers, so none of these takes a constant one.
   void merge(Multiset& other) { detail::check(gfjit_multiset_merge(get(), other.get())); }
   void subtract(Multiset& other) { detail::check(gfjit_multiset_subtract(get(), other.get())); }
+  void merge(Multiset&& other) { merge(other); }
+  void subtract(Multiset&& other) { subtract(other); }
+  [[nodiscard]] bool equals(Multiset&& other) { return equals(other); }
   [[nodiscard]] bool equals(Multiset& other) {
     bool is_equal = false;
     detail::check(gfjit_multiset_equal(get(), &is_equal, other.get()));
@@ -108,7 +111,8 @@ class Multiset {
   }
   [[nodiscard]] std::string save() { return detail::own(gfjit_multiset_save, get()).get(); }
 
-  // These replace its elements.
+  // These replace its elements, and drop what was appended.
+  void clear() { detail::check(gfjit_multiset_clear(get())); }
   void load_digest(const Digest& bytes) {
     detail::check(gfjit_multiset_load_digest(get(), bytes.data(), bytes.size()));
   }

@@ -51,7 +51,8 @@ void Batch::push(const Word* words, std::size_t count, std::size_t stride) noexc
     const std::size_t taken = std::max<std::size_t>(whole, 1);
     words += taken;
     count -= taken;
-    if ((waiting_ += taken) == capacity_) run_round();
+    waiting_ += taken;
+    if (waiting_ == capacity_) run_round();
   }
 }
 

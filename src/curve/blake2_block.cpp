@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "runtime/lane_hash.hpp"
+#include "field/blake2_constants.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -33,7 +33,7 @@ class Blake2Block {
 
  private:
   using Sixteen = std::array<Integer, 16>;
-  static constexpr runtime::Blake2Constants blake2{sizeof(Integer)};
+  static constexpr field::Blake2Constants blake2{sizeof(Integer)};
 
   template <std::size_t step, std::size_t quarter, std::size_t half>
   [[gnu::always_inline]] static void mix(Sixteen& v, const Sixteen& words) {

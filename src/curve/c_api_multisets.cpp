@@ -118,6 +118,12 @@ gfjit_status gfjit_multiset_append(gfjit_multiset* set, const void* bytes, size_
   return GFJIT_OK;
 }
 
+gfjit_status gfjit_multiset_clear(gfjit_multiset* set) {
+  if (has_null({{set, "set"}})) return GFJIT_ERROR_ARGUMENT;
+  set->assign(curve::PointWords().data());
+  return GFJIT_OK;
+}
+
 gfjit_status gfjit_multiset_merge(gfjit_multiset* set, gfjit_multiset* other) {
   return merge_pair(set, other, false);
 }
@@ -152,8 +158,11 @@ gfjit_status gfjit_multiset_load_digest(gfjit_multiset* set, const void* digest,
   if (has_null({{set, "set"}})) return GFJIT_ERROR_ARGUMENT;
   if (size != set->digest_bytes()) return fail_as_length(GFJIT_ERROR_DIGEST, *set, size);
   if (has_null({{digest, "digest"}})) return GFJIT_ERROR_ARGUMENT;
-  const curve::DigestFault fault = read_digest(set->sum(), set->curve, as_bytes(digest, size));
-  return fault == curve::DigestFault::none ? GFJIT_OK : fail(GFJIT_ERROR_DIGEST, cause_of(fault));
+  curve::PointWords point;
+  const curve::DigestFault fault = read_digest(point.data(), set->curve, as_bytes(digest, size));
+  if (fault != curve::DigestFault::none) return fail(GFJIT_ERROR_DIGEST, cause_of(fault));
+  set->assign(point.data());
+  return GFJIT_OK;
 }
 
 gfjit_status gfjit_multiset_save(char** text, gfjit_multiset* set) {

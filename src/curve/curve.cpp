@@ -50,6 +50,7 @@ Curve::Curve(Parameters given, const runtime::Backend& backend, bool constant_ti
   }
 
   backend.code->seal();
+  code_bytes_ = backend.code->instruction_bytes() + backend.code->constant_bytes();
   for (runtime::Pipeline& pipeline : pipelines_) pipeline.link();
   check_curve(*this);
 }

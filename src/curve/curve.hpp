@@ -38,6 +38,7 @@ class Curve {
   [[nodiscard]] std::size_t point_words() const { return 3 * words; }
 
   [[nodiscard]] std::size_t sum_words() const { return most_record_elements * words; }
+  [[nodiscard]] std::size_t code_bytes() const { return code_bytes_; }
 
   // The image of a reduced w, with Z = 1.
   void map(Word* point, const Word* w) const noexcept;
@@ -82,6 +83,7 @@ class Curve {
   const runtime::Pipeline* affine_sum_ = nullptr;
   const runtime::Pipeline* usual_affine_sum_ = nullptr;
   std::array<std::vector<runtime::LaneHash>, hash_names.size()> lane_hashes_;
+  std::size_t code_bytes_ = 0;
 };
 
 }  // namespace gfjit::curve

@@ -69,8 +69,7 @@ void ElementHash::finish(std::uint64_t* w, Bytes rest) noexcept {
     message_[0] = is_whole ? short_tag : long_tag;
     for (std::size_t i = 0; digests > 1 && i < digests; ++i) {
       message_[1] = static_cast<std::uint8_t>(i);
-      hash(w + i * size / sizeof *w,
-           {message_.data(), header_bytes + (is_whole ? start_bytes_ : size)});
+      hash(w + i * size / 8, {message_.data(), header_bytes + (is_whole ? start_bytes_ : size)});
     }
     start_bytes_ = 0;
   }

@@ -35,6 +35,7 @@ class ElementHash {
   // Bytes that come before those of the next element.
   void append(Bytes start) noexcept;
   [[nodiscard]] bool has_start() const { return start_bytes_ > 0; }
+  void drop_start() { start_bytes_ = 0; }
   // `w` has room for any element.
   void finish(std::uint64_t* w, Bytes rest) noexcept;
 

@@ -9,8 +9,10 @@
 struct gfjit_curve {
   gfjit_curve(const gfjit::curve::Parameters& parameters, const gfjit::runtime::Settings& settings)
       : field{plan_field_of(parameters, settings)},
-        curve(parameters, gfjit::runtime::Backend(field.compiled), settings.constant_time) {}
+        curve(parameters, gfjit::runtime::Backend(field.compiled), settings.constant_time) {
+    field.compiled.guest_code_bytes = curve.code_bytes();
+  }
 
-  const gfjit_field field;
+  gfjit_field field;
   const gfjit::curve::Curve curve;
 };

@@ -39,7 +39,13 @@ void Multiset::merge(Multiset& other, bool negates) noexcept {
   curve.add(sum_.data(), point.data());
 }
 
-Word* Multiset::sum() noexcept {
+void Multiset::assign(const Word* point) noexcept {
+  sum();  // empties the buffers
+  hash_.drop_start();
+  std::copy_n(point, curve.point_words(), sum_.data());
+}
+
+const Word* Multiset::sum() noexcept {
   if (queues_) queues_->flush();
   if (batch_) batch_->drain(sum_.data());
   return sum_.data();

@@ -26,8 +26,10 @@ class Multiset {
   // `other` has the same curve and scheme, and may be this one.
   void merge(Multiset& other, bool negates) noexcept;
 
-  // The projective sum of all so far, which the caller may change.
-  Word* sum() noexcept;
+  // Puts a projective point in the place of all so far, and drops what was appended.
+  void assign(const Word* point) noexcept;
+  // The projective sum of all so far.
+  const Word* sum() noexcept;
 
   const Curve& curve;
 

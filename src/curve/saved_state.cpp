@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "curve/parameters.hpp"
 #include "field/conversions.hpp"
 #include "field/excerpt.hpp"
 
@@ -48,12 +49,24 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+[[noreturn]] void fail_as_unknown(std::string_view name) {
+  throw DamagedState("the saved state names " + field::quote_excerpt(name) +
+                     ", which this release does not have");
+}
+
 std::size_t index_among(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);
-  if (found == names.end())
-    throw DamagedState("the saved state names " + field::quote_excerpt(name) +
-                       ", which this release does not have");
+  if (found == names.end()) fail_as_unknown(name);
   return static_cast<std::size_t>(found - names.begin());
+}
+
+// A curve that one release spells out may have a name in a later one.
+std::string present_name(std::string_view curve) {
+  try {
+    return parse_curve(curve).name;
+  } catch (const std::invalid_argument&) {
+    fail_as_unknown(curve);
+  }
 }
 
 }  // namespace
@@ -79,9 +92,9 @@ SavedState read_state(std::string_view text) {
   const std::string_view checked = text.substr(0, text.rfind(' ') + 1);
   std::string_view rest = checked;
   if (take_word(rest) != state_mark) {
-    throw DamagedState("the text is no saved state: it starts with " + field::quote_excerpt(text) +
-                       ", not '" + std::string(state_mark) + " " + std::string(state_version) +
-                       " '");
+    throw DamagedState(field::quote_excerpt(text) +
+                       " is no saved state, which is seven words from '" + std::string(state_mark) +
+                       "' on");
   }
   if (const std::string_view version = take_word(rest); version != state_version) {
     throw DamagedState("the saved state has version " + field::quote_excerpt(version) +
@@ -90,7 +103,7 @@ SavedState read_state(std::string_view text) {
   if (text.substr(checked.size()) != check_of(checked))
     throw DamagedState("the saved state is damaged or cut short: its checksum does not match");
   SavedState state;
-  state.curve = take_word(rest);
+  state.curve = present_name(take_word(rest));
   state.scheme.hash = static_cast<Hash>(index_among(hash_names, take_word(rest)));
   state.scheme.is_compatible = index_among(map_names, take_word(rest)) == 1;
   state.digest = bytes_of(take_word(rest));

@@ -6,8 +6,10 @@
 #include <cstring>
 #include <random>
 #include <stdexcept>
+#include <vector>
 
 #include "curve/batch.hpp"
+#include "curve/blake2_block.hpp"
 #include "curve/digest.hpp"
 
 namespace gfjit::curve {
@@ -67,6 +69,22 @@ void check_sums(const Curve& curve, std::mt19937_64& random) {
       "its sums disagree");
 }
 
+std::array<Word, 8> by_library(Hash hash, Bytes message) {
+  std::array<Word, 8> digest{};
+  (hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(digest.data()),
+                                              message.data(), nullptr, Scheme{hash}.digest_bytes(),
+                                              message.size(), 0);
+  return digest;
+}
+
+void check_one_block(Hash hash, std::mt19937_64& random) {
+  std::vector<std::uint8_t> message(Scheme{hash}.block_bytes() - 1);
+  for (std::uint8_t& byte : message) byte = static_cast<std::uint8_t>(random());
+  std::array<Word, 8> digest{};
+  hash_one_block(digest.data(), hash, message);
+  require_of_curve(digest == by_library(hash, message), "a hash is wrong");
+}
+
 void check_lanes(const runtime::LaneHash& lanes, Hash hash, std::mt19937_64& random) {
   using runtime::MessageBlock;
   const MessageBlock& block = lanes.block;
@@ -83,10 +101,7 @@ void check_lanes(const runtime::LaneHash& lanes, Hash hash, std::mt19937_64& ran
   const Buffer<Word> digests(8 * MessageBlock::messages);
   lanes(digests.data(), bytes.data(), 1, MessageBlock::messages);
 
-  std::array<Word, 8> expected{};
-  (hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(expected.data()),
-                                              message.data(), nullptr, Scheme{hash}.digest_bytes(),
-                                              size, 0);
+  const std::array expected = by_library(hash, {message.data(), size});
   for (std::size_t k = 0; k < expected.size(); ++k)
     require_of_curve(digests.data()[k * MessageBlock::messages + lane] == expected[k],
                      "a hash is wrong");
@@ -98,6 +113,7 @@ void check_curve(const Curve& curve) {
   std::mt19937_64 random(curve.words);
   check_sums(curve, random);
   for (const Hash hash : {Hash::blake2s, Hash::blake2b}) {
+    check_one_block(hash, random);
     for (const runtime::LaneHash& lanes : curve.lane_hashes(hash)) check_lanes(lanes, hash, random);
   }
 }

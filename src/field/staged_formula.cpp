@@ -8,7 +8,6 @@ namespace gfjit::field {
 namespace {
 
 using Ref = Formula::Ref;
-using Kind = Formula::Kind;
 
 // By value, the last stage that reads it.
 std::vector<std::size_t> last_readers(const Formula& formula, std::span<const Cut> cuts) {
@@ -25,12 +24,12 @@ std::vector<std::size_t> last_readers(const Formula& formula, std::span<const Cu
 std::vector<bool> find_bits(const Formula& formula) {
   std::vector<bool> is_bit;
   for (const Formula::Operation& operation : formula.operations()) {
-    const Kind kind = operation.kind;
-    is_bit.push_back(kind == Kind::parity ||
-                     (kind == Kind::constant && operation.constant.degree() < 1) ||
-                     (kind == Kind::unless_zero && is_bit[operation.a]) ||
-                     ((kind == Kind::add || kind == Kind::either) && is_bit[operation.a] &&
-                      is_bit[operation.b]));
+    const Formula::Kind kind = operation.kind;
+    is_bit.push_back(kind == Formula::Kind::parity ||
+                     (kind == Formula::Kind::constant && operation.constant.degree() < 1) ||
+                     (kind == Formula::Kind::unless_zero && is_bit[operation.a]) ||
+                     ((kind == Formula::Kind::add || kind == Formula::Kind::either) &&
+                      is_bit[operation.a] && is_bit[operation.b]));
   }
   return is_bit;
 }
@@ -60,7 +59,7 @@ Placement place_values(const Formula& formula, std::span<const Cut> cuts, std::s
     std::vector<Ref>& results = placed.results.emplace_back(cut.operands);
     for (; ref < cut.end; ++ref) {
       if (last[ref] > stage && !placed.slot_of.contains(ref) &&
-          formula.operations()[ref].kind != Kind::constant)
+          formula.operations()[ref].kind != Formula::Kind::constant)
         results.push_back(ref);
     }
     std::size_t first = cut.barrier == Barrier::none ? first_result : 0;
@@ -93,14 +92,16 @@ StagedFormula cut_into_stages(const Formula& formula, std::span<const Cut> cuts,
       const auto [copy, is_new] = copies.try_emplace(value);
       const Formula::Operation& operation = formula.operations()[value];
       if (!is_new) return copy->second;
-      if (operation.kind == Kind::constant) return copy->second = own.constant(operation.constant);
+      if (operation.kind == Formula::Kind::constant)
+        return copy->second = own.constant(operation.constant);
       // Its own low bit tells the lowering that the rest of the slot is not worth reading.
       const Ref slot = placed.slot_of.at(value);
       return copy->second = is_bit[value] ? own.parity(slot, Polynomial::monomial(0)) : slot;
     };
     for (; ref < cut.end; ++ref) {
       Formula::Operation operation = formula.operations()[ref];
-      if (operation.kind == Kind::input || operation.kind == Kind::constant) continue;
+      if (operation.kind == Formula::Kind::input || operation.kind == Formula::Kind::constant)
+        continue;
       std::vector<Ref> operands;
       operation.for_each_operand([&](Ref operand) { operands.push_back(copy_of(operand)); });
       operation.a = operands.front();

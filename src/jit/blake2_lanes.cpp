@@ -6,12 +6,13 @@
 #include <span>
 #include <vector>
 
-#include "jit/blake2_constants.hpp"
+#include "field/blake2_constants.hpp"
 #include "jit/builder.hpp"
 
 namespace gfjit::jit {
 namespace {
 
+using field::Blake2Constants;
 using Sixteen = std::array<Value, 16>;  // no_value stands for zero
 using State = std::array<Value, 8>;
 

@@ -31,6 +31,7 @@ struct CompiledField {
   Operations operations;
   Recall recall = {};
   double init_ms = 0;
+  std::size_t guest_code_bytes = 0;  // of a curve on it, with its constants
 
   // Of an inversion.
   [[nodiscard]] double predicted_ns() const;

@@ -30,8 +30,8 @@ std::string tables_of(const CompiledField& compiled) {
 std::size_t other_code_bytes(const CompiledField& compiled) {
   const jit::CodeBundle& all = compiled.operations.code();
   const jit::Kernel& inverter = compiled.operations.inverter();
-  return all.instruction_bytes() + all.constant_bytes() - inverter.instruction_bytes() -
-         inverter.constant_bytes();
+  return compiled.guest_code_bytes + all.instruction_bytes() + all.constant_bytes() -
+         inverter.instruction_bytes() - inverter.constant_bytes();
 }
 
 std::string key_of(const Plan& plan) {

@@ -4,13 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "jit/blake2_constants.hpp"
 #include "jit/blake2_lanes.hpp"
 #include "runtime/backend.hpp"
 
 namespace gfjit::runtime {
 
-using jit::Blake2Constants;
 using jit::MessageBlock;
 
 class LaneHash {

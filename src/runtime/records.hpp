@@ -1,6 +1,7 @@
 // How the records of a staged formula lie in memory.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -14,7 +15,7 @@ struct RecordLayout {
 
   [[nodiscard]] std::size_t record_words() const { return slots * part_words; }
   [[nodiscard]] std::size_t groups_for(std::size_t records) const {
-    return (records + group - 1) / group;
+    return (records + group - 1) >> std::countr_zero(group);
   }
   // Of a slot's first word. Each further word of the record is `group` later.
   [[nodiscard]] std::size_t offset(std::size_t record, std::size_t slot) const {

@@ -103,9 +103,14 @@ TEST_CASE("ecc_hash starts from a digest or a saved state, and removes") {
   const std::string old_row = folder.file("old", "b\n");
   for (const Arguments& first : {Arguments{}, {"--save"}}) {
     const std::string start = printed(first, "a\nb\nb\n");
-    CHECK(printed({"--start", start, "--remove", old_row}, "c\n") == digest_line({"a", "b", "c"}));
+    CHECK(printed({"--start", start, "--remove", old_row, "-"}, "c\n") ==
+          digest_line({"a", "b", "c"}));
+    CHECK(printed({"--start", start, "--remove", old_row}, "unread\n") == digest_line({"a", "b"}));
     CHECK(printed({"--start", start, "--remove", "-"}, "b\n") == digest_line({"a", "b"}));
   }
+  const std::string saved = printed({"--save", "--hash", "blake2b", "--compatible"}, "a\n");
+  CHECK(run_on_text(GFJIT_ECC_HASH, {"--start", saved, "--budget", "1.5 KiB"}, "b\n").output ==
+        digest_line({"a", "b"}, GFJIT_MULTISET_BLAKE2B, GFJIT_MULTISET_COMPATIBLE));
 }
 
 TEST_CASE("ecc_hash takes a tree by path and content") {
@@ -130,7 +135,7 @@ TEST_CASE("ecc_hash names what is wrong, and then prints no digest") {
   const std::vector<std::tuple<Arguments, int, std::string>> cases{
       {{good, folder.path("absent")}, 1, "absent: No such file"},
       {{folder.path("")}, 1, "is a directory"},
-      {{"--tree", good}, 1, "Not a directory"},
+      {{"--tree", good}, 1, "good: Not a directory"},
       {{"--curve", "K-1"}, 1, "names no curve"},
       {{"--start", "00"}, 1, "length is 1"},
       {{"--start", "0g"}, 1, "hex"},

@@ -19,7 +19,7 @@ bool multiset_leaks(const Curve& curve, gfjit_multiset_hash hash, std::uint32_t 
     set.add({secret.data(), size});
   for (int i = 0; i < (flags == 0 ? 12 : 1); ++i) set.remove({secret.data(), 9});
   other.append(secret);
-  other.add(secret, 5);
+  other.add_times(secret, 5);
   set.subtract(other);
   bool is_equal = false;
   gfjit_multiset_equal(set.get(), &is_equal, other.get());

@@ -1,6 +1,7 @@
 // Names, arguments and errors of the public calls.
 #include <gfjit/curve.hpp>
 
+#include "curve/saved_state.hpp"
 #include "runtime/handle.hpp"
 
 namespace gfjit::test {
@@ -82,8 +83,24 @@ TEST_CASE("a bad digest or state is refused with its cause, and the multiset is 
   CHECK(set.digest() == good);
 
   set.add("replaced");
+  set.append("dropped");
   CHECK(resume("\xef\xbb\xbf " + saved + "\r\n") == GFJIT_OK);
   CHECK(set.digest() == good);
+  set.remove("kept");
+  CHECK(set.digest() == Multiset::Digest(30));
+
+  set.add("cleared");
+  set.append(std::string(100, 'x'));
+  set.clear();
+  set.add("kept");
+  CHECK(set.digest() == good);
+
+  // A release that lacked the curve's name would have spelt it out.
+  set.clear();
+  CHECK(resume(curve::write_state({"233,74,0,a=0,b=1", {}, good})) == GFJIT_OK);
+  CHECK(set.digest() == good);
+  check_failure(resume(curve::write_state({"later", {}, good})), GFJIT_ERROR_DIGEST,
+                "names 'later'");
 }
 
 TEST_CASE("multisets meet only under the same curve, hash and map") {

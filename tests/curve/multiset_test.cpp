@@ -121,7 +121,7 @@ TEST_CASE("a multiplicity is so many copies, of either sign and any size") {
       Multiset at_once = fresh();
       Multiset by_copies = fresh();
       at_once.append("co");
-      at_once.add("py", count);
+      at_once.add_times("py", count);
       at_once.add("other");
       by_copies.add("other");
       for (int i = 0; i < std::abs(count); ++i)
@@ -133,9 +133,9 @@ TEST_CASE("a multiplicity is so many copies, of either sign and any size") {
     doubled.remove("x");
     for (int i = 0; i < 63; ++i) doubled.merge(doubled);
     Multiset least = fresh();
-    least.add("x", INT64_MIN);
+    least.add_times("x", INT64_MIN);
     CHECK(least.equals(doubled));
-    least.add("x", INT64_MAX);
+    least.add_times("x", INT64_MAX);
     Multiset one = fresh();
     one.add("x");
     Multiset minus_one = fresh();

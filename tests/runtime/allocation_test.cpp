@@ -295,7 +295,7 @@ TEST_CASE("a multiset has its stated size, and its calls use no more heap") {
         set.add({text.data(), size});
       set.append(text);
       set.remove(text);
-      set.add(text, 5);
+      set.add_times(text, 5);
       set.merge(set);
       const bool works =
           set.equals(set) &&

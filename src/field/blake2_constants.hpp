@@ -1,11 +1,12 @@
-// BLAKE2s and BLAKE2b, unkeyed and with a full digest, as RFC 7693 defines them.
+// BLAKE2s and BLAKE2b, unkeyed and with a full digest, as RFC 7693 defines them. Emitted and
+// compiled code share these.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
-namespace gfjit::jit {
+namespace gfjit::field {
 
 struct Blake2Constants {
   std::size_t word_size;  // 4 for BLAKE2s, and 8 for BLAKE2b
@@ -44,4 +45,4 @@ struct Blake2Constants {
   }
 };
 
-}  // namespace gfjit::jit
+}  // namespace gfjit::field
