@@ -65,10 +65,10 @@ FileContest::FileContest(std::size_t lines, std::size_t line_bytes, int repeats)
 
 FileContest::~FileContest() { std::remove(path_.c_str()); }
 
-std::string FileContest::output_of(const std::string& command) const {
+std::string FileContest::output_of(const std::string& command, bool stays_on_core) const {
   cpu_set_t own;
   sched_getaffinity(0, sizeof own, &own);
-  sched_setaffinity(0, sizeof cores_, &cores_);
+  if (!stays_on_core) sched_setaffinity(0, sizeof cores_, &cores_);
   std::FILE* pipe =
       popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): it times a pipeline
   sched_setaffinity(0, sizeof own, &own);
@@ -95,7 +95,8 @@ void FileContest::run_demo(const std::string& curve, const std::string& hash,
                                   shell_word(curve) + " --hash " + hash + " --threads " +
                                   std::to_string(threads) + " " + shell_word(path_);
       best[threads] =
-          std::min(best[threads], seconds_taken([&] { digests[threads] = output_of(command); }));
+          std::min(best[threads],
+                   seconds_taken([&] { digests[threads] = output_of(command, threads == 1); }));
     }
   }
   if (digests[1] != digests[2])
@@ -109,9 +110,10 @@ void FileContest::run_demo(const std::string& curve, const std::string& hash,
 void FileContest::run_others() const {
   double sorting = HUGE_VAL;
   for (int repeat = 0; repeat < repeats_; ++repeat) {
-    sorting = std::min(sorting, seconds_taken([&] {
-                         (void)output_of("LC_ALL=C sort " + shell_word(path_) + " | sha256sum");
-                       }));
+    sorting =
+        std::min(sorting, seconds_taken([&] {
+                   (void)output_of("LC_ALL=C sort " + shell_word(path_) + " | sha256sum", false);
+                 }));
   }
   cli::write_output("Other digests\n" +
                     row(std::to_string(lines_) + " lines", {"seconds", "ns each"}) +

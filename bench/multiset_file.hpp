@@ -11,7 +11,8 @@ namespace gfjit::bench {
 
 class FileContest {
  public:
-  // Writes a temporary file of random lines. Programs get the cores that the process has now.
+  // Writes a temporary file of random lines. Programs with several threads get the cores that the
+  // process has now, and the others share its own.
   FileContest(std::size_t lines, std::size_t line_bytes, int repeats);
   FileContest(const FileContest&) = delete;
   FileContest& operator=(const FileContest&) = delete;
@@ -25,7 +26,7 @@ class FileContest {
 
  private:
   // What the shell command prints. Throws if it fails.
-  [[nodiscard]] std::string output_of(const std::string& command) const;
+  [[nodiscard]] std::string output_of(const std::string& command, bool stays_on_core) const;
   [[nodiscard]] std::string figures(const std::string& name, double seconds, double first) const;
 
   std::size_t lines_;

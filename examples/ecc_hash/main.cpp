@@ -4,8 +4,9 @@
 #include <future>
 #include <memory>
 
+#include "lines.hpp"
 #include "options.hpp"
-#include "sources.hpp"
+#include "trees.hpp"
 
 namespace {
 
