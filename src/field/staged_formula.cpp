@@ -111,8 +111,8 @@ StagedFormula cut_into_stages(const Formula& formula, std::span<const Cut> cuts,
     std::vector<Ref> results = placed.results[index];
     for (Ref& result : results) result = copy_of(result);
     own.set_results(std::move(results));
-    const std::optional<Ref> carried =
-        cut.carried_out ? std::optional(copy_of(*cut.carried_out)) : std::nullopt;
+    std::optional<Ref> carried = cut.carried_out;
+    if (carried) carried = copy_of(carried.value());
     staged.stages.push_back(
         {std::move(own), placed.first_results[index], carried, cut.barrier, cut.numerator});
   }
