@@ -101,9 +101,9 @@ StageWriter Formulas::writer_for(std::size_t operands) const {
   return {field_, operands, curve_.a.size(), abilities_};
 }
 
-// With d = (w^2 + w + a) / (z^2 + z + 1), the three candidates for x are zd, (z + 1) d and their
-// third, (z^2 + z) d. With v = sqrt(b) / x for the third, those of the others are (z + 1) v and zv.
-// So one product and one division serve all three.
+// With d = (w^2 + w + a) / (z^2 + z + 1), the three candidates for x are zd, (z + 1) d and
+// (z^2 + z) d. If v = sqrt(b) / x for the third, the others have (z + 1) v and zv. So two divisions
+// serve all three, and one of them is by a short constant.
 //
 // y / x is a root of v^2 + x + a, and so v plus a root of v + x + a, which has the same trace.
 Formulas::Image Formulas::image_of(Writer& f, const Element& w) const {
