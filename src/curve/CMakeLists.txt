@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Libb2.cmake)
 
 gfjit_add_module(curve
-  batch.cpp blake2_block.cpp  curve.cpp digest.cpp element_hash.cpp element_queues.cpp formulas.cpp
+  batch.cpp blake2_block.cpp curve.cpp digest.cpp element_hash.cpp element_queues.cpp formulas.cpp
   multiset.cpp parameters.cpp saved_state.cpp self_check.cpp)
 # Packing its words into vectors would make it six times slower.
 set_source_files_properties(blake2_block.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -10,6 +10,12 @@ namespace gfjit::curve {
 
 static_assert(std::endian::native == std::endian::little, "digests are read as words");
 
+void hash_by_library(void* digest, Hash hash, Bytes message) noexcept {
+  (hash == Hash::blake2s ? blake2s : blake2b)(static_cast<std::uint8_t*>(digest), message.data(),
+                                              nullptr, Scheme{hash}.digest_bytes(), message.size(),
+                                              0);
+}
+
 ElementHash::ElementHash(const Scheme& given, const field::ElementShape& element_shape)
     : scheme(given),
       shape(element_shape),
@@ -29,9 +35,7 @@ std::uint64_t ElementHash::mask_of(std::size_t word) const {
 
 void ElementHash::hash(std::uint64_t* digest, Bytes message) const noexcept {
   if (message.size() <= scheme.block_bytes()) return hash_one_block(digest, scheme.hash, message);
-  (scheme.hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(digest),
-                                                     message.data(), nullptr, scheme.digest_bytes(),
-                                                     message.size(), 0);
+  hash_by_library(digest, scheme.hash, message);
 }
 
 void ElementHash::append(Bytes start) noexcept {

@@ -12,6 +12,9 @@
 
 namespace gfjit::curve {
 
+// The whole digest, by libb2.
+void hash_by_library(void* digest, Hash hash, Bytes message) noexcept;
+
 // w is the start of one digest, if that is long enough. If not, it takes several, each of a message
 // of one block: a tag, the digest's number, and then a short element or the digest of a long one.
 class ElementHash {

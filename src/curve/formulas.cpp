@@ -136,7 +136,7 @@ Formulas::Image Formulas::image_of(Writer& f, const Element& w) const {
 StagedFormula Formulas::map() const {
   Writer f = writer_for(1);
   const auto [x, y_over_x] = image_of(f, f.input(0));
-  return f.finish({x, f.add(x, y_over_x), f.constant({Polynomial::monomial(0)})}, 0, 0);
+  return f.finish({x, f.add(x, y_over_x), f.constant({Polynomial::monomial(0)})});
 }
 
 StagedFormula Formulas::affine_map() const {
@@ -146,7 +146,7 @@ StagedFormula Formulas::affine_map() const {
   if (maps_to_order_2_)
     y[0] =
         f.formula.add(y[0], f.formula.unless_zero(f.formula.constant(root_of_b_), f.is_zero({x})));
-  return f.finish({x, y}, 2, 2);
+  return f.finish({x, y}, 2);
 }
 
 // In each exceptional case, X or Z comes out as 0.
@@ -157,7 +157,7 @@ StagedFormula Formulas::usual_image_sum() const {
   const Projective sum = chord(f, p, {x, f.add(x, y_over_x), {}}, true).sum;
   const Bit fails = f.formula.either(f.is_zero({sum.x}), f.is_zero({sum.z}));
   const Projective chosen = choose(f, fails, p, sum);
-  return f.finish({chosen.x, chosen.l, chosen.z, {fails}}, 0, 0);
+  return f.finish({chosen.x, chosen.l, chosen.z, {fails}});
 }
 
 StagedFormula Formulas::sum() const {
@@ -175,7 +175,7 @@ StagedFormula Formulas::sum() const {
   sum = choose(f, either_has, plus_order_2(f, choose(f, p_has_order_2, q, p), root_of_b_), sum);
   sum = choose(f, f.is_zero({q.z}), p, sum);
   sum = choose(f, f.is_zero({p.z}), q, sum);
-  return f.finish({sum.x, sum.l, sum.z}, 0, 0);
+  return f.finish({sum.x, sum.l, sum.z});
 }
 
 // A chord's slope is (y1 + y2) / (x1 + x2), and a tangent's x1 + y1 / x1. The rest is the same.
@@ -206,7 +206,7 @@ StagedFormula Formulas::affine_sum() const {
     return f.add(kept, f.only_if(is_plain, plain));
   };
   const Element x = chosen(x3, f.add(x1, x2));
-  return f.finish({x, chosen(y3, ys)}, 0, 0);
+  return f.finish({x, chosen(y3, ys)});
 }
 
 StagedFormula Formulas::usual_affine_sum() const {
@@ -214,7 +214,7 @@ StagedFormula Formulas::usual_affine_sum() const {
   const Element inverse = f.divide(Polynomial::monomial(0), f.add(f.input(0), f.input(2)));
   const auto [x3, y3] =
       third_point(f, f.multiply(inverse, f.add(f.input(1), f.input(3))), curve_.a);
-  return f.finish({x3, y3}, 0, 0);
+  return f.finish({x3, y3});
 }
 
 }  // namespace gfjit::curve

@@ -11,6 +11,7 @@
 #include "curve/batch.hpp"
 #include "curve/blake2_block.hpp"
 #include "curve/digest.hpp"
+#include "curve/element_hash.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -71,9 +72,7 @@ void check_sums(const Curve& curve, std::mt19937_64& random) {
 
 std::array<Word, 8> by_library(Hash hash, Bytes message) {
   std::array<Word, 8> digest{};
-  (hash == Hash::blake2s ? blake2s : blake2b)(reinterpret_cast<std::uint8_t*>(digest.data()),
-                                              message.data(), nullptr, Scheme{hash}.digest_bytes(),
-                                              message.size(), 0);
+  hash_by_library(digest.data(), hash, message);
   return digest;
 }
 

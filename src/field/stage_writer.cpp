@@ -52,14 +52,13 @@ StageWriter::Element StageWriter::quadratic_root(const Element& c) {
   return {cut(Barrier::solve_part, {formula.add(rest, miss)})[0], other_y};
 }
 
-StagedFormula StageWriter::finish(std::initializer_list<Element> results, std::size_t first_input,
-                                  std::size_t first_result) {
+StagedFormula StageWriter::finish(std::initializer_list<Element> results,
+                                  std::size_t kept_elements) {
   Cut& last = cuts_.back();
   last.end = formula.operations().size();
   for (const Element& result : results)
     last.operands.insert(last.operands.end(), result.begin(), result.end());
-  return cut_into_stages(formula, cuts_, first_input * formula.parts(),
-                         first_result * formula.parts());
+  return cut_into_stages(formula, cuts_, kept_elements * formula.parts());
 }
 
 }  // namespace gfjit::field

@@ -30,9 +30,8 @@ class StageWriter : public FormulaWriter {
   // Either root of z^2 + z = c, for a c of trace 0.
   Element quadratic_root(const Element& c);
 
-  // The slots are as for cut_into_stages, but counted in elements.
-  StagedFormula finish(std::initializer_list<Element> results, std::size_t first_input,
-                       std::size_t first_result);
+  // The results replace the inputs, which come after so many elements of the record.
+  StagedFormula finish(std::initializer_list<Element> results, std::size_t kept_elements = 0);
 
  private:
   // Gives what the barrier makes of its operands.

@@ -42,8 +42,7 @@ struct Placement {
 };
 
 // A stage reads all before it writes, so its results may take the slots of what it reads last.
-Placement place_values(const Formula& formula, std::span<const Cut> cuts, std::size_t first_input,
-                       std::size_t first_result) {
+Placement place_values(const Formula& formula, std::span<const Cut> cuts, std::size_t first_input) {
   const std::vector<std::size_t> last = last_readers(formula, cuts);
   Placement placed;
   std::vector<std::size_t> needed_until(first_input, cuts.size());  // by slot
@@ -62,7 +61,7 @@ Placement place_values(const Formula& formula, std::span<const Cut> cuts, std::s
           formula.operations()[ref].kind != Formula::Kind::constant)
         results.push_back(ref);
     }
-    std::size_t first = cut.barrier == Barrier::none ? first_result : 0;
+    std::size_t first = cut.barrier == Barrier::none ? first_input : 0;
     for (std::size_t slot = 0; cut.barrier != Barrier::none && slot < needed_until.size() &&
                                slot < first + results.size();
          ++slot) {
@@ -79,8 +78,8 @@ Placement place_values(const Formula& formula, std::span<const Cut> cuts, std::s
 }  // namespace
 
 StagedFormula cut_into_stages(const Formula& formula, std::span<const Cut> cuts,
-                              std::size_t first_input, std::size_t first_result) {
-  const Placement placed = place_values(formula, cuts, first_input, first_result);
+                              std::size_t first_input) {
+  const Placement placed = place_values(formula, cuts, first_input);
   const std::vector<bool> is_bit = find_bits(formula);
   StagedFormula staged{{}, placed.slots};
   for (Ref ref = 0; const Cut& cut : cuts) {

@@ -46,8 +46,8 @@ struct Cut {
 };
 
 // The formula's own inputs are in the slots from `first_input` on, and those before them are left
-// alone. The last cut is at the formula's end, and its operands go from `first_result` on.
+// alone. The last cut is at the formula's end, and its operands take the inputs' place.
 StagedFormula cut_into_stages(const Formula& formula, std::span<const Cut> cuts,
-                              std::size_t first_input, std::size_t first_result);
+                              std::size_t first_input);
 
 }  // namespace gfjit::field

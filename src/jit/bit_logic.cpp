@@ -10,10 +10,6 @@ namespace {
 // Folding a word takes six shifts, so no more bits than that are shifted down one by one.
 constexpr int most_lone_bits = 6;
 
-Value in_every_word(Builder& code, std::uint64_t word, int width) {
-  return code.constant(width, [&](int i) { return word >> 8 * (i % word_bytes); });
-}
-
 // The first `bits` bits, in lanes that each start with `step` bytes of them.
 std::vector<Value> in_lanes(Builder& code, const LanePoly& a, int bits, int step = lane_bytes) {
   std::vector<Positions> requests;
@@ -28,7 +24,7 @@ std::vector<Value> in_lanes(Builder& code, const LanePoly& a, int bits, int step
 }  // namespace
 
 Value negated_words(Builder& code, Value words, int width) {
-  return code.emit(Op::subtract, width, {in_every_word(code, 0, width), words});
+  return code.emit(Op::subtract, width, {code.in_every_word(0, width), words});
 }
 
 // Of a word and its negative, one has the top bit, unless they are zero.
@@ -46,7 +42,7 @@ Value parity_of_words(Builder& code, std::span<const Value> words,
   for (std::size_t i = 0; i < masks.size(); ++i) {
     if (folds && masks[i] != 0)
       terms.push_back(
-          code.emit(Op::bit_and, width, {words[i], in_every_word(code, masks[i], width)}));
+          code.emit(Op::bit_and, width, {words[i], code.in_every_word(masks[i], width)}));
     for (std::uint64_t rest = folds ? 0 : masks[i]; rest != 0; rest &= rest - 1) {
       const int bit = std::countr_zero(rest);
       terms.push_back(bit == 0 ? words[i] : code.shift_right(words[i], bit));
@@ -55,7 +51,7 @@ Value parity_of_words(Builder& code, std::span<const Value> words,
   Value sum = code.sum(terms, width);
   for (int shift = 32; folds && shift > 0; shift /= 2)
     sum = code.sum(sum, code.shift_right(sum, shift), width);
-  return code.emit(Op::bit_and, width, {sum, in_every_word(code, 1, width)});
+  return code.emit(Op::bit_and, width, {sum, code.in_every_word(1, width)});
 }
 
 LanePoly parity(Builder& code, const LanePoly& a, const field::Polynomial& mask) {

@@ -27,7 +27,7 @@ class Blake2Writer {
         lanes_(static_cast<std::size_t>(width) / block.word_size) {}
 
   Value in_every_lane(std::uint64_t word) {
-    return code.constant(width, [&](int byte) { return word >> 8 * (byte % (is_wide_ ? 8 : 4)); });
+    return code.in_every_word(is_wide_ ? word : word << 32 | word, width);
   }
 
   void compress(State& state, Value pieces, Value counters) {

@@ -54,6 +54,9 @@ class Builder {
       made.bytes[static_cast<std::size_t>(i)] = static_cast<std::uint8_t>(byte_at(i));
     return constant(made);
   }
+  Value in_every_word(std::uint64_t word, int width) {
+    return constant(width, [&](int i) { return word >> 8 * (i % word_bytes); });
+  }
   // From an address that is aligned for a lane, unless it is of one word.
   Value load(int bytes, Value base, std::size_t offset, Value index = no_value);
   Value load_unaligned(int bytes, Value base, std::size_t offset);

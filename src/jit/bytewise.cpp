@@ -21,6 +21,13 @@ std::uint8_t image_of(const ByteMatrix& matrix, int byte) {
 
 }  // namespace
 
+ByteMatrix to_nibble(std::size_t first, std::size_t half) {
+  ByteMatrix matrix{};
+  for (std::size_t i = 0; i < 4; ++i)
+    matrix[2 * i + first] = static_cast<std::uint8_t>(1 << (4 * half + i));
+  return matrix;
+}
+
 Value nibbles_of(Builder& code, Value bytes, int half, int width) {
   return code.emit(Op::bit_and, width,
                    {half == 0 ? bytes : code.shift_right(bytes, 4),
@@ -50,14 +57,13 @@ Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width)
 
 LanePoly alternate_bits(Context& context, const LanePoly& a, int first) {
   Builder& code = context.code;
-  const ByteMatrix to_nibble =
-      first == 0 ? ByteMatrix{1, 0, 2, 0, 4, 0, 8, 0} : ByteMatrix{0, 1, 0, 2, 0, 4, 0, 8};
+  const ByteMatrix to_low_half = to_nibble(static_cast<std::size_t>(first), 0);
   LanePoly half = packed(code, a, context.variant.vector_bytes);
   for (LanePoly::Term& term : half.terms) {
     const int width = term.positions.width();
     const int start = term.positions[0];
     // Each even byte takes the nibble of the byte after it.
-    const Value nibbles = map_bytes(code, term.value, to_nibble, width);
+    const Value nibbles = map_bytes(code, term.value, to_low_half, width);
     term = {code.sum(nibbles, code.shift_right(nibbles, 4), width), Positions(width)};
     for (int i = 0; i < width; i += 2) term.positions.set(i, (start + i) / 2);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "jit/context.hpp"
@@ -10,6 +11,9 @@ namespace gfjit::jit {
 
 // The images of a byte's eight bits.
 using ByteMatrix = std::array<std::uint8_t, 8>;
+
+// Takes a byte's even or odd bits to its low or high half.
+ByteMatrix to_nibble(std::size_t first, std::size_t half);
 
 // The low or the high half of each byte.
 Value nibbles_of(Builder& code, Value bytes, int half, int width);

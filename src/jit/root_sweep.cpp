@@ -30,14 +30,6 @@ std::size_t digit_of(const Target& target, std::size_t byte) {
   return 1 + (target.gfni ? byte / 2 : byte);
 }
 
-// Takes a byte's even or odd bits to its low or high half.
-ByteMatrix to_nibble(std::size_t first, std::size_t half) {
-  ByteMatrix matrix{};
-  for (std::size_t i = 0; i < 4; ++i)
-    matrix[2 * i + first] = static_cast<std::uint8_t>(1 << (4 * half + i));
-  return matrix;
-}
-
 // A step moves one bit of the vector's number to the bottom of the byte's place in its lane, and
 // the top bit of that place to the vector's number.
 void interleave(Builder& code, Block& block, std::initializer_list<std::size_t> bits, int width) {

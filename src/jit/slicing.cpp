@@ -31,9 +31,7 @@ Column Slicing::sum_of(std::initializer_list<Column> columns) {
 
 Value Slicing::or_zero(Value value) { return value == no_value ? repeated(0) : value; }
 
-Value Slicing::repeated(std::uint64_t word) {
-  return code.constant(width, [&](int i) { return word >> 8 * (i % word_bytes); });
-}
+Value Slicing::repeated(std::uint64_t word) { return code.in_every_word(word, width); }
 
 Sliced Slicing::add(const Sliced& a, const Sliced& b) {
   Sliced total = a;
