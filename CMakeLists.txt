@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(gfjit VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Finite-field arithmetic, planned and compiled for the host")
 
-option(GFJIT_CURVES "Include curves and the multiset hash, which need libb2" ON)
+option(GFJIT_CURVES "Include curves, which need libb2 and libcrypto" ON)
 option(GFJIT_BUILD_TESTS "Build the tests, examples and tools" ${PROJECT_IS_TOP_LEVEL})
 option(GFJIT_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GFJIT_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)

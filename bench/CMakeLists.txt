@@ -55,6 +55,21 @@ if(TARGET ecc_hash)
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
 endif()
 
+if(GFJIT_CURVES)
+  # For the paper's tables it forces methods and times single formulas, so it works from the inside.
+  add_executable(curves curves.cpp curves_openssl.cpp curves_paper.cpp curves_stream.cpp)
+  gfjit_configure_target(curves)
+  gfjit_optimise_lightly(curves)
+  target_compile_definitions(curves PRIVATE GFJIT_COMMAND="$<TARGET_FILE:gfjit_command>")
+  add_dependencies(curves gfjit_command)
+  target_link_libraries(curves PRIVATE bench_common gfjit::gfjit gfjit_cli gfjit_curve peers::openssl)
+  set(name "bench: the curves agree with OpenSSL's, and every table is made")
+  add_test(NAME "${name}" COMMAND curves --curve K-163 --seconds 0 --effort estimate --lines 8 --paper)
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "signing.*stream.*Table 2.*Table 3.*Table 4.*w = 8, 5"
+    FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+endif()
+
 set(linked_peers "")
 foreach(peer ntl openssl)
   if(TARGET peers::${peer})

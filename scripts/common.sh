@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # "a|b" is satisfied by either package, and a final "?" marks one that is fine to go without.
 build_packages=(cmake ninja-build g++ 'pkg-config|pkgconf' libasmjit-dev 'libhugetlbfs-dev?'
-  libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev)
-test_packages=('libcatch2-dev|catch2' libntl-dev libssl-dev qemu-user graphviz libzydis-dev
+  libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev)
+test_packages=('libcatch2-dev|catch2' libntl-dev openssl qemu-user graphviz libzydis-dev
   libsimde-dev libsodium-dev 'valgrind?')
 lint_packages=(clang-format 'clang-tidy-22?' clang-tidy shellcheck)
 

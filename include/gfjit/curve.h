@@ -1,4 +1,4 @@
-/* Binary elliptic curves, y^2 + xy = x^3 + ax^2 + b, and a hash of multisets on them.
+/* Binary elliptic curves, y^2 + xy = x^3 + ax^2 + b: points, ECDH, ECDSA and a multiset hash.
  *
  * The rules in gfjit.h hold here too, and:
  * - A curve is immutable after init, can be shared, and must outlive its multisets.
@@ -17,6 +17,11 @@ extern "C" {
 
 typedef struct gfjit_curve gfjit_curve;
 
+typedef struct gfjit_slice {
+  const void* bytes;
+  size_t size;
+} gfjit_slice;
+
 /* Plans and compiles the curve that `name` spells: "GLS254", a SEC or NIST name such as "sect233k1"
  * or "K-233", or a field of odd degree with the coefficients in hex, as in "131,8,3,2,a=1,b=2f5".
  * One budget covers all its tables. With the option constant_time, no branch or address depends on
@@ -25,6 +30,14 @@ typedef struct gfjit_curve gfjit_curve;
 GFJIT_API gfjit_status gfjit_curve_init(gfjit_curve** curve, const char* name, size_t budget_bytes);
 GFJIT_API gfjit_status gfjit_curve_init_with(gfjit_curve** curve, const char* name,
                                              const gfjit_options* options);
+/* As gfjit_init_from_profile and its relative. The profile is one that was saved from the curve's
+ * field, or else from that field alone, which spares only the inversion's timing. */
+GFJIT_API gfjit_status gfjit_curve_init_from_profile(gfjit_curve** curve, const char* name,
+                                                     const gfjit_options* options, const char* text,
+                                                     size_t size);
+GFJIT_API gfjit_status gfjit_curve_init_from_profile_file(gfjit_curve** curve, const char* name,
+                                                          const gfjit_options* options,
+                                                          const char* path);
 /* Null is ignored. */
 GFJIT_API void gfjit_curve_free(gfjit_curve* curve);
 
@@ -38,6 +51,85 @@ GFJIT_API const gfjit_field* gfjit_curve_field(const gfjit_curve* curve);
  * and `y` are disjoint, and either may be `w`. An unreduced `w` is an error. */
 GFJIT_API gfjit_status gfjit_curve_map(const gfjit_curve* curve, uint64_t* x, uint64_t* y,
                                        const uint64_t* w);
+
+/* Points and keys, on the SEC and NIST curves. Those have a generator G of prime order n; any other
+ * curve gives GFJIT_ERROR_ARGUMENT. This code has had no audit, and NIST has deprecated these
+ * curves.
+ *
+ * - A scalar or private key is a big-endian number of any length. A private key is from 1 to n - 1.
+ * - A point is as in SEC 1: 04, x and y; 02 or 03, and x; or 00 for infinity. Each one given is
+ *   checked, and a public key must also have order n. Results are uncompressed.
+ * - *size is the room at `out` on entry, and on success the result's length. The room must do for
+ * any result of the call; GFJIT_CURVE_MAX_BYTES always does. `out` may overlap the inputs, and a
+ * failure leaves both untouched.
+ * - Unless a call's name ends in _var, it is constant time in each scalar and private key, whatever
+ *   the options say, and wipes its copies of them. Their lengths, and points given, are public. */
+#define GFJIT_CURVE_MAX_BYTES 160
+
+/* Zero for a null curve, or one with no generator. */
+GFJIT_API size_t gfjit_scalar_bytes(const gfjit_curve* curve); /* the length of n */
+GFJIT_API uint32_t gfjit_curve_cofactor(const gfjit_curve* curve);
+GFJIT_API gfjit_status gfjit_curve_order(const gfjit_curve* curve, void* out, size_t* size);
+
+typedef enum gfjit_point_form {
+  GFJIT_POINT_UNCOMPRESSED = 0,
+  GFJIT_POINT_COMPRESSED = 1
+} gfjit_point_form;
+
+/* `form` is a gfjit_point_form. */
+GFJIT_API gfjit_status gfjit_point_convert(const gfjit_curve* curve, void* out, size_t* size,
+                                           gfjit_slice p, uint32_t form);
+GFJIT_API gfjit_status gfjit_point_add(const gfjit_curve* curve, void* out, size_t* size,
+                                       gfjit_slice p, gfjit_slice q);
+/* kP and kG, for any k and any point on the curve. */
+GFJIT_API gfjit_status gfjit_point_multiply(const gfjit_curve* curve, void* out, size_t* size,
+                                            gfjit_slice k, gfjit_slice p);
+GFJIT_API gfjit_status gfjit_point_multiply_base(const gfjit_curve* curve, void* out, size_t* size,
+                                                 gfjit_slice k);
+/* The same, and kG + lQ, for public scalars only. */
+GFJIT_API gfjit_status gfjit_point_multiply_var(const gfjit_curve* curve, void* out, size_t* size,
+                                                gfjit_slice k, gfjit_slice p);
+GFJIT_API gfjit_status gfjit_point_multiply_base_var(const gfjit_curve* curve, void* out,
+                                                     size_t* size, gfjit_slice k);
+GFJIT_API gfjit_status gfjit_point_multiply_both_var(const gfjit_curve* curve, void* out,
+                                                     size_t* size, gfjit_slice k, gfjit_slice l,
+                                                     gfjit_slice q);
+
+/* A uniform private key of gfjit_scalar_bytes(). `context` is passed to `random`; either may be
+ * null, and a null `random` means getrandom. */
+GFJIT_API gfjit_status gfjit_key_generate(const gfjit_curve* curve, void* out, size_t* size,
+                                          gfjit_random_fn random, void* context);
+GFJIT_API gfjit_status gfjit_key_public(const gfjit_curve* curve, void* out, size_t* size,
+                                        gfjit_slice private_key);
+/* Full validation. GFJIT_ERROR_POINT unless it is well formed, on the curve and of order n. */
+GFJIT_API gfjit_status gfjit_key_check(const gfjit_curve* curve, gfjit_slice public_key);
+
+/* Cofactor ECDH: the x of h d Q, in gfjit_bytes() of the field. It is not uniform, so derive keys
+ * from it with a hash. */
+GFJIT_API gfjit_status gfjit_ecdh(const gfjit_curve* curve, void* out, size_t* size,
+                                  gfjit_slice private_key, gfjit_slice public_key);
+
+typedef enum gfjit_sha {
+  GFJIT_SHA1 = 1,
+  GFJIT_SHA224 = 2,
+  GFJIT_SHA256 = 3,
+  GFJIT_SHA384 = 4,
+  GFJIT_SHA512 = 5
+} gfjit_sha;
+
+/* The signature is in DER. Without it, it is r and then s, each in gfjit_scalar_bytes(). */
+#define GFJIT_ECDSA_DER 0x1u
+/* The message is already a digest of the hash. */
+#define GFJIT_ECDSA_PREHASHED 0x2u
+
+/* With the nonces of RFC 6979, so it needs no randomness. `hash` is a gfjit_sha. */
+GFJIT_API gfjit_status gfjit_ecdsa_sign(const gfjit_curve* curve, void* out, size_t* size,
+                                        gfjit_slice private_key, uint32_t hash, gfjit_slice message,
+                                        uint32_t flags);
+/* GFJIT_OK only for a valid signature under a valid key. All its inputs are public. */
+GFJIT_API gfjit_status gfjit_ecdsa_verify(const gfjit_curve* curve, gfjit_slice signature,
+                                          gfjit_slice public_key, uint32_t hash,
+                                          gfjit_slice message, uint32_t flags);
 
 /* The Elliptic Curve Multiset Hash of a collection of byte strings. Each has a multiplicity of
  * either sign, and their order does not matter. */
@@ -60,11 +152,6 @@ GFJIT_API gfjit_status gfjit_multiset_init(gfjit_multiset** set, const gfjit_cur
                                            uint32_t hash, uint32_t flags);
 /* Wipes and releases it. Null is ignored. */
 GFJIT_API void gfjit_multiset_free(gfjit_multiset* set);
-
-typedef struct gfjit_slice {
-  const void* bytes;
-  size_t size;
-} gfjit_slice;
 
 /* These keep no pointer to the bytes, and fail only for a null argument. Removing what was never
  * added leaves a negative multiplicity. */

@@ -30,13 +30,38 @@ struct Owned<gfjit_multiset> {
 // Move-only. A move keeps its multisets valid, and leaves the source a null curve.
 class Curve {
  public:
+  // Points, numbers, keys and signatures. The caller wipes those that are secret.
+  using Bytes = std::vector<std::uint8_t>;
+
+  // Refers to bytes or characters that outlive it.
+  struct ByteView : gfjit_slice {
+    ByteView(const void* first, std::size_t count) noexcept : gfjit_slice{first, count} {}
+    ByteView(const Bytes& all) noexcept : ByteView(all.data(), all.size()) {}
+    ByteView(std::string_view text) noexcept : ByteView(text.data(), text.size()) {}
+    ByteView(const std::string& text) noexcept : ByteView(text.data(), text.size()) {}
+  };
+
   explicit Curve(const std::string& name, std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET)
       : curve_(detail::own(gfjit_curve_init, whole_name(name), budget_bytes)) {}
   Curve(const std::string& name, const gfjit_options& options)
       : curve_(detail::own(gfjit_curve_init_with, whole_name(name), &options)) {}
 
+  static Curve from_profile(const std::string& name, std::string_view text,
+                            const gfjit_options& options = GFJIT_OPTIONS_INIT) {
+    return Curve(detail::own(gfjit_curve_init_from_profile, whole_name(name), &options, text.data(),
+                             text.size()));
+  }
+  static Curve from_profile_file(const std::string& name, const std::string& path,
+                                 const gfjit_options& options = GFJIT_OPTIONS_INIT) {
+    return Curve(detail::own(gfjit_curve_init_from_profile_file, whole_name(name), &options,
+                             detail::whole_path(path)));
+  }
+  [[nodiscard]] std::string save_profile() const {
+    return detail::own(gfjit_save_profile, gfjit_curve_field(get())).get();
+  }
+
   [[nodiscard]] std::string name() const { return curve_ ? gfjit_curve_name(get()) : ""; }
-  // Describes what init chose for its field.
+  // Describes what init chose, for its field and for multiples of points.
   [[nodiscard]] std::string dump(gfjit_format format = GFJIT_FORMAT_TEXT) const {
     return detail::own(gfjit_dump, gfjit_curve_field(get()), format).get();
   }
@@ -54,9 +79,66 @@ class Curve {
   void field() const&& = delete;
   void map(const Element&) const&& = delete;
 
+  // As the calls on points and keys.
+  [[nodiscard]] Bytes order() const { return result_of(gfjit_curve_order); }
+  [[nodiscard]] Bytes convert(ByteView p, gfjit_point_form form) const {
+    return result_of(gfjit_point_convert, p, form);
+  }
+  [[nodiscard]] Bytes add(ByteView p, ByteView q) const { return result_of(gfjit_point_add, p, q); }
+  [[nodiscard]] Bytes multiply(ByteView k, ByteView p) const {
+    return result_of(gfjit_point_multiply, k, p);
+  }
+  [[nodiscard]] Bytes multiply_base(ByteView k) const {
+    return result_of(gfjit_point_multiply_base, k);
+  }
+  [[nodiscard]] Bytes multiply_var(ByteView k, ByteView p) const {
+    return result_of(gfjit_point_multiply_var, k, p);
+  }
+  [[nodiscard]] Bytes multiply_base_var(ByteView k) const {
+    return result_of(gfjit_point_multiply_base_var, k);
+  }
+  [[nodiscard]] Bytes multiply_both_var(ByteView k, ByteView l, ByteView q) const {
+    return result_of(gfjit_point_multiply_both_var, k, l, q);
+  }
+  [[nodiscard]] Bytes generate_key() const {
+    return result_of(gfjit_key_generate, nullptr, nullptr);
+  }
+  [[nodiscard]] Bytes public_key(ByteView private_key) const {
+    return result_of(gfjit_key_public, private_key);
+  }
+  [[nodiscard]] Bytes ecdh(ByteView private_key, ByteView public_key) const {
+    return result_of(gfjit_ecdh, private_key, public_key);
+  }
+  [[nodiscard]] Bytes sign(ByteView private_key, gfjit_sha hash, ByteView message,
+                           std::uint32_t flags = 0) const {
+    return result_of(gfjit_ecdsa_sign, private_key, hash, message, flags);
+  }
+  // These give false for a bad key or signature, and gfjit_error_message() then says why.
+  [[nodiscard]] bool is_valid_key(ByteView public_key) const {
+    return is_valid(gfjit_key_check(get(), public_key));
+  }
+  [[nodiscard]] bool verify(ByteView signature, ByteView public_key, gfjit_sha hash,
+                            ByteView message, std::uint32_t flags = 0) const {
+    return is_valid(gfjit_ecdsa_verify(get(), signature, public_key, hash, message, flags));
+  }
+
   [[nodiscard]] const gfjit_curve* get() const noexcept { return curve_.get(); }
 
  private:
+  explicit Curve(detail::Owner<gfjit_curve> curve) : curve_(std::move(curve)) {}
+
+  template <class Call, class... Arguments>
+  [[nodiscard]] Bytes result_of(Call call, Arguments... arguments) const {
+    Bytes result(GFJIT_CURVE_MAX_BYTES);
+    std::size_t size = result.size();
+    detail::check(call(get(), result.data(), &size, arguments...));
+    result.resize(size);
+    return result;
+  }
+  static bool is_valid(gfjit_status status) {
+    if (status != GFJIT_ERROR_POINT && status != GFJIT_ERROR_SIGNATURE) detail::check(status);
+    return status == GFJIT_OK;
+  }
   static const char* whole_name(const std::string& name) {
     return detail::whole(name, GFJIT_ERROR_SYNTAX, "the curve's name holds a null character");
   }

@@ -35,7 +35,10 @@ typedef enum gfjit_status {
   GFJIT_ERROR_CANCELLED = 10, /* a progress callback asked to stop */
   GFJIT_ERROR_NO_ROOT = 11,   /* the equation has no solution */
   GFJIT_ERROR_DIGEST = 12,    /* the bytes are no digest, or the text no saved state */
-  GFJIT_ERROR_MISMATCH = 13   /* two multisets differ in their curve, hash or map */
+  GFJIT_ERROR_MISMATCH = 13,  /* two multisets differ in their curve, hash or map */
+  GFJIT_ERROR_POINT = 14,     /* the bytes are no point on the curve, or no valid public key */
+  GFJIT_ERROR_KEY = 15,       /* a private key is 0, or not below the group's order */
+  GFJIT_ERROR_SIGNATURE = 16  /* the signature is malformed, or does not match */
 } gfjit_status;
 
 /* The cause of this thread's last failure, or "" if it has had none. The text belongs to the

@@ -2,12 +2,16 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 
-# What the command shares with the benchmarks: reading flags and writing results.
-gfjit_add_module(cli output.cpp plot.cpp plot_axis.cpp size.cpp)
-target_link_libraries(gfjit_cli PUBLIC CLI11::CLI11 spdlog::spdlog)
+# What the command shares with the benchmarks, and what it does for each byte of a stream.
+gfjit_add_module(cli hex.cpp line_reader.cpp output.cpp plot.cpp plot_axis.cpp size.cpp)
+target_link_libraries(gfjit_cli PUBLIC CLI11::CLI11 spdlog::spdlog PRIVATE gfjit_field)
 
 add_executable(gfjit_command main.cpp chain.cpp decimal.cpp eval.cpp field_request.cpp files.cpp
-  line_reader.cpp pareto.cpp plan.cpp profile.cpp search.cpp status_line.cpp)
+  operations.cpp pareto.cpp plan.cpp profile.cpp search.cpp status_line.cpp)
+if(GFJIT_CURVES)
+  target_sources(gfjit_command PRIVATE curve.cpp)
+  target_compile_definitions(gfjit_command PRIVATE GFJIT_HAVE_CURVES)
+endif()
 gfjit_configure_target(gfjit_command)
 gfjit_optimise_lightly(gfjit_command)
 target_compile_definitions(gfjit_command PRIVATE GFJIT_VERSION="${PROJECT_VERSION}")

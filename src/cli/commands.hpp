@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <gfjit/gfjit.hpp>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -25,9 +26,13 @@ struct FieldRequest {
   // At most one of these.
   std::optional<std::string> profile_path;
   std::optional<std::vector<gfjit_step>> chain;
+  bool is_curve = false;  // the name is a curve's
 };
-// Says on standard error why a saved profile was not used.
+// They say on standard error why a saved profile was not used.
+void report_unused_profile(const gfjit_field* field);
 Field make_field(const FieldRequest& request);
+// Of a curve, it gives the field, whose dumps describe both.
+std::shared_ptr<const gfjit_field> make_field_or_curve(const FieldRequest& request);
 
 struct PlanRequest {
   FieldRequest field;
@@ -67,7 +72,9 @@ struct EvalRequest {
   std::vector<std::string> operation;  // its name, then its operands; empty: read standard input
 };
 void run_eval(const EvalRequest& request);
-// The forms that eval accepts, as "inv A".
+void run_curve(const EvalRequest& request);
+// The forms that each accepts, as "inv A".
 std::string eval_operations();
+std::string curve_operations();
 
 }  // namespace gfjit::cli

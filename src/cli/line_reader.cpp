@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <system_error>
 
@@ -18,6 +20,18 @@ std::size_t blank_length(std::string_view text) {
     if (text.starts_with(blank)) return blank.size();
   }
   return 0;
+}
+
+// No blank starts within so many bytes. It looks at eight at a time.
+std::size_t printable_length(std::string_view text) {
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
+    std::memcpy(&word, &text[length], sizeof word);
+    if ((((word - '!' * each_byte) | word) & 0x80 * each_byte) != 0) break;
+  }
+  while (length < text.size() && text[length] >= '!' && text[length] <= '~') ++length;
+  return length;
 }
 
 }  // namespace
@@ -64,18 +78,18 @@ bool LineReader::next() {
   return true;
 }
 
-std::vector<std::string_view> LineReader::words() const {
+std::span<const std::string_view> LineReader::words() {
   if (line_.size() > max_line_bytes) {
     throw std::invalid_argument("longer than " + std::to_string(max_line_bytes) + " bytes");
   }
-  std::vector<std::string_view> words;
+  words_.clear();
   for (std::string_view rest = line_; !rest.empty();) {
-    std::size_t length = 0;
+    std::size_t length = printable_length(rest);
     while (length < rest.size() && blank_length(rest.substr(length)) == 0) ++length;
-    if (length > 0) words.push_back(rest.substr(0, length));
+    if (length > 0) words_.push_back(rest.substr(0, length));
     rest.remove_prefix(length + blank_length(rest.substr(length)));
   }
-  return words;
+  return words_;
 }
 
 }  // namespace gfjit::cli

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,7 @@ class LineReader {
   // From 1.
   [[nodiscard]] std::size_t number() const { return number_; }
   // Valid until next(). Throws std::invalid_argument for a line past max_line_bytes.
-  [[nodiscard]] std::vector<std::string_view> words() const;
+  [[nodiscard]] std::span<const std::string_view> words();
 
  private:
   // Whether there is more to read.
@@ -31,6 +32,7 @@ class LineReader {
   std::array<char, std::size_t{1} << 16> block_{};
   std::string_view unread_;  // of block_
   std::string line_;         // cut a little past max_line_bytes
+  std::vector<std::string_view> words_;
   std::size_t number_ = 0;
   bool is_within_line_ = false;
   bool after_carriage_return_ = false;

@@ -33,19 +33,23 @@ void add_text_or_json(CLI::App& app, gfjit_format& format) {
       ->transform(one_of({{"text", GFJIT_FORMAT_TEXT}, {"json", GFJIT_FORMAT_JSON}}));
 }
 
-void add_field(CLI::App& app, FieldRequest& field) {
-  app.add_option("FIELD", field.name, "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128 or B-233")
-      ->required();
+void add_options(CLI::App& app, FieldRequest& field) {
   add_field_flags(app, field.options);
-  app.add_flag_callback(
-      "--quadratic", [&field] { field.options.quadratic = 1; },
-      "Extend the field, of odd degree, by u^2 + u + 1");
   CLI::Option* profile = add_path(app, "--profile", field.profile_path,
                                   "Build the plan of a saved profile, if it fits");
   app.add_flag_callback(
          "--require-profile", [&field] { field.options.require_profile = 1; },
          "Fail if the saved profile cannot be used")
       ->needs(profile);
+}
+
+void add_field(CLI::App& app, FieldRequest& field) {
+  app.add_option("FIELD", field.name, "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128 or B-233")
+      ->required();
+  add_options(app, field);
+  app.add_flag_callback(
+      "--quadratic", [&field] { field.options.quadratic = 1; },
+      "Extend the field, of odd degree, by u^2 + u + 1");
 }
 
 void add_chain(CLI::App& app, FieldRequest& field) {
@@ -56,10 +60,18 @@ void add_chain(CLI::App& app, FieldRequest& field) {
       ->excludes("--profile");
 }
 
+void add_curve_flag([[maybe_unused]] CLI::App& app, [[maybe_unused]] FieldRequest& field) {
+#ifdef GFJIT_HAVE_CURVES
+  app.add_flag("--curve", field.is_curve, "FIELD names a curve: plan its points too")
+      ->excludes("--chain", "--quadratic");
+#endif
+}
+
 void add_plan(CLI::App& parent, PlanRequest& request) {
   CLI::App& app = *parent.add_subcommand("plan", "Compile a field's inversion and show the choice");
   add_field(app, request.field);
   add_chain(app, request.field);
+  add_curve_flag(app, request.field);
   app.add_option("--format", request.format, "Text, JSON, a Graphviz graph or annotated assembly")
       ->type_name("NAME")
       ->transform(one_of({{"text", GFJIT_FORMAT_TEXT},
@@ -74,6 +86,7 @@ void add_profile(CLI::App& parent, ProfileRequest& request) {
       *parent.add_subcommand("profile", "Show what this host measures, and save it for later runs");
   add_field(app, request.field);
   add_chain(app, request.field);
+  add_curve_flag(app, request.field);
   add_path(app, "--output", request.output_path, "Save the profile, for --profile");
   add_text_or_json(app, request.format);
   app.callback([&request] { run_profile(request); });
@@ -138,12 +151,26 @@ void add_eval(CLI::App& parent, EvalRequest& request) {
   app.callback([&request] { run_eval(request); });
 }
 
+void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& request) {
+#ifdef GFJIT_HAVE_CURVES
+  CLI::App& app =
+      *parent.add_subcommand("curve", "Compute with points, keys and signatures, in hex");
+  app.add_option("CURVE", request.field.name, "A SEC or NIST name, as sect283k1 or K-283")
+      ->required();
+  add_options(app, request.field);
+  app.add_option("OPERATION", request.operation,
+                 curve_operations() + "; with none, read one a line from standard input");
+  app.callback([&request] { run_curve(request); });
+#endif
+}
+
 void run(CLI::App& app, int argc, char** argv) {
   PlanRequest plan;
   ProfileRequest profile;
   ParetoRequest pareto;
   SearchRequest search;
   EvalRequest eval;
+  EvalRequest curve;
   app.set_version_flag("--version", "gfjit " GFJIT_VERSION);
   // With a minimum of one, CLI11 would not name a misspelt subcommand.
   app.require_subcommand(0, 1);
@@ -152,6 +179,7 @@ void run(CLI::App& app, int argc, char** argv) {
   add_pareto(app, pareto);
   add_search(app, search);
   add_eval(app, eval);
+  add_curve(app, curve);
   try {
     app.parse(argc, argv);
   } catch (const UsageError& error) {

@@ -5,7 +5,8 @@
 namespace gfjit::cli {
 
 void run_plan(const PlanRequest& request) {
-  const std::string text = make_field(request.field).dump(request.format);
+  const std::string text =
+      detail::own(gfjit_dump, make_field_or_curve(request.field).get(), request.format).get();
   write_output(text);
   if (!text.ends_with('\n')) write_output("\n");
 }

@@ -2,11 +2,42 @@
 #include <gfjit/curve.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "curve/field_plan.hpp"
+#include "curve/group/group_report.hpp"
 #include "curve/handle.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
+
+gfjit_curve::gfjit_curve(const curve::Parameters& parameters, CompiledField compiled)
+    : field{std::move(compiled)},
+      curve(parameters, Backend(field.compiled), field.compiled.request.settings.constant_time) {
+  CompiledField& own = field.compiled;
+  own.guest.code_bytes = curve.code_bytes();
+  if (parameters.subgroup) {
+    const Backend backend(own);
+    const curve::Group& made = group.emplace(parameters, own, backend, own.operations.guest_room());
+    own.operations.close_guest_room(made.annex.free_bytes());
+    own.guest.code_bytes += backend.code->instruction_bytes() + backend.code->constant_bytes();
+    add_to_report(own.guest, parameters, made);
+  }
+  own.init_ms = own.request.elapsed_ms();
+}
+
+namespace {
+
+gfjit_curve* new_curve(const char* name, const gfjit_options* options,
+                       const std::function<std::string()>& read_profile = {}) {
+  require(name, "name");
+  require(options, "options");
+  const curve::Parameters parameters = curve::parse_curve(name);
+  return new gfjit_curve(parameters,
+                         plan_field_of(parameters, read_settings(options), read_profile));
+}
+
+}  // namespace
 
 gfjit_status gfjit_curve_init(gfjit_curve** curve, const char* name, size_t budget_bytes) {
   gfjit_options options = GFJIT_OPTIONS_INIT;
@@ -16,11 +47,19 @@ gfjit_status gfjit_curve_init(gfjit_curve** curve, const char* name, size_t budg
 
 gfjit_status gfjit_curve_init_with(gfjit_curve** curve, const char* name,
                                    const gfjit_options* options) {
-  return hand_out(curve, "curve", [&] {
-    require(name, "name");
-    require(options, "options");
-    return new gfjit_curve(curve::parse_curve(name), read_settings(options));
-  });
+  return hand_out(curve, "curve", [&] { return new_curve(name, options); });
+}
+
+gfjit_status gfjit_curve_init_from_profile(gfjit_curve** curve, const char* name,
+                                           const gfjit_options* options, const char* text,
+                                           size_t size) {
+  return hand_out(curve, "curve",
+                  [&] { return new_curve(name, options, profile_in_text(text, size)); });
+}
+
+gfjit_status gfjit_curve_init_from_profile_file(gfjit_curve** curve, const char* name,
+                                                const gfjit_options* options, const char* path) {
+  return hand_out(curve, "curve", [&] { return new_curve(name, options, profile_in_file(path)); });
 }
 
 void gfjit_curve_free(gfjit_curve* curve) {

@@ -21,17 +21,6 @@ std::vector<Word> words_of(const std::vector<field::Polynomial>& parts,
 
 }  // namespace
 
-runtime::CompiledField plan_field_of(const Parameters& parameters, runtime::Settings settings) {
-  if (settings.is_quadratic)
-    throw std::invalid_argument("options.quadratic is set, but a curve decides its own field");
-  settings.is_quadratic = parameters.a.size() == 2;
-  for (const auto operation : {profile::Operation::quadratic_root, profile::Operation::multiply,
-                               profile::Operation::arrays})
-    settings.operations.bits |= 1U << static_cast<int>(operation);
-  const runtime::Request request("0x" + parameters.modulus.to_hex(), settings);
-  return plan_field(request, {}, root_table_for(request));
-}
-
 Curve::Curve(Parameters given, const runtime::Backend& backend, bool constant_time)
     : parameters(std::move(given)),
       arithmetic(*backend.arithmetic),

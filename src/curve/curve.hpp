@@ -25,9 +25,6 @@ using PointWords = std::array<Word, 3 * field::max_element_words>;
 inline constexpr std::size_t most_record_elements = 10;
 using Record = std::array<Word, most_record_elements * field::max_element_words>;
 
-// The field of a curve, with the tables and the timing that its formulas need.
-runtime::CompiledField plan_field_of(const Parameters& parameters, runtime::Settings settings);
-
 class Curve {
  public:
   // Compiles the formulas, and checks them.

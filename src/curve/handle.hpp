@@ -3,16 +3,17 @@
 
 #include <gfjit/curve.h>
 
+#include <optional>
+
 #include "curve/curve.hpp"
+#include "curve/group/group.hpp"
 #include "runtime/c_boundary.hpp"
 
 struct gfjit_curve {
-  gfjit_curve(const gfjit::curve::Parameters& parameters, const gfjit::runtime::Settings& settings)
-      : field{plan_field_of(parameters, settings)},
-        curve(parameters, gfjit::runtime::Backend(field.compiled), settings.constant_time) {
-    field.compiled.guest_code_bytes = curve.code_bytes();
-  }
+  // The field is the one that plan_field_of gives.
+  gfjit_curve(const gfjit::curve::Parameters& parameters, gfjit::runtime::CompiledField compiled);
 
   gfjit_field field;
   const gfjit::curve::Curve curve;
+  std::optional<const gfjit::curve::Group> group;  // of a standard curve
 };

@@ -6,6 +6,7 @@
 #include <locale>
 #include <stdexcept>
 
+#include "curve/standard_curves.hpp"
 #include "field/binary_field.hpp"
 #include "field/excerpt.hpp"
 #include "field/modulus.hpp"
@@ -15,36 +16,6 @@ namespace {
 
 using field::ModulusError;
 using field::Polynomial;
-
-// The first name is also the field's.
-struct StandardCurve {
-  std::string_view name;
-  std::string_view nist_name;
-  std::string_view a;
-  std::string_view b;
-};
-
-// From SEC 2 and FIPS 186-4.
-constexpr std::array<StandardCurve, 12> standard_curves{{
-    {"sect163k1", "K-163", "1", "1"},
-    {"sect163r2", "B-163", "1", "20a601907b8c953ca1481eb10512f78744a3205fd"},
-    {"sect193r1", "", "17858feb7a98975169e171f77b4087de098ac8a911df7b01",
-     "fdfb49bfe6c3a89facadaa7a1e5bbc7cc1c2e5d831478814"},
-    {"sect233k1", "K-233", "0", "1"},
-    {"sect233r1", "B-233", "1", "66647ede6c332c7f8c0923bb58213b333b20e9ce4281fe115f7d8f90ad"},
-    {"sect239k1", "", "0", "1"},
-    {"sect283k1", "K-283", "0", "1"},
-    {"sect283r1", "B-283", "1",
-     "27b680ac8b8596da5a4af8a19a0303fca97fd7645309fa2a581485af6263e313b79a2f5"},
-    {"sect409k1", "K-409", "0", "1"},
-    {"sect409r1", "B-409", "1",
-     "21a5c2c8ee9feb5c4b9a753b7b476b7fd6422ef1f3dd674761fa99d6ac27c8a9a197b272"
-     "822f6cd57a55aa4f50ae317b13545f"},
-    {"sect571k1", "K-571", "0", "1"},
-    {"sect571r1", "B-571", "1",
-     "2f40e7e2221f295de297117b7f3d62f5c6a97ffcb8ceff1cd6ba8ce4a9a18ad84ffabbd8"
-     "efa59332be7ad6756a66e294afd185a78ff12aa520e4de739baca0c7ffeff7f2955727a"},
-}};
 
 // From Oliveira, Lopez, Aranha and Rodriguez-Henriquez, "Two is the fastest prime".
 Parameters gls254() {
@@ -58,7 +29,9 @@ Parameters parameters_of(const StandardCurve& curve) {
   return {std::string(curve.name),
           field::parse_modulus(curve.name),
           {Polynomial::from_hex(curve.a)},
-          Polynomial::from_hex(curve.b)};
+          Polynomial::from_hex(curve.b),
+          Subgroup{Polynomial::from_hex(curve.x), Polynomial::from_hex(curve.y),
+                   Polynomial::from_hex(curve.order), curve.cofactor}};
 }
 
 // In lower case, without white space.

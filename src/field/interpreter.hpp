@@ -16,6 +16,9 @@ void check_live_values(const Formula& formula, const BinaryField& field);
 
 class Interpreter {
  public:
+  // A bound on what `run` takes, with the products that it calls.
+  static constexpr std::size_t stack_bytes = 24 << 10;
+
   // `tables` holds the formula's tables, and outlives the interpreter.
   Interpreter(const BinaryField& field, Formula formula, const std::byte* tables);
 

@@ -6,5 +6,6 @@ gfjit_add_module(jit
   map_space.cpp maps.cpp masks.cpp patterns.cpp positions.cpp products.cpp program.cpp
   reduction.cpp rough_costs.cpp scheduler.cpp shuffle.cpp sparse_map.cpp target.cpp variant.cpp
   byte_slicing.cpp slicing.cpp sweep_lowering.cpp sweep_variants.cpp word_slicing.cpp
-  bit_logic.cpp blake2_lanes.cpp root_sweep.cpp word_products.cpp x86_encoder.cpp x86_features.cpp)
+  bit_logic.cpp blake2_lanes.cpp lane_lookup.cpp root_sweep.cpp word_products.cpp x86_encoder.cpp
+  registers.cpp x86_features.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE asmjit::asmjit)

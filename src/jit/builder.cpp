@@ -96,6 +96,12 @@ Value Builder::load_unaligned(int bytes, Value base, std::size_t offset) {
   return target_.needs_aligned_operands() ? emit(Op::resize, bytes, {loaded}) : loaded;
 }
 
+Value Builder::load_to_every_word(int width, Value base, std::size_t offset) {
+  const Value word = load(word_bytes, base, offset);
+  return target_.isa == Isa::sse ? emit(Op::select_words, lane_bytes, {word, word})
+                                 : emit(Op::broadcast_word, width, {word});
+}
+
 void Builder::store_lane(Value base, std::size_t offset, Value value, int lane) {
   if (lane == 0) return store(lane_bytes, base, offset, value);
   emit(Op::store_lane, width(value), {base, no_value, value},

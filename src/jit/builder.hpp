@@ -60,6 +60,7 @@ class Builder {
   // From an address that is aligned for a lane, unless it is of one word.
   Value load(int bytes, Value base, std::size_t offset, Value index = no_value);
   Value load_unaligned(int bytes, Value base, std::size_t offset);
+  Value load_to_every_word(int width, Value base, std::size_t offset);
   void store(int bytes, Value base, std::size_t offset, Value value);
   void store_lane(Value base, std::size_t offset, Value value, int lane);
   // The results of routine `callee`. `passes` is 1 unless that is a loop.

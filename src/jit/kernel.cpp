@@ -1,5 +1,8 @@
 #include "jit/kernel.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <stdexcept>
 #include <utility>
 
 #include "jit/lowering.hpp"
@@ -12,19 +15,24 @@ using field::Formula;
 std::vector<std::size_t> CodeBundle::add(const Program& program, const Target& target) {
   EncodedProgram encoded = encode_x86(program, target, nullptr);
   // A program's length is a multiple of its alignment.
-  for (std::size_t& entry : encoded.entries) entry += unsealed_.size();
+  for (std::size_t& entry : encoded.entries) entry += sealed_bytes_ + unsealed_.size();
   unsealed_.insert(unsealed_.end(), encoded.bytes.begin(), encoded.bytes.end());
   instruction_bytes_ += encoded.instruction_bytes;
   constant_bytes_ += encoded.bytes.size() - encoded.instruction_bytes;
+  stack_bytes_ = std::max(stack_bytes_, encoded.stack_bytes);
   return std::move(encoded.entries);
 }
 
 void CodeBundle::seal() {
-  if (!unsealed_.empty()) memory_.emplace(std::exchange(unsealed_, {}));
+  if (unsealed_.empty()) return;
+  sealed_.try_emplace(sealed_bytes_, unsealed_);
+  sealed_bytes_ += std::exchange(unsealed_, {}).size();
 }
 
 AnyFunction CodeBundle::at(std::size_t offset) const {
-  return reinterpret_cast<AnyFunction>(static_cast<std::byte*>(memory_.value().address()) + offset);
+  if (offset >= sealed_bytes_) throw std::logic_error("a kernel is not yet sealed");
+  const auto& [first, memory] = *std::prev(sealed_.upper_bound(offset));
+  return reinterpret_cast<AnyFunction>(static_cast<std::byte*>(memory.address()) + offset - first);
 }
 
 Kernel::Kernel(const Formula& formula, const field::BinaryField& field, const Target& target,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,8 +17,8 @@
 
 namespace gfjit::jit {
 
-// The code of several kernels, in one mapping. They have addresses once it is sealed. Tests put an
-// emulator in its place.
+// The code of several kernels. Each `seal` maps those that were added since the last, which then
+// have addresses. Tests put an emulator in its place.
 class CodeBundle {
  public:
   CodeBundle() = default;
@@ -33,10 +33,14 @@ class CodeBundle {
   [[nodiscard]] virtual AnyFunction at(std::size_t offset) const;
   [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
   [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
+  // The most that a call of any takes.
+  [[nodiscard]] std::size_t stack_bytes() const { return stack_bytes_; }
 
  private:
+  std::size_t stack_bytes_ = 0;
   std::vector<std::uint8_t> unsealed_;
-  std::optional<CodeMemory> memory_;
+  std::map<std::size_t, CodeMemory> sealed_;  // by their first offset
+  std::size_t sealed_bytes_ = 0;
   std::size_t instruction_bytes_ = 0;
   std::size_t constant_bytes_ = 0;
 };

@@ -72,12 +72,8 @@ class Port {
     std::vector<Value> words(static_cast<std::size_t>(slicing->field.words()));
     Parts set;
     for (std::size_t i = 0; set.size() < parts; set.push_back(slicing->prepare(words))) {
-      for (Value& word : words) {
-        word = code.load(word_bytes, address, i++ * word_bytes);
-        word = code.target().isa == Isa::sse
-                   ? code.emit(Op::select_words, lane_bytes, {word, word})
-                   : code.emit(Op::broadcast_word, slicing->width, {word});
-      }
+      for (Value& word : words)
+        word = code.load_to_every_word(slicing->width, address, i++ * word_bytes);
     }
     return set;
   }

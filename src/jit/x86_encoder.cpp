@@ -213,6 +213,7 @@ class Encoder {
       const Routine& routine = program_.routines[index];
       if (routine.kind == Routine::Kind::kernel) {
         encoded.entries.push_back(out_.offset());
+        encoded.stack_bytes = std::max(encoded.stack_bytes, stack_bytes_of(index));
         encode_kernel(routine, allocated.machine);
       } else {
         encode_subroutine(routine, allocated.machine);
@@ -256,6 +257,17 @@ class Encoder {
         machine.integers_used = std::max(machine.integers_used, allocate(instruction.immediate));
     }
     return machine.integers_used;
+  }
+
+  // Each frame comes with at most three vectors' worth of saved registers and alignment.
+  [[nodiscard]] std::size_t stack_bytes_of(std::size_t index) const {
+    const MachineRoutine& machine = routines_.at(index).machine;
+    std::size_t callees = 0;
+    for (const Call& call : program_.routines[index].calls) {
+      if (routines_.contains(call.routine))
+        callees = std::max(callees, stack_bytes_of(call.routine));
+    }
+    return callees + static_cast<std::size_t>(machine.frame_bytes + 3 * max_vector_bytes);
   }
 
   void comment(const std::string& text) {

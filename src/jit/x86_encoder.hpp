@@ -15,6 +15,7 @@ struct EncodedProgram {
   // instructions.
   std::vector<std::uint8_t> bytes;
   std::vector<std::size_t> entries;  // of the kernels, in order; the first routine is at the start
+  std::size_t stack_bytes = 0;       // a bound, for a call of any kernel
   std::size_t instruction_bytes = 0;
 };
 

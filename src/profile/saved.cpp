@@ -135,10 +135,11 @@ std::string write_saved(const Saved& saved, const Key& key) {
   return document.pretty();
 }
 
-Saved read_saved(std::string_view text, const Key& key) {
+Saved read_saved(std::string_view text, Key key) {
   try {
     const Json document = open_document(text);
     const bool is_first = document["version"].integer(1, format_version) == 1;
+    if (is_first && key.takes_bare_field) key.operations = {};
     check_key(is_first ? with_second_version(document["key"], {}, false) : document["key"], key);
     const Json& plan = document["plan"];
     if (plan["mirror"].boolean() != key.setting.is_mirror)

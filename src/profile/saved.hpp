@@ -49,13 +49,14 @@ struct Key {
   std::uint32_t time_limit_ms = 0;  // 0: none
   OperationSet operations = {};
   bool is_quadratic = false;
+  bool takes_bare_field = false;  // a profile that names no operation will do
 };
 
 std::string write_saved(const Saved& saved, const Key& key);
 
 // Throws Rejection. A profile of more effort will do. The recipe's variant and maps are
 // ones that the setting offers; whether it makes a plan is for the caller to find.
-Saved read_saved(std::string_view text, const Key& key);
+Saved read_saved(std::string_view text, Key key);
 
 // Of a whole document, leaving out its member "checksum".
 std::string checksum_of(Json document);

@@ -1,11 +1,10 @@
 #include "runtime/blinding.hpp"
 
-#include <sys/random.h>
-
-#include <cerrno>
 #include <cstring>
 #include <functional>
 #include <numeric>
+
+#include "runtime/random.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -31,27 +30,6 @@ class Secret {
   std::size_t bytes_;
 };
 
-// It keeps no state, so threads and forked children never share an r.
-int system_random(void* bytes, std::size_t size, void* /*context*/) {
-  for (std::size_t filled = 0; filled < size;) {
-    const ssize_t count = getrandom(static_cast<char*>(bytes) + filled, size - filled, 0);
-    if (count > 0) {
-      filled += static_cast<std::size_t>(count);
-    } else if (count == 0 || errno != EINTR) {
-      return -1;
-    }
-  }
-  return 0;
-}
-
-bool fill(Secret& secret, gfjit_random_fn random, void* context) noexcept {
-  try {
-    return random(secret.data(), secret.bytes(), context) == 0;
-  } catch (...) {  // a callback in C++ must not throw across the C ABI
-    return false;
-  }
-}
-
 }  // namespace
 
 BlindingResult invert_blinded(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
@@ -62,8 +40,7 @@ BlindingResult invert_blinded(const Arithmetic& field, std::uint64_t* out, const
   // Drawing again after a zero keeps r uniform, and the branch tells nothing of the r that is kept.
   Secret r(words);
   for (std::size_t drawn = 0; drawn < zero_bits_when_stuck; drawn += field.shape.degree()) {
-    if (!fill(r, random == nullptr ? system_random : random, context))
-      return BlindingResult::random_failed;
+    if (!fill_randomly(r.data(), r.bytes(), random, context)) return BlindingResult::random_failed;
     field.shape.clear_excess(r.data());
     if (std::accumulate(r.data(), r.data() + words, std::uint64_t{0}, std::bit_or()) == 0) continue;
 

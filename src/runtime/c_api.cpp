@@ -61,10 +61,7 @@ gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
 gfjit_status gfjit_init_from_profile(gfjit_field** field, const char* name,
                                      const gfjit_options* options, const char* text, size_t size) {
   return hand_out(field, "field", [&] {
-    if (size > 0) require(text, "text");
-    const auto read = [&] {
-      return std::string(text, text + std::min(size, profile::largest_saved_bytes + 1));
-    };
+    const auto read = profile_in_text(text, size);
     return new gfjit_field{recall_field(request_of(name, options), read)};
   });
 }
@@ -72,8 +69,7 @@ gfjit_status gfjit_init_from_profile(gfjit_field** field, const char* name,
 gfjit_status gfjit_init_from_profile_file(gfjit_field** field, const char* name,
                                           const gfjit_options* options, const char* path) {
   return hand_out(field, "field", [&] {
-    require(path, "path");
-    const auto read = [&] { return profile::read_file(path, profile::largest_saved_bytes); };
+    const auto read = profile_in_file(path);
     return new gfjit_field{recall_field(request_of(name, options), read)};
   });
 }

@@ -124,6 +124,16 @@ void require(const void* pointer, const char* name) {
     throw std::invalid_argument(std::string("the argument '") + name + "' is null");
 }
 
+std::function<std::string()> profile_in_text(const char* text, std::size_t size) {
+  if (size > 0) require(text, "text");
+  return [=] { return std::string(text, text + std::min(size, profile::largest_saved_bytes + 1)); };
+}
+
+std::function<std::string()> profile_in_file(const char* path) {
+  require(path, "path");
+  return [=] { return profile::read_file(path, profile::largest_saved_bytes); };
+}
+
 }  // namespace gfjit::runtime
 
 const char* gfjit_error_message() { return gfjit::runtime::last_error.text(); }

@@ -50,7 +50,11 @@ gfjit_status fail_as_unreduced(const char* name) noexcept;
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);
 
-// The same for calls that do not throw: it records the cause.
+// For recall_field. They check their arguments at once.
+std::function<std::string()> profile_in_text(const char* text, std::size_t size);
+std::function<std::string()> profile_in_file(const char* path);
+
+// As `require`, for calls that do not throw: it records the cause.
 inline bool has_null(
     std::initializer_list<std::pair<const void*, const char*>> arguments) noexcept {
   for (const auto& [pointer, name] : arguments) {

@@ -31,10 +31,6 @@ double time_kernel(const CompiledField& compiled) {
       .front();
 }
 
-double ms_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
 profile::Key key_of(const Request& request) {
   return {request.field.modulus(),
           request.setting,
@@ -42,22 +38,42 @@ profile::Key key_of(const Request& request) {
           request.settings.effort,
           static_cast<std::uint32_t>(request.settings.time_limit.count()),
           request.settings.operations,
-          request.settings.is_quadratic};
+          request.settings.is_quadratic,
+          request.settings.is_for_curve};
 }
 
-CompiledField compile_saved(const Request& request, std::string_view text, const Log& log) {
+Request without_share_of(const GuestTable& guest, Request request) {
+  request.setting.budget_bytes -= field::least_budget(guest.all_bytes());
+  return request;
+}
+
+profile::OperationsRecipe tune_the_rest(const Request& own_share, const Plan& plan) {
+  return tune_operations(own_share, plan.recipe.variant, plan.formula.table_bytes(),
+                         own_share.settings.deadline_from(own_share.start));
+}
+
+// A curve can also start from the profile of its bare field, which settles the inversion alone.
+CompiledField compile_saved(const Request& request, std::string_view text, const Log& log,
+                            const GuestTable& guest) {
   profile::Saved saved = read_saved(text, key_of(request));
   try {
-    Plan plan = PlanBuilder(request.setting, saved.profile).build(saved.recipe);
-    return compile_field(
-        request,
-        {std::move(saved.profile),
-         std::move(plan),
-         saved.optimal,
-         saved.measured_ns,
-         {},
-         saved.operations ? *saved.operations : usual_operations(request, saved.recipe.variant)},
-        log);
+    const Request own_share = without_share_of(guest, request);
+    Plan plan = PlanBuilder(own_share.setting, saved.profile).build(saved.recipe);
+    if (plan.formula.table_bytes() > own_share.setting.table_capacity())
+      throw std::invalid_argument("it would break the budget");
+    if (!saved.operations) {
+      saved.operations = request.settings.is_for_curve
+                             ? tune_the_rest(own_share, plan)
+                             : usual_operations(request, saved.recipe.variant);
+    }
+    return compile_field(request,
+                         {std::move(saved.profile),
+                          std::move(plan),
+                          saved.optimal,
+                          saved.measured_ns,
+                          {},
+                          saved.operations.value()},
+                         log, guest);
   } catch (const std::logic_error& fault) {
     throw Rejection(Rejection::Kind::stale,
                     std::string("its plan cannot be built: ") + fault.what());
@@ -101,7 +117,7 @@ CompiledField compile_field(const Request& request, Decision decision, const Log
   notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
   std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
   for (const std::string& note : notes) log.info(note);
-  return {request, std::move(decision), std::move(operations), {}, ms_since(request.start)};
+  return {request, std::move(decision), std::move(operations), {}, request.elapsed_ms()};
 }
 
 CompiledField plan_field(const Request& request, const Draft& chain, const GuestTable& guest) {
@@ -111,22 +127,21 @@ CompiledField plan_field(const Request& request, const Draft& chain, const Guest
   log.info("GF(2^" + std::to_string(request.field.degree()) + ") on the " +
            std::string(jit::name_of(request.setting.target.isa)) + " target");
   const Clock::time_point deadline = request.settings.deadline_from(request.start);
-  Request own_share = request;
-  own_share.setting.budget_bytes -= field::least_budget(guest.bytes);
+  const Request own_share = without_share_of(guest, request);
   Decision decision = tune_inversion(own_share, deadline, chain, log);
-  decision.operations = tune_operations(own_share, decision.plan.recipe.variant,
-                                        decision.plan.formula.table_bytes(), deadline);
+  decision.operations = tune_the_rest(own_share, decision.plan);
   CompiledField compiled = compile_field(request, std::move(decision), log, guest);
   if (!compiled.decision.profile.is_estimate) compiled.decision.measured_ns = time_kernel(compiled);
-  compiled.init_ms = ms_since(request.start);
+  compiled.init_ms = request.elapsed_ms();
   return compiled;
 }
 
-CompiledField recall_field(const Request& request, const std::function<std::string()>& read) {
+CompiledField recall_field(const Request& request, const std::function<std::string()>& read,
+                           const GuestTable& guest) {
   const Log log;
   Recall recall;
   try {
-    CompiledField compiled = compile_saved(request, read(), log);
+    CompiledField compiled = compile_saved(request, read(), log, guest);
     compiled.recall.state = GFJIT_PROFILE_USED;
     return compiled;
   } catch (const profile::FileError& error) {
@@ -138,7 +153,7 @@ CompiledField recall_field(const Request& request, const std::function<std::stri
       "the saved profile is " + std::string(name_of(recall.state)) + ": " + recall.reason;
   if (request.settings.requires_profile) throw ProfileRequired(recall.reason);
   log.info(recall.reason);
-  CompiledField compiled = plan_field(request);
+  CompiledField compiled = plan_field(request, {}, guest);
   compiled.recall = std::move(recall);
   return compiled;
 }

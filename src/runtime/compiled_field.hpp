@@ -24,6 +24,14 @@ class ProfileRequired : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What a curve on the field adds to its dumps.
+struct GuestReport {
+  std::size_t code_bytes = 0;  // with its constants
+  std::string text = {};
+  profile::Json json = {};
+  std::function<std::string()> listing = {};
+};
+
 // The kernels with all that they need, and the record of how they were chosen.
 struct CompiledField {
   Request request;
@@ -31,7 +39,7 @@ struct CompiledField {
   Operations operations;
   Recall recall = {};
   double init_ms = 0;
-  std::size_t guest_code_bytes = 0;  // of a curve on it, with its constants
+  GuestReport guest = {};
 
   // Of an inversion.
   [[nodiscard]] double predicted_ns() const;
@@ -43,7 +51,8 @@ CompiledField plan_field(const Request& request, const Draft& chain = {},
 
 // `read` gives the saved profile's text, or throws profile::FileError. If it cannot be used, init
 // measures afresh, or throws ProfileRequired if the settings say so.
-CompiledField recall_field(const Request& request, const std::function<std::string()>& read);
+CompiledField recall_field(const Request& request, const std::function<std::string()>& read,
+                           const GuestTable& guest = {});
 
 // Builds the tables and the code, and checks them.
 CompiledField compile_field(const Request& request, Decision decision, const Log& log,

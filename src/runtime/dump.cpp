@@ -13,16 +13,18 @@ namespace {
 using field::Formula;
 using fmt::format;
 using profile::Json;
+using profile::rounded;
 
 std::string tables_of(const CompiledField& compiled) {
   const field::TablePages& pages = compiled.operations.pages();
-  if (pages.bytes().empty()) return "none";
+  const std::size_t bytes = compiled.operations.table_bytes();
+  if (bytes == 0) return "none";
   const Plan& plan = compiled.decision.plan;
-  const bool has_others = plan.formula.table_bytes() < pages.bytes().size();
+  const bool has_others = plan.formula.table_bytes() < bytes;
   const std::string own =
       plan.formula.tables().empty() ? "" : plan.describe_tables() + (has_others ? ", and " : "");
   return format("{}{}, {} in all, mapped as {} of {} pages", own,
-                has_others ? "those of the named operations" : "", size_of(pages.bytes().size()),
+                has_others ? "those of the named operations" : "", size_of(bytes),
                 size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
 }
 
@@ -30,7 +32,7 @@ std::string tables_of(const CompiledField& compiled) {
 std::size_t other_code_bytes(const CompiledField& compiled) {
   const jit::CodeBundle& all = compiled.operations.code();
   const jit::Kernel& inverter = compiled.operations.inverter();
-  return compiled.guest_code_bytes + all.instruction_bytes() + all.constant_bytes() -
+  return compiled.guest.code_bytes + all.instruction_bytes() + all.constant_bytes() -
          inverter.instruction_bytes() - inverter.constant_bytes();
 }
 
@@ -67,9 +69,6 @@ std::string step_rows(const CompiledField& compiled) {
   row("call, load and store", "", compiled.decision.profile.overhead);
   return text;
 }
-
-// More digits would be noise.
-Json rounded(double value) { return std::round(value * 1000) / 1000; }
 
 Json step_json(const PlanStep& step) {
   Json json = Json::object({{"op", step.op}});
@@ -150,7 +149,7 @@ std::string dump_text(const CompiledField& compiled) {
                       compiled.recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : ""));
   if (!compiled.recall.reason.empty()) fact("note", compiled.recall.reason);
   for (const std::string& note : compiled.decision.notes) fact("note", note);
-  return text;
+  return text + compiled.guest.text;
 }
 
 std::string dump_json(const CompiledField& compiled) {
@@ -158,36 +157,36 @@ std::string dump_json(const CompiledField& compiled) {
   const Decision& decision = compiled.decision;
   const Plan& plan = decision.plan;
   const jit::Isa isa = request.setting.target.isa;
-  return Json::object(
-             {{"modulus", Json::array(request.field.modulus().exponents())},
-              {"quadratic", request.settings.is_quadratic},
-              {"cpu", jit::cpu_model()},
-              {"isa", jit::name_of(isa)},
-              {"constant_time", compiled.operations.is_constant_time()},
-              {"algorithm", plan.algorithm()},
-              {"optimal", decision.optimal},
-              {"effort", name_of(decision.profile.effort)},
-              {"budget_bytes", request.settings.requested_budget},
-              {"price_ns_per_kib", request.setting.price_ns_per_kib},
-              {"table_bytes", compiled.operations.pages().bytes().size()},
-              {"mapped_bytes", compiled.operations.pages().mapped_bytes()},
-              {"pages", field::name_of(compiled.operations.pages().kind())},
-              {"code_bytes", compiled.operations.inverter().instruction_bytes()},
-              {"constant_bytes", compiled.operations.inverter().constant_bytes()},
-              {"other_code_bytes", other_code_bytes(compiled)},
-              {"arithmetic",
-               isa == jit::Isa::portable ? "portable" : plan.recipe.variant.describe()},
-              {"steps", Json::array(plan.steps, step_json)},
-              {"tables", Json::array(plan.formula.tables(), table_json)},
-              {"operations", operation_list(compiled)},
-              {"final_squaring_ns", rounded(plan.final_squaring_ns)},
-              {"predicted_ns", rounded(compiled.predicted_ns())},
-              {"measured_ns", decision.measured_ns ? rounded(*decision.measured_ns) : Json()},
-              {"init_ms", rounded(compiled.init_ms)},
-              {"profile", name_of(compiled.recall.state)},
-              {"profile_reason", compiled.recall.reason},
-              {"notes", Json::array(decision.notes)}})
-      .pretty();
+  Json json = Json::object(
+      {{"modulus", Json::array(request.field.modulus().exponents())},
+       {"quadratic", request.settings.is_quadratic},
+       {"cpu", jit::cpu_model()},
+       {"isa", jit::name_of(isa)},
+       {"constant_time", compiled.operations.is_constant_time()},
+       {"algorithm", plan.algorithm()},
+       {"optimal", decision.optimal},
+       {"effort", name_of(decision.profile.effort)},
+       {"budget_bytes", request.settings.requested_budget},
+       {"price_ns_per_kib", request.setting.price_ns_per_kib},
+       {"table_bytes", compiled.operations.table_bytes()},
+       {"mapped_bytes", compiled.operations.pages().mapped_bytes()},
+       {"pages", field::name_of(compiled.operations.pages().kind())},
+       {"code_bytes", compiled.operations.inverter().instruction_bytes()},
+       {"constant_bytes", compiled.operations.inverter().constant_bytes()},
+       {"other_code_bytes", other_code_bytes(compiled)},
+       {"arithmetic", isa == jit::Isa::portable ? "portable" : plan.recipe.variant.describe()},
+       {"steps", Json::array(plan.steps, step_json)},
+       {"tables", Json::array(plan.formula.tables(), table_json)},
+       {"operations", operation_list(compiled)},
+       {"final_squaring_ns", rounded(plan.final_squaring_ns)},
+       {"predicted_ns", rounded(compiled.predicted_ns())},
+       {"measured_ns", decision.measured_ns ? rounded(*decision.measured_ns) : Json()},
+       {"init_ms", rounded(compiled.init_ms)},
+       {"profile", name_of(compiled.recall.state)},
+       {"profile_reason", compiled.recall.reason},
+       {"notes", Json::array(decision.notes)}});
+  if (!compiled.guest.json.is_null()) json.add("curve", compiled.guest.json);
+  return json.pretty();
 }
 
 std::string dump_dot(const CompiledField& compiled) {
@@ -229,7 +228,8 @@ std::string dump_dot(const CompiledField& compiled) {
 std::string dump_assembly(const CompiledField& compiled) {
   std::string text = "; ";
   for (const char c : dump_text(compiled)) text += c == '\n' ? "\n; " : std::string(1, c);
-  return text + "\n" + operation_listings(compiled);
+  return text + "\n" + operation_listings(compiled) +
+         (compiled.guest.listing ? compiled.guest.listing() : "");
 }
 
 }  // namespace gfjit::runtime

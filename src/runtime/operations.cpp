@@ -94,8 +94,10 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
 
 Operations::Operations(const Request& request, const Decision& decision, const GuestTable& guest)
     : planned_(plan_kernels(request, decision)),
-      pages_(end_of_tables(planned_) + guest.bytes, request.setting.budget_bytes,
+      pages_(end_of_tables(planned_) + guest.all_bytes(), request.setting.budget_bytes,
              request.setting.pages),
+      guest_bytes_(guest.bytes),
+      unused_bytes_(guest.room),
       arithmetic_{request.shape(), request.settings.constant_time, trace_mask(request)} {
   const jit::Target& target = request.setting.target;
   const field::ElementShape shape = request.shape();
@@ -112,8 +114,8 @@ Operations::Operations(const Request& request, const Decision& decision, const G
       binds.push_back(bind);
     }
   }
-  if (guest.bytes > 0) guest.write(pages_.bytes().last(guest.bytes));
-  pages_.seal();
+  if (guest.bytes > 0) guest.write(pages_.bytes().last(guest.all_bytes()).first(guest.bytes));
+  if (guest.room == 0) pages_.seal();
 
   std::array<std::vector<std::size_t>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
       sweep_offsets;
@@ -140,7 +142,12 @@ Operations::Operations(const Request& request, const Decision& decision, const G
 }
 
 std::span<const std::byte> Operations::guest_table() const {
-  return pages_.bytes().subspan(end_of_tables(planned_));
+  return pages_.bytes().subspan(end_of_tables(planned_), guest_bytes_);
+}
+
+void Operations::close_guest_room(std::size_t unused_bytes) {
+  unused_bytes_ = unused_bytes;
+  pages_.seal();
 }
 
 bool Operations::is_constant_time() const {

@@ -39,6 +39,9 @@ std::vector<PlannedKernel> plan_kernels(const Request& request, const Decision& 
 struct GuestTable {
   std::size_t bytes = 0;
   std::function<void(std::span<std::byte>)> write = {};
+  std::size_t room = 0;  // after it, for tables that take the field's kernels to compute
+
+  [[nodiscard]] std::size_t all_bytes() const { return bytes + room; }
 };
 
 class Operations {
@@ -50,6 +53,10 @@ class Operations {
   [[nodiscard]] const std::vector<PlannedKernel>& planned() const { return planned_; }
   [[nodiscard]] const field::TablePages& pages() const { return pages_; }
   [[nodiscard]] std::span<const std::byte> guest_table() const;
+  // With room for a guest, the pages stay writable until it is closed.
+  [[nodiscard]] std::span<std::byte> guest_room() { return pages_.bytes().last(unused_bytes_); }
+  void close_guest_room(std::size_t unused_bytes);
+  [[nodiscard]] std::size_t table_bytes() const { return pages_.bytes().size() - unused_bytes_; }
   [[nodiscard]] const jit::Kernel& inverter() const { return kernels_.front(); }
   [[nodiscard]] const jit::CodeBundle& code() const { return *code_; }
   [[nodiscard]] bool is_constant_time() const;
@@ -57,6 +64,8 @@ class Operations {
  private:
   std::vector<PlannedKernel> planned_;
   field::TablePages pages_;
+  std::size_t guest_bytes_;
+  std::size_t unused_bytes_;
   std::shared_ptr<jit::CodeBundle> code_ = std::make_shared<jit::CodeBundle>();
   std::vector<jit::Kernel> kernels_;
   Arithmetic arithmetic_;

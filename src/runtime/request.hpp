@@ -20,6 +20,10 @@ struct Request {
   // For all but inversion, which alone may work in the mirror field.
   [[nodiscard]] profile::Setting plain_setting(std::size_t reserved_bytes) const;
 
+  [[nodiscard]] double elapsed_ms() const {
+    return std::chrono::duration<double, std::milli>(profile::Meter::Clock::now() - start).count();
+  }
+
   profile::Meter::Clock::time_point start = profile::Meter::Clock::now();
   field::BinaryField field;  // of an extension, the base
   Settings settings;

@@ -26,6 +26,7 @@ struct Settings {
   jit::Target allowed = {};
   profile::OperationSet operations = {};
   bool is_quadratic = false;
+  bool is_for_curve = false;
 
   [[nodiscard]] std::chrono::steady_clock::time_point deadline_from(
       std::chrono::steady_clock::time_point start) const {

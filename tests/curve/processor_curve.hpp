@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "curve/digest.hpp"
+#include "curve/field_plan.hpp"
 #include "curve/multiset.hpp"
 #include "jit/root_sweep.hpp"
 #include "runtime/usual_operations.hpp"

@@ -1,0 +1,58 @@
+// What eval and curve share: an operation is a name and operands, on the command line or one a
+// line.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.hpp"
+#include "field/excerpt.hpp"
+
+namespace gfjit::cli {
+
+using Words = std::span<const std::string_view>;
+
+inline bool same_but_for_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+// An operation has a `usage`, as "mul K [P]".
+template <class Operations>
+std::string usages_of(const Operations& operations) {
+  std::string text;
+  for (const auto& operation : operations)
+    text.append(text.empty() ? "" : ", ").append(operation.usage);
+  return text;
+}
+
+// `words` is a name and its operands. Throws UsageError.
+template <class Operations>
+const auto& find_operation(const Operations& operations, Words words) {
+  for (const auto& operation : operations) {
+    const std::string_view usage = operation.usage;
+    const std::size_t length = words[0].size();
+    if (length >= usage.size() || usage[length] != ' ' ||
+        !same_but_for_case(usage.substr(0, usage.find(' ')), words[0]))
+      continue;
+    const auto most = static_cast<std::size_t>(std::ranges::count(usage, ' '));
+    const std::size_t given = words.size() - 1;
+    if (given == most || (given + 1 == most && usage.ends_with(']'))) return operation;
+    throw UsageError("expected '" + std::string(usage) + "', but found " + std::to_string(given) +
+                     (given == 1 ? " operand" : " operands"));
+  }
+  throw UsageError("unknown operation " + field::quote_excerpt(words[0]) + "; expected " +
+                   usages_of(operations));
+}
+
+// Appends to the text, with no line end. It throws std::invalid_argument or Error for bad input.
+using Answer = std::function<void(std::string& text, Words words)>;
+
+// To the operation, or if that is empty to each line of standard input.
+void write_answers(Words operation, const Answer& answer);
+
+}  // namespace gfjit::cli

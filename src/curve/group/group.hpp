@@ -1,0 +1,52 @@
+// A curve's points and their multiples, where it has a generator G of prime order n. Points are
+// affine, and numbers are big-endian bytes of any length. No call uses the heap.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "curve/group/multipliers.hpp"
+#include "curve/group/points.hpp"
+
+namespace gfjit::curve {
+
+using Number = std::span<const std::uint8_t>;
+
+struct Forced {
+  ForcedMethods constant = {};
+  ForcedMethods variable = {};
+};
+
+class Group {
+ public:
+  // Compiles it, and checks it. `room` holds zeros, and outlives it as the field does.
+  Group(const Parameters& parameters, const runtime::CompiledField& field, runtime::Backend backend,
+        std::span<std::byte> room, const Forced& forced = {});
+
+  // Each takes `constant` or `variable`. With the first, no branch or address depends on a number.
+  // The points are public, and may be any on the curve.
+  void multiply(Point& product, const Multipliers& by, Number k, const Point& p) const noexcept;
+  void multiply_generator(Point& product, const Multipliers& by, Number k) const noexcept;
+  // kG + lQ
+  void multiply_both(Point& product, const Multipliers& by, Number k, Number l,
+                     const Point& q) const noexcept;
+
+  runtime::Annex annex;
+  const Scalars scalars;
+  const PointCode code;
+  const Points points;
+  const Point generator;
+
+ private:
+  const MethodModel model_;
+
+ public:
+  const Multipliers constant;
+  const Multipliers variable;
+
+ private:
+  void multiply_outside_subgroup(Point& product, const Multipliers& by, Number k,
+                                 const Point& p) const noexcept;
+};
+
+}  // namespace gfjit::curve

@@ -1,0 +1,114 @@
+#include "curve/group/multipliers.hpp"
+
+#include <bit>
+
+namespace gfjit::curve {
+namespace {
+
+// A comb has a leap for its teeth, and one for each level of the tree over its lanes.
+runtime::MapOffer offer_for_leaps(const PointCode& code, const runtime::Annex& annex,
+                                  runtime::Timing timing) {
+  if (!code.base.is_tau()) return {timing};
+  return annex.best_map(timing, annex.free_bytes() / 2 / std::bit_width(code.lanes));
+}
+
+}  // namespace
+
+// The inversion may take a third of the room, the leaps half of the rest, and the generator what
+// they leave.
+Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const ForcedMethods& forced,
+                         const Multipliers* lender)
+    : invert(parts.annex.inversion(timing, parts.annex.free_bytes() / 3)),
+      code_(parts.code),
+      generator_(parts.generator),
+      leaps_(code_, offer_for_leaps(code_, parts.annex, timing),
+             lender == nullptr ? nullptr : &lender->leaps_) {
+  const MethodModel& model = parts.model;
+  any_point_.contest = model.for_any_point(leaps_, timing);
+  any_point_.method = forced.any_point ? forced.any_point : model.winner(any_point_.contest);
+  const Method& method = any_point_.method.value();
+  if (method.kind == Method::Kind::comb) {
+    point_comb_.emplace(code_, parts.scalars, leaps_, parts.annex, method.width);
+  } else {
+    point_naf_.emplace(code_, parts.scalars, leaps_, method.width, method.streams);
+    if (method.streams > 1) leaps_.prepare(code_.base.degree / method.streams, parts.annex);
+  }
+  parts.annex.link();
+
+  double to_beat = method.ns;
+  if (lender != nullptr && lender->generator_comb_ != nullptr) {
+    generator_comb_ = lender->generator_comb_;
+    generator_choice_.method = lender->generator_choice_.method;
+    generator_choice_.method.value().table_bytes = 0;
+    to_beat = generator_choice_.method.value().ns;
+  }
+  generator_choice_.contest = model.for_fixed_point(timing, parts.annex.free_bytes());
+  if (forced.generator) {
+    build_for_generator(parts, timing, *forced.generator);
+  } else if (const auto own = model.winner(generator_choice_.contest);
+             own && model.score(*own) < to_beat) {
+    build_for_generator(parts, timing, *own);
+  }
+  parts.annex.link();
+}
+
+void Multipliers::build_for_generator(const Parts& parts, runtime::Timing timing,
+                                      const Method& method) {
+  generator_choice_.method = method;
+  if (method.kind == Method::Kind::comb) {
+    generator_comb_ = &own_generator_comb_.emplace(code_, parts.scalars, leaps_, parts.annex,
+                                                   method.width, timing, generator_.data());
+    return;
+  }
+  const Interleaving& naf =
+      generator_naf_.emplace(code_, parts.scalars, leaps_, method.width, method.streams);
+  auto* const table =
+      reinterpret_cast<Word*>(parts.annex.take(naf.table_words() * sizeof(Word)).data());
+  naf.make_table(table, generator_.data());
+  generator_table_ = table;
+}
+
+void Multipliers::interleave(Point& product, const Integer& k, const Word* point,
+                             const Interleaving::Term* other) const noexcept {
+  const Interleaving& naf = point_naf_.value();
+  std::array<Word, Interleaving::most_points_on_stack * 2 * most_coordinate_words> table;
+  naf.make_table(table.data(), point);
+  const Interleaving::Term term = naf.term(k, table.data());
+  if (other == nullptr) return Interleaving::sum(product, {&term});
+  Interleaving::sum(product, {other, &term});
+}
+
+void Multipliers::times_point(Point& product, const Integer& k, const Word* point) const noexcept {
+  if (point_comb_) return point_comb_->multiply(product, k, point);
+  interleave(product, k, point, nullptr);
+}
+
+void Multipliers::times_generator(Point& product, const Integer& k) const noexcept {
+  if (generator_naf_) {
+    const Interleaving::Term term = generator_naf_->term(k, generator_table_);
+    return Interleaving::sum(product, {&term});
+  }
+  if (generator_comb_ != nullptr) return generator_comb_->multiply(product, k);
+  times_point(product, k, generator_.data());
+}
+
+void Multipliers::times_both(Point& product, const Integer& k, const Integer& l,
+                             const Word* q) const noexcept {
+  if (generator_naf_ && point_naf_) {
+    const Interleaving::Term term = generator_naf_->term(k, generator_table_);
+    return interleave(product, l, q, &term);
+  }
+  Point other;
+  times_generator(other, k);
+  times_point(product, l, q);
+  code_.add(product.data(), product.data(), other.data());
+}
+
+void Multipliers::to_affine(Point& point) const noexcept {
+  Point inverse;
+  invert(inverse.data(), &point[3 * code_.words]);
+  code_.normalise(point.data(), point.data(), inverse.data());
+  code_.normalised_to_affine(point.data(), point.data());
+}
+
+}  // namespace gfjit::curve

@@ -1,0 +1,46 @@
+#include "curve/protocol/ecdsa.hpp"
+
+#include "curve/protocol/nonces.hpp"
+#include "curve/protocol/secrets.hpp"
+
+namespace gfjit::curve {
+namespace {
+
+Integer scalar_of_digest(const Scalars& scalars, ByteSpan digest) {
+  return scalars.reduce_once(scalars.leading_bits(digest));
+}
+
+// O gives 0, which is no r.
+Integer scalar_of_x(const Group& group, const Multipliers& by, Point& extended) {
+  by.to_affine(extended);
+  std::array<std::uint8_t, most_coordinate_words * sizeof(Word)> x;
+  group.points.write_x(x.data(), extended);
+  return group.scalars.reduce(Number(x.data(), group.points.coordinate_bytes()));
+}
+
+}  // namespace
+
+Signature sign(const Group& group, const Integer& key, Sha sha, ByteSpan digest) noexcept {
+  const Scalars& scalars = group.scalars;
+  const Integer e = scalar_of_digest(scalars, digest);
+  for (Nonces nonces(scalars, sha, key, e);;) {
+    const Integer k = nonces.next();
+    Point point;
+    group.constant.times_generator(point, k);
+    const Integer r = scalar_of_x(group, group.constant, point);
+    const Integer s = scalars.divide(scalars.add(e, scalars.multiply(r, key)), k);
+    if (reveal(scalars.integers.is_nonzero(r) & scalars.integers.is_nonzero(s))) return {r, s};
+  }
+}
+
+bool verify(const Group& group, const Point& key, ByteSpan digest,
+            const Signature& signature) noexcept {
+  const Scalars& scalars = group.scalars;
+  const Scalars::Factor inverse = scalars.prepare(scalars.divide({1}, signature.s));
+  Point point;
+  group.variable.times_both(point, scalars.times(scalar_of_digest(scalars, digest), inverse),
+                            scalars.times(signature.r, inverse), key.data());
+  return scalar_of_x(group, group.variable, point) == signature.r;
+}
+
+}  // namespace gfjit::curve

@@ -1,0 +1,21 @@
+#include "curve/protocol/secrets.hpp"
+
+#include <alloca.h>
+
+#include <cstring>
+
+namespace gfjit::curve {
+
+bool reveal(Word mask) noexcept {
+  if (mask == 0) return false;
+  asm volatile("");  // keeps the branch, so that the result no longer derives from the secret
+  return true;
+}
+
+void wipe_traces(const Group& group) noexcept {
+  group.annex.clear_registers();
+  const std::size_t bytes = group.annex.stack_bytes() + Multipliers::stack_bytes;
+  explicit_bzero(alloca(bytes), bytes);
+}
+
+}  // namespace gfjit::curve

@@ -1,0 +1,29 @@
+#include "jit/registers.hpp"
+
+namespace gfjit::jit {
+
+// It is a function of its own, so that the compiler keeps nothing in these registers.
+[[gnu::noinline]] void clear_scratch_registers([[maybe_unused]] const Target& host) noexcept {
+#if defined(__x86_64__)
+  const bool has_vex = host.isa >= Isa::avx2;
+  if (host.isa == Isa::avx512) {
+    asm volatile(
+        ".irp i, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+        "vpxorq %%xmm\\i, %%xmm\\i, %%xmm\\i\n"
+        ".endr" ::);
+  }
+  if (has_vex) asm volatile("vzeroupper");
+  asm volatile(
+      ".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"
+      "pxor %%xmm\\i, %%xmm\\i\n"
+      ".endr\n"
+      ".irp name, eax,ecx,edx,esi,edi,r8d,r9d,r10d,r11d\n"
+      "xor %%\\name, %%\\name\n"
+      ".endr" ::
+          : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2",
+            "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12",
+            "xmm13", "xmm14", "xmm15", "cc");
+#endif
+}
+
+}  // namespace gfjit::jit

@@ -1,0 +1,214 @@
+#include "runtime/annex.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <stdexcept>
+
+#include "jit/lowering.hpp"
+#include "profile/prediction.hpp"
+#include "runtime/linear_choice.hpp"
+#include "runtime/operation_formulas.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+// The profile's costs are latencies, and a formula's operations overlap.
+double fused_ns(const field::Formula& formula, const profile::Profile& profile) {
+  constexpr double exposed = 0.7;
+  double ns = 0;
+  for (const field::Formula::Operation& operation : formula.operations()) {
+    if (operation.kind == field::Formula::Kind::multiply) ns += profile.multiply;
+    if (operation.kind == field::Formula::Kind::square) ns += operation.count * profile.square;
+  }
+  return profile.overhead + exposed * ns;
+}
+
+jit::Sweep sweep_over_groups(const field::Formula& formula) {
+  using Access = jit::Sweep::Access;
+  jit::Sweep sweep{"formula", formula, {{Access::sliced, {}, formula.results()}}};
+  for (std::size_t operand = 0; operand < formula.operands(); ++operand) {
+    std::vector<field::Formula::Ref> parts(formula.parts());
+    std::iota(parts.begin(), parts.end(), operand * parts.size());
+    sweep.operands.push_back({Access::sliced, std::move(parts)});
+  }
+  return sweep;
+}
+
+}  // namespace
+
+Annex::Annex(const CompiledField& compiled, Backend backend, std::span<std::byte> room)
+    : compiled_(compiled), backend_(std::move(backend)), room_(room) {}
+
+std::size_t Annex::lanes() const {
+  return backend_.lanes ? jit::group_size(backend_.target, *backend_.lanes, jit::word_bytes) : 1;
+}
+
+void Annex::emit(Emitted emitted) {
+  emitted.offset = backend_.code->add(emitted.lower(), emitted.target).front();
+  emitted_.push_back(std::move(emitted));
+}
+
+void Annex::link() {
+  backend_.code->seal();
+  for (const Emitted& emitted : std::span(emitted_).subspan(linked_))
+    *emitted.function = backend_.code->at(emitted.offset);
+  linked_ = emitted_.size();
+}
+
+std::size_t Annex::stack_bytes() const {
+  if (compiled_.request.setting.target.isa == jit::Isa::portable)
+    return field::Interpreter::stack_bytes;
+  return std::max(backend_.code->stack_bytes(), compiled_.operations.code().stack_bytes());
+}
+
+std::string Annex::listing() const {
+  std::string text;
+  for (const Emitted& emitted : emitted_)
+    text += "\n; " + emitted.name + "\n" + jit::listing(emitted.lower(), emitted.target);
+  return text;
+}
+
+const Fused& Annex::compile_with_tables(const std::string& name, field::Formula formula,
+                                        const field::BinaryField& field, const jit::Target& target,
+                                        const jit::Variant& variant, const std::byte* tables) {
+  Fused& fused = formulas_.emplace_back();
+  fused.estimated_ns = fused_ns(formula, profile());
+  formula.forget_columns();
+  if (target.isa == jit::Isa::portable) {
+    fused.interpreter.emplace(field, std::move(formula), tables);
+  } else {
+    emit({name, target, [=] { return jit::lower(formula, field, target, variant, tables); },
+          &fused.function});
+  }
+  return fused;
+}
+
+const Fused& Annex::compile(const std::string& name, const field::Formula& formula) {
+  return compile_with_tables(name, formula, field(), backend_.target, backend_.variant, nullptr);
+}
+
+const Fused& Annex::compile_in_lanes(const std::string& name, const field::Formula& formula) {
+  if (!backend_.lanes) return compile(name, formula);
+  Fused& fused = formulas_.emplace_back();
+  fused.is_sweep = true;
+  // One element alone already fills a part of the vectors.
+  fused.estimated_ns = fused_ns(formula, profile()) * (1.25 + static_cast<double>(lanes()) / 8);
+  const auto lower = [this, sweep = sweep_over_groups(formula)] {
+    return jit::lower({&sweep, 1}, field(), backend_.target, backend_.lanes.value(),
+                      jit::word_bytes);
+  };
+  emit({name + ", in lanes", backend_.target, lower, &fused.function});
+  return fused;
+}
+
+const Lookup& Annex::compile(const jit::LaneLookup& lookup) {
+  Lookup& compiled = lookups_.emplace_back(Lookup{lookup});
+  if (!backend_.lanes) return compiled;
+  const auto lower = [this, lookup] {
+    return jit::lower(lookup, backend_.target, backend_.lanes.value().vector_bytes);
+  };
+  emit({"a lookup among " + std::to_string(lookup.entries), backend_.target, lower,
+        &compiled.function});
+  return compiled;
+}
+
+double Annex::estimated_ns(const jit::LaneLookup& lookup) const {
+  return jit::rough_lookup_cycles(lookup, backend_.target, lanes()) * profile().cycle;
+}
+
+std::span<std::byte> Annex::take(std::size_t bytes) {
+  if (bytes > room_.size()) throw std::logic_error("a curve's tables would break the budget");
+  constexpr std::size_t alignment = jit::max_vector_bytes;
+  const std::size_t aligned =
+      std::min((bytes + alignment - 1) / alignment * alignment, room_.size());
+  return std::exchange(room_, room_.subspan(aligned)).first(bytes);
+}
+
+profile::Setting Annex::within(profile::Setting setting, Timing timing,
+                               std::size_t most_bytes) const {
+  setting.constant_time = setting.constant_time || timing == Timing::constant;
+  setting.reserved_bytes =
+      field::table_capacity(setting.budget_bytes) - std::min(most_bytes, free_bytes());
+  return setting;
+}
+
+const Fused& Annex::inversion(Timing timing, std::size_t most_bytes) {
+  if (timing == Timing::variable || compiled_.decision.plan.formula.is_constant_time()) {
+    return formulas_.emplace_back(Fused{reinterpret_cast<jit::AnyFunction>(arithmetic().invert)});
+  }
+  const profile::Setting setting = within(compiled_.request.setting, timing, most_bytes);
+  const Plan plan =
+      tune(setting, profile::Effort::estimate, profile::Meter::Clock::time_point::max(), {}, Log())
+          .plan;
+  const std::span tables = take(plan.formula.table_bytes());
+  plan.formula.write_tables(tables, setting.field);
+  return compile_with_tables("inversion in constant time", plan.formula, setting.field,
+                             setting.target, plan.recipe.variant, tables.data());
+}
+
+MapOffer Annex::best_map(Timing timing, std::size_t most_bytes) const {
+  const profile::Setting setting = within(compiled_.request.plain_setting(0), timing, most_bytes);
+  const jit::Variant& variant = compiled_.decision.operations.square;
+  const OperationFormulas formulas(setting, 1, OperationFormulas::Purpose::timing);
+  const auto draw = [&](const profile::LinearRecipe& recipe) {
+    return formulas.frobenius(field().degree() / 4, recipe.map);
+  };
+  const profile::LinearRecipe recipe =
+      LinearChoice(setting, variant, {.most_multi_squarings = 1}, draw)
+          .best_within(setting.table_capacity(), nullptr);
+  const field::Formula formula = draw(recipe);
+  return {timing, recipe.map, formula.table_bytes(),
+          predict(formula, variant, estimate_profile(setting, variant), setting).ns};
+}
+
+// A mirror field's tables are those of another modulus.
+const field::Formula::Table* Annex::shared_table(int shift, Timing timing) const {
+  if (compiled_.request.setting.is_mirror) return nullptr;
+  for (const field::Formula::Table& table : compiled_.decision.plan.formula.tables()) {
+    if (table.map == field::LinearMap{shift} &&
+        (timing == Timing::variable || table.layout.is_constant_time()))
+      return &table;
+  }
+  return nullptr;
+}
+
+std::optional<double> Annex::shared_map_ns(int shift, Timing timing) const {
+  const field::Formula::Table* table = shared_table(shift, timing);
+  if (table == nullptr) return std::nullopt;
+  const profile::Setting& setting = compiled_.request.setting;
+  return map_ns(table->layout, table->layout.bytes(),
+                estimate_profile(setting, compiled_.decision.plan.recipe.variant), setting);
+}
+
+const Fused& Annex::shared_multi_squaring(int shift, Timing timing) {
+  const field::Formula::Table* table = shared_table(shift, timing);
+  if (table == nullptr) throw std::logic_error("the inversion has no such table");
+  field::Formula formula;
+  formula.map(field::Formula::input, table->map, table->layout);
+  return compile_with_tables("Frobenius " + std::to_string(shift), formula, field(),
+                             compiled_.request.setting.target,
+                             compiled_.decision.plan.recipe.variant,
+                             compiled_.operations.pages().bytes().subspan(table->offset).data());
+}
+
+const Fused& Annex::multi_squaring(int shift, const MapOffer& offer) {
+  const std::string name = "Frobenius " + std::to_string(shift);
+  const profile::Setting setting = compiled_.request.plain_setting(0);
+  const field::Formula formula = OperationFormulas(setting, 1).frobenius(shift, offer.shape);
+  const std::span tables = take(formula.table_bytes());
+  formula.write_tables(tables, field());
+  return compile_with_tables(name, formula, field(), setting.target,
+                             compiled_.decision.operations.square, tables.data());
+}
+
+std::optional<std::vector<double>> Annex::time(std::span<const std::function<void()>> work) const {
+  const Request& request = compiled_.request;
+  if (request.settings.effort == profile::Effort::estimate ||
+      profile::Meter::Clock::now() >= request.settings.deadline_from(request.start))
+    return std::nullopt;
+  std::vector<profile::Stopwatch::Runner> runners;
+  for (const std::function<void()>& job : work) runners.push_back({.work = job});
+  return profile::Stopwatch(field().degree(), profile().cycle).time(runners, profile::racing_care);
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,106 @@
+// Adds code and tables to a compiled field, for what is built on it. The tables lie in room that
+// was kept for them in the field's pages, so one budget covers all.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "jit/registers.hpp"
+#include "jit/x86_features.hpp"
+#include "runtime/backend.hpp"
+#include "runtime/fused.hpp"
+
+namespace gfjit::runtime {
+
+enum class Timing : std::uint8_t { constant, variable };
+
+// A way to make multi-squarings, and what each takes.
+struct MapOffer {
+  Timing timing = Timing::constant;
+  std::optional<jit::MapShape> shape = {};  // none: no table fits, or pays
+  std::size_t bytes = 0;
+  double ns = 0;
+};
+
+// What it compiles lasts as long as it does, and can be called after the next `link`.
+class Annex {
+ public:
+  // `room` holds zeros. It and the field outlive the annex.
+  Annex(const CompiledField& compiled, Backend backend, std::span<std::byte> room);
+  Annex(const Annex&) = delete;
+  Annex& operator=(const Annex&) = delete;
+
+  [[nodiscard]] const field::BinaryField& field() const { return backend_.field; }
+  [[nodiscard]] const Arithmetic& arithmetic() const { return *backend_.arithmetic; }
+  [[nodiscard]] std::size_t lanes() const;
+
+  const Fused& compile(const std::string& name, const field::Formula& formula);
+  const Fused& compile_in_lanes(const std::string& name, const field::Formula& formula);
+  const Lookup& compile(const jit::LaneLookup& lookup);
+  // The field's own if that has the timing, or else one with at most so many bytes of tables.
+  const Fused& inversion(Timing timing, std::size_t most_bytes);
+
+  [[nodiscard]] MapOffer best_map(Timing timing, std::size_t most_bytes) const;
+  const Fused& multi_squaring(int shift, const MapOffer& offer);
+  // Where the inversion has a table for a^(2^shift), which then costs no memory.
+  [[nodiscard]] std::optional<double> shared_map_ns(int shift, Timing timing) const;
+  const Fused& shared_multi_squaring(int shift, Timing timing);
+
+  void link();
+
+  [[nodiscard]] std::size_t free_bytes() const { return room_.size(); }
+  // Aligned for vectors. Throws std::logic_error beyond free_bytes().
+  std::span<std::byte> take(std::size_t bytes);
+  // The nanoseconds that tables of this size must save.
+  [[nodiscard]] double rent(std::size_t bytes) const {
+    return compiled_.request.setting.rent(bytes);
+  }
+
+  // The nanoseconds of each, unless the effort or the time limit rules timing out.
+  [[nodiscard]] std::optional<std::vector<double>> time(
+      std::span<const std::function<void()>> work) const;
+  [[nodiscard]] double estimated_ns(const jit::LaneLookup& lookup) const;
+  [[nodiscard]] double inversion_ns() const { return compiled_.predicted_ns(); }
+  [[nodiscard]] const profile::Profile& profile() const { return compiled_.decision.profile; }
+
+  // Annotated assembly of all that it compiled.
+  [[nodiscard]] std::string listing() const;
+  // The most stack that a call of its code, or of the field's kernels, can take.
+  [[nodiscard]] std::size_t stack_bytes() const;
+  void clear_registers() const noexcept { jit::clear_scratch_registers(host_); }
+
+ private:
+  // It is lowered again for a listing, which saves keeping the program.
+  struct Emitted {
+    std::string name;
+    jit::Target target;
+    std::function<jit::Program()> lower;
+    jit::AnyFunction* function;
+    std::size_t offset = 0;
+  };
+
+  void emit(Emitted emitted);
+  const Fused& compile_with_tables(const std::string& name, field::Formula formula,
+                                   const field::BinaryField& field, const jit::Target& target,
+                                   const jit::Variant& variant, const std::byte* tables);
+  [[nodiscard]] const field::Formula::Table* shared_table(int shift, Timing timing) const;
+  [[nodiscard]] profile::Setting within(profile::Setting setting, Timing timing,
+                                        std::size_t most_bytes) const;
+
+  const CompiledField& compiled_;
+  Backend backend_;
+  jit::Target host_ = jit::detect_x86();
+  std::span<std::byte> room_;
+  std::deque<Fused> formulas_;
+  std::deque<Lookup> lookups_;
+  std::vector<Emitted> emitted_;
+  std::size_t linked_ = 0;
+};
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,42 @@
+// Code that a curve calls: emitted, or on the portable path interpreted. It takes no entry point
+// from that path's pool.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "field/interpreter.hpp"
+#include "jit/functions.hpp"
+#include "jit/lane_lookup.hpp"
+#include "jit/sweep.hpp"
+
+namespace gfjit::runtime {
+
+// A formula on one record, or on one group of them. `out` is an operand, or is apart from both.
+// Each operand has room for all the formula's parts.
+struct Fused {
+  void operator()(std::uint64_t* out, const std::uint64_t* a,
+                  const std::uint64_t* b = nullptr) const noexcept {
+    if (interpreter) return interpreter->run(out, a, b);
+    if (is_sweep) return reinterpret_cast<jit::SweepFunction>(function)(1, out, a, b, nullptr);
+    reinterpret_cast<jit::BinaryFunction>(function)(out, a, b);
+  }
+
+  jit::AnyFunction function = nullptr;
+  bool is_sweep = false;
+  std::optional<field::Interpreter> interpreter = {};
+  double estimated_ns = 0;
+};
+
+struct Lookup {
+  void operator()(std::uint64_t* out, const std::uint64_t* table,
+                  const std::uint64_t* selectors) const noexcept {
+    if (function == nullptr) return jit::look_up(shape, out, table, selectors[0]);
+    reinterpret_cast<jit::LookupFunction>(function)(out, table, selectors);
+  }
+
+  jit::LaneLookup shape;
+  jit::AnyFunction function = nullptr;
+};
+
+}  // namespace gfjit::runtime
