@@ -102,7 +102,7 @@ if(GFJIT_BUILD_TESTS)
 
   set(name "bench: the leakage test reports on a plan and its control")
   add_test(NAME "${name}"
-    COMMAND leakage --field 127,63 --samples 1 --effort estimate --budget 256KiB)
+    COMMAND leakage --field 127,63 --samples 1 --effort estimate --budget 256KiB --max-isa sse)
   set(rows "[^,]*zero +10000 [^,]*random +10000 ")
   set_tests_properties("${name}" PROPERTIES
     PASS_REGULAR_EXPRESSION "constant time${rows}.*the control${rows}"

@@ -59,9 +59,9 @@ GFJIT_API gfjit_status gfjit_curve_map(const gfjit_curve* curve, uint64_t* x, ui
  * - A scalar or private key is a big-endian number of any length. A private key is from 1 to n - 1.
  * - A point is as in SEC 1: 04, x and y; 02 or 03, and x; or 00 for infinity. Each one given is
  *   checked, and a public key must also have order n. Results are uncompressed.
- * - *size is the room at `out` on entry, and on success the result's length. The room must do for
- * any result of the call; GFJIT_CURVE_MAX_BYTES always does. `out` may overlap the inputs, and a
- * failure leaves both untouched.
+ * - *size is the room at `out` on entry, and on success the result's length. The room must do
+ *   for any result of the call; GFJIT_CURVE_MAX_BYTES always does. `out` may overlap the inputs,
+ *   and a failure leaves both untouched.
  * - Unless a call's name ends in _var, it is constant time in each scalar and private key, whatever
  *   the options say, and wipes its copies of them. Their lengths, and points given, are public. */
 #define GFJIT_CURVE_MAX_BYTES 160

@@ -9,6 +9,7 @@
 #include <gfjit/element.hpp>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -36,9 +37,11 @@ class Curve {
   // Refers to bytes or characters that outlive it.
   struct ByteView : gfjit_slice {
     ByteView(const void* first, std::size_t count) noexcept : gfjit_slice{first, count} {}
-    ByteView(const Bytes& all) noexcept : ByteView(all.data(), all.size()) {}
-    ByteView(std::string_view text) noexcept : ByteView(text.data(), text.size()) {}
-    ByteView(const std::string& text) noexcept : ByteView(text.data(), text.size()) {}
+    // A vector, array, span, string or view.
+    template <class All, class = std::enable_if_t<sizeof *std::declval<const All&>().data() == 1>>
+    ByteView(const All& all) noexcept : ByteView(all.data(), all.size()) {}
+    // Without its terminator.
+    ByteView(const char* text) noexcept : ByteView(std::string_view(text)) {}
   };
 
   explicit Curve(const std::string& name, std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET)

@@ -17,7 +17,7 @@ if(ZYDIS_INCLUDE_DIR AND ZYDIS_LIBRARY AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_6
     LIBRARIES ${libraries} ${ZYDIS_LIBRARY})
   target_include_directories(constant_time_tests SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
   if(GFJIT_CURVES)
-    target_sources(constant_time_tests PRIVATE emitted_curve_test.cpp)
+    target_sources(constant_time_tests PRIVATE emitted_curve_test.cpp traces_test.cpp)
     target_link_libraries(constant_time_tests PRIVATE gfjit_curve emulator)
   endif()
 else()
@@ -38,7 +38,8 @@ elseif(VALGRIND AND VALGRIND_INCLUDE_DIR)
     target_sources(valgrind_tests PRIVATE compiled_curve_test.cpp)
   endif()
   add_test(NAME "${name}"
-    COMMAND ${VALGRIND} --quiet --error-limit=no --num-callers=4 $<TARGET_FILE:valgrind_tests>)
+    COMMAND ${VALGRIND} --quiet --error-limit=no --num-callers=4
+      --suppressions=${CMAKE_CURRENT_SOURCE_DIR}/revealed.supp $<TARGET_FILE:valgrind_tests>)
 else()
   skip_check("${name}" "it needs valgrind")
 endif()

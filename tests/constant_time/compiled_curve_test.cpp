@@ -1,4 +1,4 @@
-// The multiset hash under valgrind, from an element's bytes to the digest.
+// Curves under valgrind: from an element's bytes to a digest, and from a scalar's to each result.
 #include <valgrind/memcheck.h>
 
 #include <gfjit/curve.hpp>
@@ -47,6 +47,60 @@ TEST_CASE("with constant_time, a multiset does not leak its elements") {
     CHECK_FALSE(multiset_leaks(curve, GFJIT_MULTISET_BLAKE2S, 0));
     CHECK_FALSE(multiset_leaks(curve, GFJIT_MULTISET_BLAKE2B, 0));
     CHECK_FALSE(multiset_leaks(curve, GFJIT_MULTISET_BLAKE2B, GFJIT_MULTISET_UNBUFFERED));
+  }
+}
+
+// The result must still derive from the secret, or the check would have lost sight of it.
+template <class Call>
+bool call_leaks(const Curve& curve, Call call) {
+  REQUIRE(RUNNING_ON_VALGRIND != 0);
+  Curve::Bytes secret(curve.order().size(), 0x5a);
+  secret[0] = 0;
+  VALGRIND_MAKE_MEM_UNDEFINED(secret.data(), secret.size());
+  const auto errors_before = VALGRIND_COUNT_ERRORS;
+  const Curve::Bytes result = call(secret);
+  if (VALGRIND_COUNT_ERRORS != errors_before) return true;
+  std::uint8_t undefined_bits = 0;
+  REQUIRE(VALGRIND_GET_VBITS(&result.back(), &undefined_bits, 1) == 1);
+  REQUIRE(undefined_bits != 0);
+  return false;
+}
+
+int copy_secret(void* bytes, std::size_t size, void* secret) {
+  std::copy_n(static_cast<const char*>(secret), size, static_cast<char*>(bytes));
+  return 0;
+}
+
+TEST_CASE("calls on secret scalars do not leak them, even without the option constant_time") {
+  using Bytes = Curve::Bytes;
+  for (const auto& [name, isa, budget] : {std::tuple("K-233", GFJIT_ISA_AVX2, 256U << 10),
+                                          {"B-163", GFJIT_ISA_SSE, 0},
+                                          {"K-163", GFJIT_ISA_PORTABLE, 32 << 10}}) {
+    CAPTURE(name);
+    gfjit_options options = estimating(budget);
+    options.max_isa = isa;
+    const Curve curve(name, options);
+    const Bytes point = curve.multiply_base_var(Bytes{7});
+    Bytes of_order_2(point.size() / 2 + 1);
+    of_order_2[0] = 2;
+    const Bytes outside = curve.add(point, of_order_2);
+    const std::string message = "public";
+
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.multiply(k, point); }));
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.multiply(k, outside); }));
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.multiply_base(k); }));
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.public_key(k); }));
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.ecdh(k, point); }));
+    for (const gfjit_sha hash : {GFJIT_SHA1, GFJIT_SHA256, GFJIT_SHA512})
+      CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.sign(k, hash, message); }));
+    CHECK_FALSE(call_leaks(curve, [&](Bytes k) {
+      Bytes key(k.size());
+      std::size_t size = key.size();
+      detail::check(gfjit_key_generate(curve.get(), key.data(), &size, copy_secret, k.data()));
+      return key;
+    }));
+    if (budget > 0 && isa != GFJIT_ISA_PORTABLE)
+      CHECK(call_leaks(curve, [&](const Bytes& k) { return curve.multiply_base_var(k); }));
   }
 }
 

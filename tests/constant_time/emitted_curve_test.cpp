@@ -3,7 +3,7 @@
 #include <set>
 
 #include "constant_time/taint.hpp"
-#include "curve/processor_curve.hpp"
+#include "curve/processor_group.hpp"
 #include "support/catch.hpp"
 #include "support/thinning.hpp"
 
@@ -20,19 +20,25 @@ class AnalysedBundle : public EmulatedBundle {
     const Argument input{};
     const Argument output{.value = 1 << 20, .before = 1 << 19};
     const std::map<std::string, std::vector<Argument>> arguments{
-        {"kernel", {output, input}},
-        {"stage", {count, output, input, input, output}},
-        {"roots", {count, output, input, output}},
-        {"blake2", {count, output, input, count}}};
+        {"kernel", {output, input, input}},        {"formula", {count, output, input, input}},
+        {"lookup", {output, input, input}},        {"stage", {count, output, input, input, output}},
+        {"roots", {count, output, input, output}}, {"blake2", {count, output, input, count}}};
     const jit::EncodedProgram code = encode_x86(program, target, nullptr);
     const Verdict verdict = analyse(&code.bytes[code.entries.front()], arguments.at(name));
     INFO(name << ": " << verdict.instruction);
     CHECK(verdict.finding == Finding::none);
     kinds.insert(name);
-    return EmulatedBundle::add(program, target);
+    return runs_natively
+               ? jit::CodeBundle::add(program, target)
+               : EmulatedBundle::add(program, target);  // NOLINT(bugprone-parent-virtual-call)
+  }
+  [[nodiscard]] jit::AnyFunction at(std::size_t offset) const override {
+    return runs_natively ? jit::CodeBundle::at(offset)
+                         : EmulatedBundle::at(offset);  // NOLINT(bugprone-parent-virtual-call)
   }
 
   std::set<std::string> kinds;
+  bool runs_natively = false;
 };
 
 TEST_CASE("a curve's formulas, roots and hashes are constant time on every target") {
@@ -47,6 +53,31 @@ TEST_CASE("a curve's formulas, roots and hashes are constant time on every targe
       const ProcessorCurve compiled(name, field, {target, true},
                                     {.constant_time = true, .code = code});
       CHECK(code->kinds.size() == 4);
+    }
+  }
+}
+
+// With these methods, all code that the group emits serves its secrets. That includes an inversion
+// and multi-squarings of its own, since the field's have tables that leak.
+TEST_CASE("a group's formulas, lookups, maps and inversion are constant time on every target") {
+  if (!emulator::is_available()) SKIP_TEST("there is no emulator");
+  std::mt19937_64 rng(2);
+  const curve::Method small_naf{curve::Method::Kind::tau_naf, 2, 1};
+  for (const auto& [name, teeth] : {std::pair("K-163", 4), {"K-283", 5}, {"sect193r1", 3}}) {
+    const curve::Parameters parameters = curve::parse_curve(name);
+    const curve::ForcedMethods combs{comb_of(teeth), comb_of(teeth + 1)};
+    for (const jit::Target& target : all_targets) {
+      if (target.isa == jit::Isa::portable || is_thinned_out(rng, 8)) continue;
+      INFO(name << " on " << describe(target));
+      const auto code = std::make_shared<AnalysedBundle>();
+      code->runs_natively = jit::choose_target(target).target == target;
+      const ProcessorGroup made(
+          parameters, {target, true},
+          {combs, parameters.is_koblitz() ? curve::ForcedMethods{small_naf, small_naf} : combs}, 0,
+          code);
+      CHECK(code->kinds == std::set<std::string>{"formula", "kernel", "lookup"});
+      CHECK_FALSE(made.field.decision.plan.formula.is_constant_time());
+      CHECK(made.group.constant.leaps().multi_squarings().empty() != parameters.is_koblitz());
     }
   }
 }

@@ -4,5 +4,7 @@ find_package(Threads REQUIRED)
 if(TARGET peers::ntl)
   gfjit_add_tests(curve
     SOURCES api_test.cpp known_answers_test.cpp multiset_test.cpp released_test.cpp sums_test.cpp
-    LIBRARIES gfjit gfjit_curve emulator peers::ntl nlohmann_json::nlohmann_json Threads::Threads)
+      group_test.cpp keys_test.cpp points_test.cpp scalars_test.cpp vectors_test.cpp
+    LIBRARIES gfjit gfjit_curve emulator peers::ntl peers::openssl nlohmann_json::nlohmann_json
+      Threads::Threads)
 endif()

@@ -32,7 +32,7 @@ class EmulatedBundle : public jit::CodeBundle {
     return [&]<std::size_t... i>(std::index_sequence<i...>) {
       return reinterpret_cast<jit::AnyFunction>(std::array{run<i>...}.at(offset));
     }
-    (std::make_index_sequence<32>());
+    (std::make_index_sequence<48>());
   }
 
  private:
@@ -56,7 +56,24 @@ class EmulatedBundle : public jit::CodeBundle {
   std::deque<Machine> machines_;
 };
 
-// The field's own kernels always run on the host.
+// For formulas on another target than the field's, whose own kernels always run on the host.
+inline runtime::Backend backend_on(const runtime::CompiledField& field, const Processor& processor,
+                                   std::size_t lanes_variant,
+                                   std::shared_ptr<jit::CodeBundle> code) {
+  runtime::Backend backend(field);
+  backend.target = processor.target;
+  backend.variant = runtime::usual_operations({backend.field, backend.target}, std::nullopt).square;
+  const std::vector<jit::SweepVariant> variants = sweep_variants(backend.field, backend.target);
+  backend.lanes.reset();
+  if (!variants.empty()) backend.lanes = variants[lanes_variant % variants.size()];
+  if (code) {
+    backend.code = std::move(code);
+  } else if (!processor.is_native) {
+    backend.code = std::make_shared<EmulatedBundle>();
+  }
+  return backend;
+}
+
 class ProcessorCurve {
  public:
   static runtime::CompiledField field_of(const std::string& name) {
@@ -81,19 +98,11 @@ class ProcessorCurve {
  private:
   runtime::Backend backend_for(const runtime::CompiledField& field, const Processor& processor,
                                const Choices& choices) {
-    runtime::Backend backend(field);
-    backend.target = processor.target;
-    backend.variant =
-        runtime::usual_operations({backend.field, backend.target}, std::nullopt).square;
-    const std::vector<jit::SweepVariant> variants = sweep_variants(backend.field, backend.target);
-    backend.lanes.reset();
-    if (!variants.empty()) backend.lanes = variants[choices.lanes_variant % variants.size()];
+    runtime::Backend backend = backend_on(field, processor, choices.lanes_variant, choices.code);
     const jit::RootSweep roots(backend.field, backend.target);
     const std::span table(table_.data(), choices.has_root_table ? roots.table_bytes() : 0);
     if (choices.has_root_table) roots.write_table(table);
     backend.root_table = table;
-    if (!processor.is_native) backend.code = std::make_shared<EmulatedBundle>();
-    if (choices.code) backend.code = choices.code;
     return backend;
   }
 

@@ -307,6 +307,39 @@ TEST_CASE("a multiset has its stated size, and its calls use no more heap") {
     }
   }
 }
+
+TEST_CASE("a standard curve that is refused memory says so, and its calls on keys use no heap") {
+  const gfjit_options options = estimating(64 << 10);
+  check_refusals(25, [&] {
+    gfjit_curve* made = nullptr;
+    const gfjit_status status = gfjit_curve_init_with(&made, "K-163", &options);
+    const bool is_right = (status == GFJIT_OK) == (made != nullptr);
+    gfjit_curve_free(made);
+    return Outcome{status, is_right};
+  });
+
+  const Curve curve("K-163", options);
+  std::array<std::array<std::uint8_t, GFJIT_CURVE_MAX_BYTES>, 6> rooms{};
+  int failures = 0;
+  auto result = [&, room = rooms.begin()](auto call, auto... arguments) mutable {
+    std::size_t size = room->size();
+    failures += call(curve.get(), room->data(), &size, arguments...) == GFJIT_OK ? 0 : 1;
+    return gfjit_slice{(room++)->data(), size};
+  };
+  const long before = heap.requests;
+  const gfjit_slice key = result(gfjit_key_generate, nullptr, nullptr);
+  const gfjit_slice point = result(gfjit_key_public, key);
+  const gfjit_slice compressed = result(gfjit_point_convert, point, GFJIT_POINT_COMPRESSED);
+  result(gfjit_ecdh, key, compressed);
+  result(gfjit_point_multiply_both_var, key, key, point);
+  const gfjit_slice signature = result(gfjit_ecdsa_sign, key, GFJIT_SHA384, point, GFJIT_ECDSA_DER);
+  const gfjit_status status =
+      gfjit_ecdsa_verify(curve.get(), signature, point, GFJIT_SHA384, point, GFJIT_ECDSA_DER);
+  const long requests = heap.requests - before;
+  CHECK(failures == 0);
+  CHECK(status == GFJIT_OK);
+  CHECK(requests == 0);
+}
 #endif
 
 }  // namespace

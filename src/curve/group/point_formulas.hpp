@@ -2,9 +2,8 @@
 //
 // Affine: x, y. The identity O is 0, 0, which is on no curve.
 // Extended: S, T, X, Z, from Pornin, "Efficient and complete formulas for binary curves". With c
-// the
-//   fourth root of b, x = cX / Z, y = cS / Z^2 + x^2 + (a + 1)x and T = XZ. O has Z = 0, and -P has
-//   S + T. A normalised point is S and T alone, with Z = 1.
+//   the fourth root of b, x = cX / Z, y = cS / Z^2 + x^2 + (a + 1)x and T = XZ. O has Z = 0, and -P
+//   has S + T. A normalised point is S and T alone, with Z = 1.
 // Lopez-Dahab, on Koblitz curves: X, Y, Z, with x = X / Z and y = Y / Z^2.
 #pragma once
 

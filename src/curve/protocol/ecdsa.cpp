@@ -20,16 +20,21 @@ Integer scalar_of_x(const Group& group, const Multipliers& by, Point& extended) 
 
 }  // namespace
 
-Signature sign(const Group& group, const Integer& key, Sha sha, ByteSpan digest) noexcept {
+Signature sign_with_nonce(const Group& group, const Integer& key, const Integer& nonce,
+                          ByteSpan digest) noexcept {
   const Scalars& scalars = group.scalars;
-  const Integer e = scalar_of_digest(scalars, digest);
-  for (Nonces nonces(scalars, sha, key, e);;) {
-    const Integer k = nonces.next();
-    Point point;
-    group.constant.times_generator(point, k);
-    const Integer r = scalar_of_x(group, group.constant, point);
-    const Integer s = scalars.divide(scalars.add(e, scalars.multiply(r, key)), k);
-    if (reveal(scalars.integers.is_nonzero(r) & scalars.integers.is_nonzero(s))) return {r, s};
+  Point point;
+  group.constant.times_generator(point, nonce);
+  const Integer r = scalar_of_x(group, group.constant, point);
+  const Integer sum = scalars.add(scalar_of_digest(scalars, digest), scalars.multiply(r, key));
+  return {r, scalars.divide(sum, nonce)};
+}
+
+Signature sign(const Group& group, const Integer& key, Sha sha, ByteSpan digest) noexcept {
+  const Integers& integers = group.scalars.integers;
+  for (Nonces nonces(group.scalars, sha, key, scalar_of_digest(group.scalars, digest));;) {
+    const Signature made = sign_with_nonce(group, key, nonces.next(), digest);
+    if (reveal(integers.is_nonzero(made.r) & integers.is_nonzero(made.s))) return made;
   }
 }
 

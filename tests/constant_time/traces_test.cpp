@@ -1,0 +1,87 @@
+// A call on a secret leaves the same stack and registers behind, whatever the secret was.
+
+#include <ucontext.h>
+
+#include <csignal>
+#include <functional>
+
+#include "curve/standard.hpp"
+
+namespace gfjit::test {
+namespace {
+
+struct Scene {
+  std::function<void()> call;
+  Octets stack = Octets(128 << 10);
+  Octets signal_stack = Octets(64 << 10);
+} scene;
+
+// The kernel writes every register to the stack of a signal's handler.
+void call_and_dump_registers() {
+  scene.call();
+  raise(SIGUSR1);
+}
+
+// It runs on a small stack of its own.
+Octets traces_of(std::function<void()> call) {
+  scene.call = std::move(call);
+  std::ranges::fill(scene.stack, 0);
+  std::ranges::fill(scene.signal_stack, 0);
+  const stack_t alternate{scene.signal_stack.data(), 0, scene.signal_stack.size()};
+  struct sigaction action {};
+  action.sa_handler = [](int) {};
+  action.sa_flags = SA_ONSTACK;
+  static ucontext_t caller;
+  static ucontext_t start;
+  // One start for all calls, since a callee saves the registers that it finds.
+  static const bool has_start = getcontext(&start) == 0;
+  REQUIRE((has_start && sigaltstack(&alternate, nullptr) == 0 &&
+           sigaction(SIGUSR1, &action, nullptr) == 0));
+  start.uc_stack = {scene.stack.data(), 0, scene.stack.size()};
+  start.uc_link = &caller;
+  makecontext(&start, call_and_dump_registers, 0);
+  REQUIRE(swapcontext(&caller, &start) == 0);
+  Octets traces = scene.stack;
+  traces.insert(traces.end(), scene.signal_stack.begin(), scene.signal_stack.end());
+  return traces;
+}
+
+TEST_CASE("calls on secret scalars leave no trace of them on the stack or in registers") {
+  if (is_sanitized) SKIP_TEST("the sanitizers keep frames of their own");
+  std::mt19937_64 rng(1);
+  for (const std::string name : {"K-163", "K-571", "B-283"}) {
+    for (const gfjit_options& options : on_every_target(estimating(128 << 10))) {
+      if (name != "K-571" && rng() % 2 == 0) continue;
+      CAPTURE(name, options.max_isa, options.disabled_features);
+      const Curve curve(name, options);
+      const Octets point = curve.multiply_base_var(Octets{7});
+      Octets secret(curve.order().size());
+      Octets out(GFJIT_CURVE_MAX_BYTES);
+      const auto leaves_traces = [&](auto call, auto... others) {
+        std::array<Octets, 3> traces;  // the first call may bind symbols
+        for (Octets& left : traces) {
+          std::ranges::copy(random_octets(rng, secret.size() - 1), secret.begin() + 1);
+          static std::size_t size;
+          size = out.size();
+          left = traces_of([&] {
+            detail::check(call(curve.get(), out.data(), &size, Curve::ByteView(secret), others...));
+          });
+        }
+        return traces[1] != traces[2];
+      };
+      const gfjit_slice public_bytes = Curve::ByteView(point);
+      CHECK_FALSE(leaves_traces(gfjit_point_multiply, public_bytes));
+      CHECK_FALSE(leaves_traces(gfjit_point_multiply_base));
+      CHECK_FALSE(leaves_traces(gfjit_key_public));
+      CHECK_FALSE(leaves_traces(gfjit_ecdh, public_bytes));
+      CHECK_FALSE(leaves_traces(gfjit_ecdsa_sign, GFJIT_SHA512, public_bytes, GFJIT_ECDSA_DER));
+      CHECK_FALSE(leaves_traces([](auto* of, void* key, std::size_t* size, gfjit_slice) {
+        return gfjit_key_generate(of, key, size, nullptr, nullptr);
+      }));
+      CHECK(leaves_traces(gfjit_point_multiply_var, public_bytes));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gfjit::test
