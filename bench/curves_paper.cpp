@@ -64,14 +64,14 @@ void race_rows(const std::string& title, const std::vector<PaperRow>& rows, doub
   write_table(title, names, published, cycles);
 }
 
-// No kernel leaves a product unreduced. A sum of two products has one reduction, so what it adds to
-// one product is the other's unreduced cost.
-field::Formula sum_of_products(bool has_two) {
-  curve::RecordWriter<2> writer(2);
-  const auto [a, b] = writer.operand(0);
-  const auto [c, d] = writer.operand(1);
-  const curve::Coordinate sum = has_two ? a * c + b * d : a * c + b;
-  return writer.finish({sum, sum});
+// No kernel leaves a product unreduced. But a sum of products has one reduction, so four products
+// apart take three more than their sum does.
+field::Formula four_products(bool are_added) {
+  curve::RecordWriter<4> writer(2);
+  const auto [a, b, c, d] = writer.operand(0);
+  const auto [e, f, g, h] = writer.operand(1);
+  if (!are_added) return writer.finish({a * e, b * f, c * g, d * h});
+  return writer.finish({a * e + b * f + c * g + d * h, b, c, d});
 }
 
 // Algorithm 3 never adds two projective points, so the library has no formula for it. From Higuchi
@@ -98,11 +98,17 @@ void reproduce_operations(PaperGroup& made, const std::vector<curve::Integer>& s
   curve::Group& group = made.group;
   const curve::PointCode& code = group.code;
   runtime::Annex& annex = group.annex;
-  const runtime::Fused& one_product = annex.compile("a product", sum_of_products(false));
-  const runtime::Fused& two_products = annex.compile("two products", sum_of_products(true));
+  const runtime::Fused& apart = annex.compile("four products", four_products(false));
+  const runtime::Fused& added = annex.compile("their sum", four_products(true));
   const runtime::Fused& general_sum = annex.compile("general sum", general_lopez_dahab_sum());
   annex.link();
-  // Each is a dependent chain, on values that stay away from 0.
+  // A chain would hide a difference in work, so these calls overlap.
+  const auto overlapping = [&](const runtime::Fused& formula) {
+    return repeated([&formula, &group, out = std::make_shared<Point>()] {
+      formula(out->data(), group.generator.data(), group.code.identity.data());
+    });
+  };
+  // All others are dependent chains, on values that stay away from 0.
   const auto chain = [&](auto call) {
     return repeated([call, &group, value = std::make_shared<Point>(group.generator)] {
       (*value)[0] ^= 1;
@@ -120,15 +126,15 @@ void reproduce_operations(PaperGroup& made, const std::vector<curve::Integer>& s
         });
   };
   race_rows("Table 2",
-            {{"Modular reduction", 20, chain(std::cref(one_product))},
-             {"Unreduced product", 128, chain(std::cref(two_products))},
+            {{"Modular reduction", 20, overlapping(apart)},
+             {"Unreduced product", 128, overlapping(added)},
              {"Multiplication", 142, chain(code.field.multiply)},
              {"Squaring", 28, unary(code.field.square)},
              {"Multi-squaring", 235, raising(1, code.base.degree / 2)},
              {"Inversion", 3286, unary(code.field.invert)}},
             seconds, [](std::vector<double>& cycles) {
-              cycles[1] -= cycles[0];
-              cycles[0] = cycles[2] - cycles[1];
+              cycles[0] = (cycles[0] - cycles[1]) / 3;
+              cycles[1] = (cycles[1] - cycles[0]) / 4;
             });
   const curve::PointCode::LopezDahab& formulas = code.lopez_dahab.value();
   const curve::NafRecoding recoding(group.scalars, code.base, 5);

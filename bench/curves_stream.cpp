@@ -1,5 +1,6 @@
 // One process of the command answers all streams, so that its start counts for nothing. It runs on
-// the benchmark's core, and the time of the pipes counts against it.
+// the benchmark's core. Its own time includes its system calls, and the time on the wall also
+// includes the benchmark's ends of the pipes.
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -7,12 +8,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <stdexcept>
 
 #include "bench/curves.hpp"
 #include "bench/report.hpp"
 #include "cli/hex.hpp"
 #include "cli/output.hpp"
+#include "profile/statistics.hpp"
 
 namespace gfjit::bench {
 namespace {
@@ -66,6 +69,13 @@ class CurveCommand {
     }
   }
 
+  [[nodiscard]] double processor_seconds() const {
+    clockid_t clock = 0;
+    timespec time{};
+    expect(clock_getcpuclockid(child_, &clock) == 0 && clock_gettime(clock, &time) == 0);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
  private:
   static void expect(bool holds) {
     if (!holds) throw std::runtime_error("the command failed");
@@ -106,29 +116,31 @@ void race_stream(const Curve& curve, const gfjit_options& options,
          const std::string& text : lines_for(inputs[line % inputs.size()]))
       *stream++ += text + "\n";
   }
-  std::array<int, 2> profile{};
+  std::array<int, 2> ends{};
   const std::string saved = curve.save_profile();
-  if (pipe(profile.data()) != 0 ||
-      write(profile[1], saved.data(), saved.size()) != std::ssize(saved))
+  if (pipe(ends.data()) != 0 || write(ends[1], saved.data(), saved.size()) != std::ssize(saved))
     throw std::runtime_error("cannot pass the profile on");
-  close(profile[1]);
+  close(ends[1]);
   CurveCommand command({GFJIT_COMMAND, "curve", curve.name(), "--budget",
                         std::to_string(options.budget_bytes), "--effort",
                         options.effort == GFJIT_EFFORT_ESTIMATE ? "estimate" : "measure",
-                        "--profile", "/dev/fd/" + std::to_string(profile[0])});
-  close(profile[0]);
+                        "--profile", "/dev/fd/" + std::to_string(ends[0])});
+  close(ends[0]);
 
-  std::string text = "On a stream of " + std::to_string(lines) + " lines\n" +
-                     row("", {"us", "in memory", "rate kept"});
+  std::string text = "The rate kept on a stream of " + std::to_string(lines) + " lines\n" +
+                     row("", {"own time", "wall time"});
   for (std::size_t i = 0; i < streams.size(); ++i) {
-    std::array best{1e9, 1e9};
-    for (int round = 0; round < 25; ++round) {
-      best[0] = std::min(best[0], seconds_taken([&] { command.answer(streams[i], lines); }));
-      best[1] = std::min(best[1], seconds_taken([&] { in_memory[i](lines); }));
+    // The two of a round meet the same noise.
+    std::vector<double> own;
+    std::vector<double> wall;
+    for (int round = 0; round < 51; ++round) {
+      const double memory = seconds_taken([&] { in_memory[i](lines); });
+      const double before = command.processor_seconds();
+      wall.push_back(memory / seconds_taken([&] { command.answer(streams[i], lines); }));
+      own.push_back(memory / (command.processor_seconds() - before));
     }
-    const double scale = 1e6 / static_cast<double>(lines);
-    text += row(curve_operation_names[i], {fixed(scale * best[0], 2), fixed(scale * best[1], 2),
-                                           fixed(best[1] / best[0], 2)});
+    text += row(curve_operation_names[i],
+                {fixed(profile::median(own), 2), fixed(profile::median(wall), 2)});
   }
   cli::write_output(text + "\n");
 }

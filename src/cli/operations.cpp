@@ -13,6 +13,7 @@ void write_answers(Words operation, const Answer& answer) {
     answer(text, operation);
     return write_output(text + "\n");
   }
+  buffer_output_in_bulk();
   std::size_t failures = 0;
   for (LineReader line; line.next(); text.clear()) {
     const auto refuse = [&](const std::exception& error) {

@@ -1,5 +1,6 @@
 #include "cli/output.hpp"
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <system_error>
@@ -19,6 +20,11 @@ void check_output() {
 void write_output(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   check_output();
+}
+
+void buffer_output_in_bulk() {
+  static std::array<char, std::size_t{1} << 16> buffer;
+  std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
 }
 
 void flush_output() {

@@ -7,5 +7,7 @@ namespace gfjit::cli {
 
 void write_output(std::string_view text);
 void flush_output();
+// Before any output. A write then fills a pipe, which spares its reader many wake-ups.
+void buffer_output_in_bulk();
 
 }  // namespace gfjit::cli

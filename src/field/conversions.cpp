@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "field/word_bytes.hpp"
+
 namespace gfjit::field {
 namespace {
 
@@ -72,9 +74,9 @@ bool from_bytes(Word* out, std::span<const std::uint8_t> bytes, ByteOrder order,
                 const ElementShape& shape) noexcept {
   Words words{};
   for_each_word(shape, [&](std::size_t index, std::size_t first, std::size_t count) {
-    Word word = 0;
-    for (std::size_t i = first + count; i-- > first;)
-      word = word << 8 | bytes[order == ByteOrder::big_endian ? bytes.size() - 1 - i : i];
+    const Word word = order == ByteOrder::big_endian
+                          ? read_word(bytes.last(first + count).first(count), std::endian::big)
+                          : read_word(bytes.subspan(first, count), std::endian::little);
     words[index] = order == ByteOrder::ghash ? with_bits_of_bytes_reversed(word) : word;
   });
   if (!shape.is_reduced(words.data())) return false;
@@ -87,11 +89,11 @@ void to_bytes(std::span<std::uint8_t> bytes, const Word* a, ByteOrder order,
   Words words;  // the bytes may overwrite the element
   std::copy_n(a, shape.words(), words.begin());
   for_each_word(shape, [&](std::size_t index, std::size_t first, std::size_t count) {
-    Word word =
+    const Word word =
         order == ByteOrder::ghash ? with_bits_of_bytes_reversed(words[index]) : words[index];
-    for (std::size_t i = first; i < first + count; ++i, word >>= 8)
-      bytes[order == ByteOrder::big_endian ? bytes.size() - 1 - i : i] =
-          static_cast<std::uint8_t>(word);
+    if (order == ByteOrder::big_endian)
+      return write_word(bytes.last(first + count).first(count), word, std::endian::big);
+    write_word(bytes.subspan(first, count), word, std::endian::little);
   });
 }
 

@@ -6,7 +6,7 @@ gfjit_add_module(runtime
   dump_operations.cpp dump_profile.cpp element_calls.cpp linear_choice.cpp log.cpp mirror.cpp
   norm_recipe.cpp operation_formulas.cpp operations.cpp operations_tuning.cpp plan.cpp
   plan_builder.cpp planner.cpp race.cpp request.cpp self_check.cpp settings.cpp tradeoffs.cpp
-  annex.cpp backend.cpp pipeline.cpp random.cpp tuning.cpp user_map.cpp usual_operations.cpp)
+  annex.cpp multi_squarings.cpp backend.cpp pipeline.cpp random.cpp tuning.cpp user_map.cpp usual_operations.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
 add_library(gfjit SHARED

@@ -5,9 +5,6 @@
 #include <stdexcept>
 
 #include "jit/lowering.hpp"
-#include "profile/prediction.hpp"
-#include "runtime/linear_choice.hpp"
-#include "runtime/operation_formulas.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -144,61 +141,6 @@ const Fused& Annex::inversion(Timing timing, std::size_t most_bytes) {
   plan.formula.write_tables(tables, setting.field);
   return compile_with_tables("inversion in constant time", plan.formula, setting.field,
                              setting.target, plan.recipe.variant, tables.data());
-}
-
-MapOffer Annex::best_map(Timing timing, std::size_t most_bytes) const {
-  const profile::Setting setting = within(compiled_.request.plain_setting(0), timing, most_bytes);
-  const jit::Variant& variant = compiled_.decision.operations.square;
-  const OperationFormulas formulas(setting, 1, OperationFormulas::Purpose::timing);
-  const auto draw = [&](const profile::LinearRecipe& recipe) {
-    return formulas.frobenius(field().degree() / 4, recipe.map);
-  };
-  const profile::LinearRecipe recipe =
-      LinearChoice(setting, variant, {.most_multi_squarings = 1}, draw)
-          .best_within(setting.table_capacity(), nullptr);
-  const field::Formula formula = draw(recipe);
-  return {timing, recipe.map, formula.table_bytes(),
-          predict(formula, variant, estimate_profile(setting, variant), setting).ns};
-}
-
-// A mirror field's tables are those of another modulus.
-const field::Formula::Table* Annex::shared_table(int shift, Timing timing) const {
-  if (compiled_.request.setting.is_mirror) return nullptr;
-  for (const field::Formula::Table& table : compiled_.decision.plan.formula.tables()) {
-    if (table.map == field::LinearMap{shift} &&
-        (timing == Timing::variable || table.layout.is_constant_time()))
-      return &table;
-  }
-  return nullptr;
-}
-
-std::optional<double> Annex::shared_map_ns(int shift, Timing timing) const {
-  const field::Formula::Table* table = shared_table(shift, timing);
-  if (table == nullptr) return std::nullopt;
-  const profile::Setting& setting = compiled_.request.setting;
-  return map_ns(table->layout, table->layout.bytes(),
-                estimate_profile(setting, compiled_.decision.plan.recipe.variant), setting);
-}
-
-const Fused& Annex::shared_multi_squaring(int shift, Timing timing) {
-  const field::Formula::Table* table = shared_table(shift, timing);
-  if (table == nullptr) throw std::logic_error("the inversion has no such table");
-  field::Formula formula;
-  formula.map(field::Formula::input, table->map, table->layout);
-  return compile_with_tables("Frobenius " + std::to_string(shift), formula, field(),
-                             compiled_.request.setting.target,
-                             compiled_.decision.plan.recipe.variant,
-                             compiled_.operations.pages().bytes().subspan(table->offset).data());
-}
-
-const Fused& Annex::multi_squaring(int shift, const MapOffer& offer) {
-  const std::string name = "Frobenius " + std::to_string(shift);
-  const profile::Setting setting = compiled_.request.plain_setting(0);
-  const field::Formula formula = OperationFormulas(setting, 1).frobenius(shift, offer.shape);
-  const std::span tables = take(formula.table_bytes());
-  formula.write_tables(tables, field());
-  return compile_with_tables(name, formula, field(), setting.target,
-                             compiled_.decision.operations.square, tables.data());
 }
 
 std::optional<std::vector<double>> Annex::time(std::span<const std::function<void()>> work) const {

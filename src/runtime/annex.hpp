@@ -20,14 +20,6 @@ namespace gfjit::runtime {
 
 enum class Timing : std::uint8_t { constant, variable };
 
-// A way to make multi-squarings, and what each takes.
-struct MapOffer {
-  Timing timing = Timing::constant;
-  std::optional<jit::MapShape> shape = {};  // none: no table fits, or pays
-  std::size_t bytes = 0;
-  double ns = 0;
-};
-
 // What it compiles lasts as long as it does, and can be called after the next `link`.
 class Annex {
  public:
@@ -36,6 +28,7 @@ class Annex {
   Annex(const Annex&) = delete;
   Annex& operator=(const Annex&) = delete;
 
+  [[nodiscard]] const CompiledField& compiled() const { return compiled_; }
   [[nodiscard]] const field::BinaryField& field() const { return backend_.field; }
   [[nodiscard]] const Arithmetic& arithmetic() const { return *backend_.arithmetic; }
   [[nodiscard]] std::size_t lanes() const;
@@ -43,20 +36,20 @@ class Annex {
   const Fused& compile(const std::string& name, const field::Formula& formula);
   const Fused& compile_in_lanes(const std::string& name, const field::Formula& formula);
   const Lookup& compile(const jit::LaneLookup& lookup);
+  const Fused& compile_with_tables(const std::string& name, field::Formula formula,
+                                   const field::BinaryField& field, const jit::Target& target,
+                                   const jit::Variant& variant, const std::byte* tables);
   // The field's own if that has the timing, or else one with at most so many bytes of tables.
   const Fused& inversion(Timing timing, std::size_t most_bytes);
-
-  [[nodiscard]] MapOffer best_map(Timing timing, std::size_t most_bytes) const;
-  const Fused& multi_squaring(int shift, const MapOffer& offer);
-  // Where the inversion has a table for a^(2^shift), which then costs no memory.
-  [[nodiscard]] std::optional<double> shared_map_ns(int shift, Timing timing) const;
-  const Fused& shared_multi_squaring(int shift, Timing timing);
 
   void link();
 
   [[nodiscard]] std::size_t free_bytes() const { return room_.size(); }
   // Aligned for vectors. Throws std::logic_error beyond free_bytes().
   std::span<std::byte> take(std::size_t bytes);
+  // The setting, narrowed to a timing and to so much of the room.
+  [[nodiscard]] profile::Setting within(profile::Setting setting, Timing timing,
+                                        std::size_t most_bytes) const;
   // The nanoseconds that tables of this size must save.
   [[nodiscard]] double rent(std::size_t bytes) const {
     return compiled_.request.setting.rent(bytes);
@@ -86,12 +79,6 @@ class Annex {
   };
 
   void emit(Emitted emitted);
-  const Fused& compile_with_tables(const std::string& name, field::Formula formula,
-                                   const field::BinaryField& field, const jit::Target& target,
-                                   const jit::Variant& variant, const std::byte* tables);
-  [[nodiscard]] const field::Formula::Table* shared_table(int shift, Timing timing) const;
-  [[nodiscard]] profile::Setting within(profile::Setting setting, Timing timing,
-                                        std::size_t most_bytes) const;
 
   const CompiledField& compiled_;
   Backend backend_;

@@ -24,8 +24,11 @@ std::string tables_of(const CompiledField& compiled) {
   const std::string own =
       plan.formula.tables().empty() ? "" : plan.describe_tables() + (has_others ? ", and " : "");
   return format("{}{}, {} in all, mapped as {} of {} pages", own,
-                has_others ? "those of the named operations" : "", size_of(bytes),
-                size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
+                has_others
+                    ? (compiled.request.settings.is_for_curve ? "those of the curve"
+                                                              : "those of the named operations")
+                    : "",
+                size_of(bytes), size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
 }
 
 // With its constants.

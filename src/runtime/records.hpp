@@ -23,16 +23,17 @@ struct RecordLayout {
     return (record - lane) * record_words() + slot * part_words * group + lane;
   }
 
-  // These move `words` words, from a slot on.
+  // These move `words` words, from a slot on. A store might change `group`, for all that the
+  // compiler knows, so they copy it.
   void read(std::uint64_t* out, const std::uint64_t* records, std::size_t record, std::size_t slot,
             std::size_t words) const {
     records += offset(record, slot);
-    for (std::size_t i = 0; i < words; ++i) out[i] = records[i * group];
+    for (std::size_t i = 0, stride = group; i < words; ++i) out[i] = records[i * stride];
   }
   void write(std::uint64_t* records, std::size_t record, std::size_t slot, const std::uint64_t* in,
              std::size_t words) const {
     records += offset(record, slot);
-    for (std::size_t i = 0; i < words; ++i) records[i * group] = in[i];
+    for (std::size_t i = 0, stride = group; i < words; ++i) records[i * stride] = in[i];
   }
 };
 

@@ -15,15 +15,22 @@ class CombColumns {
  public:
   CombColumns(const CombShape& shape, const SignRecoding& recoding, const Integer& k)
       : shape_(shape) {
-    Signs signs;
+    Signs signs{};
     recoding(signs, k);
     const std::size_t gap = shape.gap();
-    // An entry's bit says that a tooth's sign differs from the first's.
-    for (std::size_t i = 0; i < gap; ++i) selectors_[i] = signs[i] ^ 1;
-    for (std::size_t tooth = 1; tooth < shape.teeth; ++tooth) {
-      const std::uint8_t* row = &signs[tooth * gap];
-      for (std::size_t i = 0; i < gap; ++i)
-        selectors_[i] |= static_cast<std::uint16_t>((row[i] ^ signs[i]) << tooth);
+    // Whole blocks go to the vector units. The last runs over, into places that are not read.
+    constexpr std::size_t block = 16;
+    for (std::size_t first = 0; first < gap; first += block) {
+      // An entry's bit says that a tooth's sign differs from the first's.
+      std::array<std::uint16_t, block> bits{};
+      for (std::size_t tooth = shape.teeth; tooth-- > 1;) {
+        const std::uint8_t* row = &signs[tooth * gap + first];
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < block; ++i)
+          bits[i] = static_cast<std::uint16_t>(2 * (bits[i] + (row[i] ^ signs[first + i])));
+      }
+      for (std::size_t i = 0; i < block; ++i)
+        selectors_[first + i] = static_cast<std::uint16_t>(bits[i] + (signs[first + i] ^ 1));
     }
   }
 
@@ -91,7 +98,7 @@ PointComb::PointComb(const PointCode& code, const Scalars& scalars, Leaps& leaps
       look_up_(annex.compile(lookup_for(code, shape_))) {
   // The shortest come first, since they can stand in for the others.
   for (std::size_t lanes = 1; lanes <= code.lanes; lanes *= 2)
-    leaps.prepare(lanes * shape_.columns, annex);
+    leaps.prepare(lanes * shape_.columns);
 }
 
 // One round gives the sum and the difference of each pair of teeth, and an entry is then a sum of

@@ -1,46 +1,40 @@
 #include "curve/group/leaps.hpp"
 
-#include <algorithm>
+#include <bit>
 
 namespace gfjit::curve {
-namespace {
+// A comb has a leap for its teeth, and one for each level of the tree over its lanes. They may take
+// half of the room.
+Leaps::Leaps(const PointCode& code, runtime::Annex& annex, runtime::Timing timing,
+             const Leaps* lender)
+    : code_(code),
+      source_(annex, timing,
+              code.base.is_tau() ? annex.free_bytes() / 2 / std::bit_width(code.lanes) : 0),
+      lender_(lender) {}
 
-// The coordinates' squarings overlap.
-double squarings_ns(std::size_t count, const runtime::Annex& annex) {
-  return 0.7 * static_cast<double>(count) * annex.profile().square;
-}
-
-}  // namespace
-
-std::optional<Leaps::Map> Leaps::best_map(std::size_t count, const runtime::Annex& annex) const {
+std::optional<Leaps::Map> Leaps::best_map(std::size_t count) const {
   if (const auto held = maps_.find(count); held != maps_.end()) return held->second;
   std::optional<Map> best;
   const auto consider = [&](const Map& map) {
-    if (map.ns < (best ? best->ns : squarings_ns(count, annex))) best = map;
+    if (map.ns < (best ? best->ns : source_.squarings_ns(count))) best = map;
   };
   if (lender_ != nullptr && lender_->maps_.contains(count)) consider(lender_->maps_.at(count));
-  if (const auto ns = annex.shared_map_ns(static_cast<int>(count), offer_.timing))
-    consider({nullptr, *ns, true});
-  // The model cannot tell two maps apart more finely than this, and a new one takes memory.
-  constexpr double margin = 1.1;
-  if (offer_.shape && offer_.bytes <= annex.free_bytes())
-    consider({nullptr, margin * offer_.ns + annex.rent(offer_.bytes)});
+  if (const auto ns = source_.shared_ns(static_cast<int>(count))) consider({nullptr, *ns, true});
+  if (const auto ns = source_.own_ns()) consider({nullptr, *ns});
   return best;
 }
 
-double Leaps::raising_ns(std::size_t count, const runtime::Annex& annex) const {
-  const std::optional<Map> map = best_map(count, annex);
-  return map ? map->ns : squarings_ns(count, annex);
+double Leaps::raising_ns(std::size_t count) const {
+  const std::optional<Map> map = best_map(count);
+  return map ? map->ns : source_.squarings_ns(count);
 }
 
-void Leaps::prepare(std::size_t count, runtime::Annex& annex) {
-  std::optional<Map> map = code_.base.is_tau() ? best_map(count, annex) : std::nullopt;
+void Leaps::prepare(std::size_t count) {
+  std::optional<Map> map = code_.base.is_tau() ? best_map(count) : std::nullopt;
   if (!map) return;
   const auto shift = static_cast<int>(count);
-  if (map->apply == nullptr) {
-    map->apply = map->is_inversions ? &annex.shared_multi_squaring(shift, offer_.timing)
-                                    : &annex.multi_squaring(shift, offer_);
-  }
+  if (map->apply == nullptr)
+    map->apply = map->is_inversions ? &source_.compile_shared(shift) : &source_.compile_own(shift);
   maps_[count] = *map;
 }
 

@@ -7,19 +7,19 @@
 #include <map>
 
 #include "curve/group/point_code.hpp"
+#include "runtime/multi_squarings.hpp"
 
 namespace gfjit::curve {
 
 class Leaps {
  public:
-  // Its own tables are of the offer's kind. It may also use those of `lender`, which outlives it.
-  Leaps(const PointCode& code, const runtime::MapOffer& offer, const Leaps* lender = nullptr)
-      : code_(code), offer_(offer), lender_(lender) {}
+  // It may also use the tables of `lender`, which outlives it.
+  Leaps(const PointCode& code, runtime::Annex& annex, runtime::Timing timing, const Leaps* lender);
 
   // Of one coordinate, once `prepare` has been called, with the rent of a new table.
-  [[nodiscard]] double raising_ns(std::size_t count, const runtime::Annex& annex) const;
+  [[nodiscard]] double raising_ns(std::size_t count) const;
   // Compiles a multi-squaring, where one pays and fits.
-  void prepare(std::size_t count, runtime::Annex& annex);
+  void prepare(std::size_t count);
   [[nodiscard]] const auto& multi_squarings() const { return maps_; }
 
   // Squares each of so many coordinates `count` times.
@@ -36,10 +36,10 @@ class Leaps {
     bool is_inversions = false;  // its table is shared with the inversion
   };
   // None if squarings are quicker.
-  [[nodiscard]] std::optional<Map> best_map(std::size_t count, const runtime::Annex& annex) const;
+  [[nodiscard]] std::optional<Map> best_map(std::size_t count) const;
 
   const PointCode& code_;
-  runtime::MapOffer offer_;
+  runtime::MultiSquarings source_;
   const Leaps* lender_;
   std::map<std::size_t, Map, std::greater<>> maps_;  // by their count
 };

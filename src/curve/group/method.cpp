@@ -73,8 +73,7 @@ std::optional<Method> MethodModel::winner(const Contest& contest) const {
 }
 
 double MethodModel::leap_ns(const Leaps& leaps, std::size_t count, double coordinates) const {
-  return code_.base.is_tau() ? coordinates * leaps.raising_ns(count, annex_)
-                             : real(count) * ns_.step;
+  return code_.base.is_tau() ? coordinates * leaps.raising_ns(count) : real(count) * ns_.step;
 }
 
 double MethodModel::lanes_sum_ns() const {

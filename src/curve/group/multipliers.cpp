@@ -1,19 +1,6 @@
 #include "curve/group/multipliers.hpp"
 
-#include <bit>
-
 namespace gfjit::curve {
-namespace {
-
-// A comb has a leap for its teeth, and one for each level of the tree over its lanes.
-runtime::MapOffer offer_for_leaps(const PointCode& code, const runtime::Annex& annex,
-                                  runtime::Timing timing) {
-  if (!code.base.is_tau()) return {timing};
-  return annex.best_map(timing, annex.free_bytes() / 2 / std::bit_width(code.lanes));
-}
-
-}  // namespace
-
 // The inversion may take a third of the room, the leaps half of the rest, and the generator what
 // they leave.
 Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const ForcedMethods& forced,
@@ -21,8 +8,7 @@ Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const Force
     : invert(parts.annex.inversion(timing, parts.annex.free_bytes() / 3)),
       code_(parts.code),
       generator_(parts.generator),
-      leaps_(code_, offer_for_leaps(code_, parts.annex, timing),
-             lender == nullptr ? nullptr : &lender->leaps_) {
+      leaps_(code_, parts.annex, timing, lender == nullptr ? nullptr : &lender->leaps_) {
   const MethodModel& model = parts.model;
   any_point_.contest = model.for_any_point(leaps_, timing);
   any_point_.method = forced.any_point ? forced.any_point : model.winner(any_point_.contest);
@@ -31,7 +17,7 @@ Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const Force
     point_comb_.emplace(code_, parts.scalars, leaps_, parts.annex, method.width);
   } else {
     point_naf_.emplace(code_, parts.scalars, leaps_, method.width, method.streams);
-    if (method.streams > 1) leaps_.prepare(code_.base.degree / method.streams, parts.annex);
+    if (method.streams > 1) leaps_.prepare(code_.base.degree / method.streams);
   }
   parts.annex.link();
 

@@ -1,7 +1,9 @@
 #include "curve/scalar/integers.hpp"
 
+#include <algorithm>
 #include <bit>
 
+#include "field/word_bytes.hpp"
 #include "field/words.hpp"
 
 namespace gfjit::curve {
@@ -11,35 +13,29 @@ Limb with_sign(Limb top) { return top << (64 - limb_bits) >> (64 - limb_bits); }
 
 }  // namespace
 
+// A limb starts at a whole byte or at half of one, so eight bytes hold it.
 Integer integer_from(std::span<const std::uint8_t> bytes) noexcept {
   Integer a{};
-  Limb* limb = a.data();
-  std::uint64_t pending = 0;
-  int bits = 0;
-  for (std::size_t i = bytes.size(); i-- > 0;) {
-    const std::uint64_t byte = bytes[i];
-    pending |= byte << bits;
-    bits += 8;
-    if (bits < limb_bits) continue;
-    *limb++ = static_cast<Limb>(pending) & limb_mask;
-    bits -= limb_bits;
-    pending = byte >> (8 - bits);
+  for (std::size_t i = 0, bit = 0; bit < 8 * bytes.size(); ++i, bit += limb_bits) {
+    const std::span rest = bytes.first(bytes.size() - bit / 8);
+    const std::uint64_t word =
+        field::read_word(rest.last(std::min<std::size_t>(rest.size(), 8)), std::endian::big);
+    a[i] = static_cast<Limb>(word >> bit % 8) & limb_mask;
   }
-  if (bits > 0) *limb = static_cast<Limb>(pending);
   return a;
 }
 
 void write_integer(std::span<std::uint8_t> bytes, const Integer& a) noexcept {
-  const Limb* limb = a.data();
-  std::uint64_t pending = 0;
-  int bits = 0;
-  for (std::size_t i = bytes.size(); i-- > 0; bits -= 8, pending >>= 8) {
-    // A limb ends at a whole byte or at half of one, so it fits beside what is pending.
-    if (bits < 8) {
-      pending |= static_cast<std::uint64_t>(*limb++) << bits;
-      bits += limb_bits;
-    }
-    bytes[i] = static_cast<std::uint8_t>(pending);
+  const auto limb = [&](std::size_t i) {
+    return i < a.size() ? static_cast<std::uint64_t>(a[i]) : 0;
+  };
+  // A word starts a multiple of four bits into a limb, so two limbs hold it.
+  for (std::size_t bit = 0; bit < 8 * bytes.size(); bit += 64) {
+    const std::size_t shift = bit % limb_bits;
+    const std::uint64_t word = limb(bit / limb_bits) >> shift | limb(bit / limb_bits + 1)
+                                                                    << (limb_bits - shift);
+    const std::span rest = bytes.first(bytes.size() - bit / 8);
+    field::write_word(rest.last(std::min<std::size_t>(rest.size(), 8)), word, std::endian::big);
   }
 }
 

@@ -31,7 +31,7 @@ std::size_t SignRecoding::fewest_signs(const Scalars& scalars, Base base) {
 
 SignRecoding::SignRecoding(const Scalars& scalars, Base base, std::size_t count)
     : scalars_(scalars), count_(count), ring_(base.mu, count) {
-  if (count < fewest_signs(scalars, base) || count > Signs().size())
+  if (count < fewest_signs(scalars, base) || count + limb_bits > Signs().size())
     throw std::logic_error("a scalar cannot have so many signs");
   if (base.is_tau()) {
     const auto [a, b] = ring_.sum_of_powers(count);

@@ -19,7 +19,8 @@ struct Base {
   [[nodiscard]] bool is_tau() const { return mu != 0; }
 };
 
-// The lowest first: 1 for plus and 0 for minus. Those beyond the count mean nothing.
+// The lowest first: 1 for plus and 0 for minus. Those beyond the count mean nothing, and at
+// least a limb's worth follow it.
 using Signs = std::array<std::uint8_t, (most_limbs + 2) * limb_bits>;
 
 class SignRecoding {
