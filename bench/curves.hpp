@@ -49,7 +49,7 @@ void reproduce_tables(const std::string& curve, const gfjit_options& options,
 // Goes round the inputs, so that no predictor learns a scalar.
 template <class Run>
 Workload in_turn(std::size_t inputs, Run run) {
-  return [=, next = std::size_t{0}](std::uint64_t count) mutable {
+  return [inputs, run = std::move(run), next = std::size_t{0}](std::uint64_t count) mutable {
     while (count-- > 0) run(next = (next + 1) % inputs);
   };
 }

@@ -34,7 +34,7 @@ struct PaperRow {
 
 template <class Run>
 Workload repeated(Run run) {
-  return [run](std::uint64_t count) {
+  return [run = std::move(run)](std::uint64_t count) {
     while (count-- > 0) run();
   };
 }

@@ -35,7 +35,10 @@ std::string der_of(const std::string& file) {
     const std::size_t digit = base64.find(file[i]);
     if (digit == std::string_view::npos) continue;
     pending = pending << 6 | digit;
-    if ((bits += 6) >= 8) der += static_cast<char>(pending >> (bits -= 8));
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    der += static_cast<char>(pending >> bits);
   }
   return der;
 }

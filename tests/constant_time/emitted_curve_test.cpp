@@ -10,9 +10,13 @@
 namespace gfjit::test {
 namespace {
 
+using Kinds = std::set<std::string>;
+
 // Each program has one kernel, and runs as it would otherwise.
-class AnalysedBundle : public EmulatedBundle {
+template <class Bundle>
+class Analysed : public Bundle {
  public:
+  explicit Analysed(Kinds& kinds) : kinds_(kinds) {}
   std::vector<std::size_t> add(const jit::Program& program, const jit::Target& target) override {
     const std::string& name =
         std::ranges::find(program.routines, jit::Routine::Kind::kernel, &jit::Routine::kind)->name;
@@ -27,19 +31,20 @@ class AnalysedBundle : public EmulatedBundle {
     const Verdict verdict = analyse(&code.bytes[code.entries.front()], arguments.at(name));
     INFO(name << ": " << verdict.instruction);
     CHECK(verdict.finding == Finding::none);
-    kinds.insert(name);
-    return runs_natively
-               ? jit::CodeBundle::add(program, target)
-               : EmulatedBundle::add(program, target);  // NOLINT(bugprone-parent-virtual-call)
-  }
-  [[nodiscard]] jit::AnyFunction at(std::size_t offset) const override {
-    return runs_natively ? jit::CodeBundle::at(offset)
-                         : EmulatedBundle::at(offset);  // NOLINT(bugprone-parent-virtual-call)
+    kinds_.insert(name);
+    return Bundle::add(program, target);
   }
 
-  std::set<std::string> kinds;
-  bool runs_natively = false;
+ private:
+  Kinds& kinds_;
 };
+
+// It notes the kinds of kernel that it has seen.
+std::shared_ptr<jit::CodeBundle> analysed_bundle(Kinds& kinds, const jit::Target& target) {
+  if (jit::choose_target(target).target == target)
+    return std::make_shared<Analysed<jit::CodeBundle>>(kinds);
+  return std::make_shared<Analysed<EmulatedBundle>>(kinds);
+}
 
 TEST_CASE("a curve's formulas, roots and hashes are constant time on every target") {
   if (!emulator::is_available()) SKIP_TEST("there is no emulator");
@@ -49,10 +54,11 @@ TEST_CASE("a curve's formulas, roots and hashes are constant time on every targe
     for (const jit::Target& target : all_targets) {
       if (target.isa == jit::Isa::portable || is_thinned_out(rng, 8)) continue;
       INFO(name << " on " << describe(target));
-      const auto code = std::make_shared<AnalysedBundle>();
+      Kinds kinds;
+      const auto code = analysed_bundle(kinds, target);
       const ProcessorCurve compiled(name, field, {target, true},
                                     {.constant_time = true, .code = code});
-      CHECK(code->kinds.size() == 4);
+      CHECK(kinds.size() == 4);
     }
   }
 }
@@ -62,20 +68,20 @@ TEST_CASE("a curve's formulas, roots and hashes are constant time on every targe
 TEST_CASE("a group's formulas, lookups, maps and inversion are constant time on every target") {
   if (!emulator::is_available()) SKIP_TEST("there is no emulator");
   std::mt19937_64 rng(2);
-  const curve::Method small_naf{curve::Method::Kind::tau_naf, 2, 1};
+  const curve::Method small_naf = naf_of(2, 1);
   for (const auto& [name, teeth] : {std::pair("K-163", 4), {"K-283", 5}, {"sect193r1", 3}}) {
     const curve::Parameters parameters = curve::parse_curve(name);
     const curve::ForcedMethods combs{comb_of(teeth), comb_of(teeth + 1)};
     for (const jit::Target& target : all_targets) {
       if (target.isa == jit::Isa::portable || is_thinned_out(rng, 8)) continue;
       INFO(name << " on " << describe(target));
-      const auto code = std::make_shared<AnalysedBundle>();
-      code->runs_natively = jit::choose_target(target).target == target;
+      Kinds kinds;
+      const auto code = analysed_bundle(kinds, target);
       const ProcessorGroup made(
           parameters, {target, true},
           {combs, parameters.is_koblitz() ? curve::ForcedMethods{small_naf, small_naf} : combs}, 0,
           code);
-      CHECK(code->kinds == std::set<std::string>{"formula", "kernel", "lookup"});
+      CHECK(kinds == Kinds{"formula", "kernel", "lookup"});
       CHECK_FALSE(made.field.decision.plan.formula.is_constant_time());
       CHECK(made.group.constant.leaps().multi_squarings().empty() != parameters.is_koblitz());
     }

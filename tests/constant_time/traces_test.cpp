@@ -12,8 +12,8 @@ namespace {
 
 struct Scene {
   std::function<void()> call;
-  Octets stack = Octets(128 << 10);
-  Octets signal_stack = Octets(64 << 10);
+  std::array<std::uint8_t, 128 << 10> stack;
+  std::array<std::uint8_t, 64 << 10> signal_stack;
 } scene;
 
 // The kernel writes every register to the stack of a signal's handler.
@@ -41,7 +41,7 @@ Octets traces_of(std::function<void()> call) {
   start.uc_link = &caller;
   makecontext(&start, call_and_dump_registers, 0);
   REQUIRE(swapcontext(&caller, &start) == 0);
-  Octets traces = scene.stack;
+  Octets traces(scene.stack.begin(), scene.stack.end());
   traces.insert(traces.end(), scene.signal_stack.begin(), scene.signal_stack.end());
   return traces;
 }

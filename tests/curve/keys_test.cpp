@@ -156,8 +156,10 @@ TEST_CASE("a bad key, hash or flag is refused with its cause") {
     CHECK_FALSE(curve.verify(signature, point, GFJIT_SHA256, one));
     CHECK(gfjit_error_message() == std::string(cause));
   }
-  CHECK(refusal_of([&] { return curve.sign(one, gfjit_sha{}, one); }) ==
-        "1: the hash is no gfjit_sha");
+  for (const std::uint32_t hash : {0U, 6U}) {
+    CHECK(gfjit_ecdsa_verify(curve.get(), {}, {}, hash, {}, 0) == GFJIT_ERROR_ARGUMENT);
+    CHECK(gfjit_error_message() == std::string("the hash is no gfjit_sha"));
+  }
   CHECK(refusal_of([&] { return curve.verify(signature, generator, GFJIT_SHA256, one, 4); }) ==
         "1: a flag is unknown");
   CHECK(refusal_of([&] { return curve.sign(one, GFJIT_SHA256, one, GFJIT_ECDSA_PREHASHED); }) ==

@@ -11,7 +11,8 @@ namespace {
 // A Lopez-Dahab point, with a branch for each exception of its formulas.
 class RunningSum {
  public:
-  explicit RunningSum(const PointCode& code) : code_(code), formulas_(code.lopez_dahab.value()) {}
+  RunningSum(const PointCode& code, const PointCode::LopezDahab& formulas)
+      : code_(code), formulas_(formulas) {}
 
   void step() {
     if (!is_identity_) formulas_.frobenius(sum_.data(), sum_.data());
@@ -57,6 +58,7 @@ class RunningSum {
 Interleaving::Interleaving(const PointCode& code, const Scalars& scalars, const Leaps& leaps,
                            int width, std::size_t streams)
     : code_(code),
+      formulas_(code.lopez_dahab.value()),
       leaps_(leaps),
       recoding_(scalars, code.base, width),
       streams_(streams),
@@ -115,7 +117,8 @@ std::size_t Interleaving::columns_of(const Naf& naf) const {
 }
 
 void Interleaving::sum(Point& total, std::initializer_list<const Term*> terms) noexcept {
-  RunningSum sum((*terms.begin())->method.code_);
+  const Interleaving& first = (*terms.begin())->method;
+  RunningSum sum(first.code_, first.formulas_);
   std::size_t columns = 0;
   for (const Term* term : terms) columns = std::max(columns, term->method.columns_of(term->naf));
   Point multiple{};

@@ -41,6 +41,7 @@ class Interleaving {
   void fetch(Word* multiple, const Word* table, std::size_t stream, int u) const noexcept;
 
   const PointCode& code_;
+  const PointCode::LopezDahab& formulas_;
   const Leaps& leaps_;
   NafRecoding recoding_;
   std::size_t streams_;

@@ -1,6 +1,19 @@
 #include "curve/group/multipliers.hpp"
 
 namespace gfjit::curve {
+namespace {
+
+// With the generator's term too, if it is given.
+void interleave(Point& product, const Interleaving& naf, const Integer& k, const Word* point,
+                const Interleaving::Term* other) noexcept {
+  std::array<Word, Interleaving::most_points_on_stack * 2 * most_coordinate_words> table;
+  naf.make_table(table.data(), point);
+  const Interleaving::Term term = naf.term(k, table.data());
+  if (other == nullptr) return Interleaving::sum(product, {&term});
+  Interleaving::sum(product, {other, &term});
+}
+
+}  // namespace
 // The inversion may take a third of the room, the leaps half of the rest, and the generator what
 // they leave.
 Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const ForcedMethods& forced,
@@ -54,19 +67,9 @@ void Multipliers::build_for_generator(const Parts& parts, runtime::Timing timing
   generator_table_ = table;
 }
 
-void Multipliers::interleave(Point& product, const Integer& k, const Word* point,
-                             const Interleaving::Term* other) const noexcept {
-  const Interleaving& naf = point_naf_.value();
-  std::array<Word, Interleaving::most_points_on_stack * 2 * most_coordinate_words> table;
-  naf.make_table(table.data(), point);
-  const Interleaving::Term term = naf.term(k, table.data());
-  if (other == nullptr) return Interleaving::sum(product, {&term});
-  Interleaving::sum(product, {other, &term});
-}
-
 void Multipliers::times_point(Point& product, const Integer& k, const Word* point) const noexcept {
-  if (point_comb_) return point_comb_->multiply(product, k, point);
-  interleave(product, k, point, nullptr);
+  if (point_comb_) point_comb_->multiply(product, k, point);
+  if (point_naf_) interleave(product, *point_naf_, k, point, nullptr);
 }
 
 void Multipliers::times_generator(Point& product, const Integer& k) const noexcept {
@@ -82,7 +85,7 @@ void Multipliers::times_both(Point& product, const Integer& k, const Integer& l,
                              const Word* q) const noexcept {
   if (generator_naf_ && point_naf_) {
     const Interleaving::Term term = generator_naf_->term(k, generator_table_);
-    return interleave(product, l, q, &term);
+    return interleave(product, *point_naf_, l, q, &term);
   }
   Point other;
   times_generator(other, k);

@@ -53,16 +53,13 @@ class Multipliers {
 
  private:
   void build_for_generator(const Parts& parts, runtime::Timing timing, const Method& method);
-  // With the generator's term too, if it is given.
-  void interleave(Point& product, const Integer& k, const Word* point,
-                  const Interleaving::Term* other) const noexcept;
 
   const PointCode& code_;
   const Point& generator_;
   Leaps leaps_;
   Choice any_point_;
   Choice generator_choice_;
-  std::optional<PointComb> point_comb_;
+  std::optional<PointComb> point_comb_;  // either this or the next
   std::optional<Interleaving> point_naf_;
   std::optional<FixedComb> own_generator_comb_;
   const FixedComb* generator_comb_ = nullptr;

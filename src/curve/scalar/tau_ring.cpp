@@ -34,7 +34,7 @@ void TauRing::drop_low_limbs(TauInteger& x, SmallTau rest) const noexcept {
   DoubleLimb a = rest.a;
   DoubleLimb b = rest.b;
   for (std::size_t i = 1; i < integers.limbs; ++i, a >>= limb_bits, b >>= limb_bits) {
-    a += DoubleLimb{x.a[i]} * c + DoubleLimb{x.b[i]} * (-2 * d);
+    a += DoubleLimb{x.a[i]} * c + DoubleLimb{x.b[i]} * Limb{-2 * d};
     b += DoubleLimb{x.a[i]} * d + DoubleLimb{x.b[i]} * (c + mu * d);
     x.a[i - 1] = static_cast<Limb>(a) & limb_mask;
     x.b[i - 1] = static_cast<Limb>(b) & limb_mask;
@@ -45,7 +45,7 @@ void TauRing::drop_low_limbs(TauInteger& x, SmallTau rest) const noexcept {
 
 SmallTau TauRing::exact_quotient(SmallTau x) const noexcept {
   const auto [c, d] = limb_quotient_;
-  return {static_cast<Limb>((DoubleLimb{x.a} * c + DoubleLimb{x.b} * (-2 * d)) >> limb_bits),
+  return {static_cast<Limb>((DoubleLimb{x.a} * c + DoubleLimb{x.b} * Limb{-2 * d}) >> limb_bits),
           static_cast<Limb>((DoubleLimb{x.a} * d + DoubleLimb{x.b} * (c + mu * d)) >> limb_bits)};
 }
 
