@@ -31,7 +31,7 @@ GFJIT_API gfjit_status gfjit_curve_init(gfjit_curve** curve, const char* name, s
 GFJIT_API gfjit_status gfjit_curve_init_with(gfjit_curve** curve, const char* name,
                                              const gfjit_options* options);
 /* As gfjit_init_from_profile and its relative. The profile is one that was saved from the curve's
- * field, or else from that field alone, which spares only the inversion's timing. */
+ * field, or else a binary field's with no operation named, if its tables leave the curve room. */
 GFJIT_API gfjit_status gfjit_curve_init_from_profile(gfjit_curve** curve, const char* name,
                                                      const gfjit_options* options, const char* text,
                                                      size_t size);
@@ -60,8 +60,8 @@ GFJIT_API gfjit_status gfjit_curve_map(const gfjit_curve* curve, uint64_t* x, ui
  * - A point is as in SEC 1: 04, x and y; 02 or 03, and x; or 00 for infinity. Each one given is
  *   checked, and a public key must also have order n. Results are uncompressed.
  * - *size is the room at `out` on entry, and on success the result's length. The room must do
- *   for any result of the call; GFJIT_CURVE_MAX_BYTES always does. `out` may overlap the inputs,
- *   and a failure leaves both untouched.
+ *   for any result of the call; GFJIT_CURVE_MAX_BYTES does on all these curves. `out` may overlap
+ *   the inputs, and a failure leaves both untouched.
  * - Unless a call's name ends in _var, it is constant time in each scalar and private key, whatever
  *   the options say, and wipes its copies of them. Their lengths, and points given, are public. */
 #define GFJIT_CURVE_MAX_BYTES 160

@@ -40,8 +40,11 @@ class Curve {
     // A vector, array, span, string or view.
     template <class All, class = std::enable_if_t<sizeof *std::declval<const All&>().data() == 1>>
     ByteView(const All& all) noexcept : ByteView(all.data(), all.size()) {}
-    // Without its terminator.
-    ByteView(const char* text) noexcept : ByteView(std::string_view(text)) {}
+    ByteView(gfjit_slice slice) noexcept : gfjit_slice(slice) {}
+    // Not of char, which might be text or might hold zeros: pass a string_view to say which.
+    template <std::size_t count>
+    ByteView(const unsigned char (&all)[count]) noexcept
+        : ByteView(all, count) {}  // NOLINT(modernize-avoid-c-arrays)
   };
 
   explicit Curve(const std::string& name, std::size_t budget_bytes = GFJIT_DEFAULT_BUDGET)
@@ -83,6 +86,8 @@ class Curve {
   void map(const Element&) const&& = delete;
 
   // As the calls on points and keys.
+  [[nodiscard]] std::size_t scalar_bytes() const noexcept { return gfjit_scalar_bytes(get()); }
+  [[nodiscard]] std::uint32_t cofactor() const noexcept { return gfjit_curve_cofactor(get()); }
   [[nodiscard]] Bytes order() const { return result_of(gfjit_curve_order); }
   [[nodiscard]] Bytes convert(ByteView p, gfjit_point_form form) const {
     return result_of(gfjit_point_convert, p, form);
@@ -103,8 +108,9 @@ class Curve {
   [[nodiscard]] Bytes multiply_both_var(ByteView k, ByteView l, ByteView q) const {
     return result_of(gfjit_point_multiply_both_var, k, l, q);
   }
-  [[nodiscard]] Bytes generate_key() const {
-    return result_of(gfjit_key_generate, nullptr, nullptr);
+  [[nodiscard]] Bytes generate_key(gfjit_random_fn random = nullptr,
+                                   void* context = nullptr) const {
+    return result_of(gfjit_key_generate, random, context);
   }
   [[nodiscard]] Bytes public_key(ByteView private_key) const {
     return result_of(gfjit_key_public, private_key);

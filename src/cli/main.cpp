@@ -160,6 +160,9 @@ void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& 
   add_options(app, request.field);
   app.add_option("OPERATION", request.operation,
                  curve_operations() + "; with none, read one a line from standard input");
+  app.footer(
+      "mul and mul2 leak their scalars through timing, unless --constant-time is set. So make "
+      "a\npublic key with: gfjit curve CURVE --constant-time mul D");
   app.callback([&request] { run_curve(request); });
 #endif
 }

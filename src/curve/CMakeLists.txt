@@ -20,5 +20,5 @@ target_link_libraries(gfjit_curve PUBLIC gfjit_runtime libb2::libb2
   PRIVATE OpenSSL::Crypto spdlog::spdlog)
 
 target_sources(gfjit PRIVATE
-  c_api_curves.cpp c_api_keys.cpp c_api_multisets.cpp c_api_points.cpp group_call.cpp)
+  c_api_curves.cpp c_api_keys.cpp c_api_multisets.cpp c_api_points.cpp group_call.cpp handle.cpp)
 target_link_libraries(gfjit PRIVATE gfjit_curve)

@@ -2,29 +2,12 @@
 #include <gfjit/curve.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "curve/field_plan.hpp"
-#include "curve/group/group_report.hpp"
 #include "curve/handle.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
-
-gfjit_curve::gfjit_curve(const curve::Parameters& parameters, CompiledField compiled)
-    : field{std::move(compiled)},
-      curve(parameters, Backend(field.compiled), field.compiled.request.settings.constant_time) {
-  CompiledField& own = field.compiled;
-  own.guest.code_bytes = curve.code_bytes();
-  if (parameters.subgroup) {
-    const Backend backend(own);
-    const curve::Group& made = group.emplace(parameters, own, backend, own.operations.guest_room());
-    own.operations.close_guest_room(made.annex.free_bytes());
-    own.guest.code_bytes += backend.code->instruction_bytes() + backend.code->constant_bytes();
-    add_to_report(own.guest, parameters, made);
-  }
-  own.init_ms = own.request.elapsed_ms();
-}
 
 namespace {
 

@@ -62,7 +62,7 @@ gfjit_status write_signature(const GroupCall& call, const curve::Signature& sign
   return GFJIT_OK;
 }
 
-GroupCall& read_signature(GroupCall& call, curve::Signature& signature, curve::Number bytes,
+GroupCall& read_signature(GroupCall& call, curve::Signature& signature, curve::ByteSpan bytes,
                           uint32_t flags) {
   if (!call) return call;
   const curve::Scalars& scalars = call.group().scalars;

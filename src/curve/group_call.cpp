@@ -15,7 +15,10 @@ GroupCall::GroupCall(const gfjit_curve* curve, std::initializer_list<Input> inpu
   }
   name_ = curve->curve.parameters.name.c_str();
   if (!curve->group) {
-    fail_with(status, "only a standard curve has points and keys here, and %.60s is none", name_);
+    fail_with(
+        status,
+        "%.60s has no points or keys here: only the K- and B- curves, sect193r1 and sect239k1 do",
+        name_);
     return;
   }
   group_ = &*curve->group;
@@ -43,15 +46,15 @@ void GroupCall::judge(PointFault fault, const Input& input) noexcept {
       return;
     case PointFault::length:
       status = fail_with(GFJIT_ERROR_POINT,
-                         "%s has length %zu, but on %s a point that starts with 04 has %zu bytes, "
-                         "with 02 or 03 %zu, and with 00 one",
+                         "%s has length %zu, but a point on %s has %zu bytes (04, x and y), %zu "
+                         "bytes (02 or 03, and x) or one (00)",
                          name, slice.size, name_, group().points.encoded_bytes(false),
                          group().points.encoded_bytes(true));
       return;
     case PointFault::form:
-      status =
-          fail_with(GFJIT_ERROR_POINT, "%s starts with %02x, but a point with 00, 02, 03 or 04",
-                    name, bytes_in(slice)[0]);
+      status = fail_with(GFJIT_ERROR_POINT,
+                         "%s starts with %02x, but only the forms 00, 02, 03 and 04 are read", name,
+                         bytes_in(slice)[0]);
       return;
     case PointFault::range:
       return refuse("has a coordinate that is too large for the field");

@@ -13,7 +13,7 @@
 
 namespace gfjit::curve {
 
-inline Number bytes_in(gfjit_slice slice) {
+inline ByteSpan bytes_in(gfjit_slice slice) {
   return {static_cast<const std::uint8_t*>(slice.bytes), slice.size};
 }
 

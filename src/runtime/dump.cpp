@@ -133,7 +133,9 @@ std::string dump_text(const CompiledField& compiled) {
   fact("time", times_of(compiled));
   fact("search",
        compiled.decision.optimal ? "proved optimal under the cost model" : "not proved optimal");
-  fact("constant time", compiled.operations.is_constant_time() ? "yes" : "no");
+  const char* const leaks =
+      compiled.request.settings.is_for_curve ? "no, for elements of the field" : "no";
+  fact("constant time", compiled.operations.is_constant_time() ? "yes" : leaks);
   fact("target", jit::name_of(compiled.request.setting.target.isa));
   if (compiled.request.setting.target.isa != jit::Isa::portable) {
     fact("arithmetic", plan.recipe.variant.describe());

@@ -98,7 +98,7 @@ TEST_CASE("a line of curve that fails says why, and the rest go on") {
   const Outcome no_generator =
       run_gfjit({"curve", "31,a=1,b=1", "--effort", "estimate"}, "mul 1\n");
   CHECK((no_generator.status == 1 && no_generator.output.empty()));
-  CHECK(no_generator.errors.find("only a standard curve") != std::string::npos);
+  CHECK(no_generator.errors.find("has no points or keys") != std::string::npos);
 }
 
 TEST_CASE("plan and profile take a curve, and curve takes the profile") {

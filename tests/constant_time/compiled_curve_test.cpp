@@ -93,12 +93,8 @@ TEST_CASE("calls on secret scalars do not leak them, even without the option con
     CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.ecdh(k, point); }));
     for (const gfjit_sha hash : {GFJIT_SHA1, GFJIT_SHA256, GFJIT_SHA512})
       CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.sign(k, hash, message); }));
-    CHECK_FALSE(call_leaks(curve, [&](Bytes k) {
-      Bytes key(k.size());
-      std::size_t size = key.size();
-      detail::check(gfjit_key_generate(curve.get(), key.data(), &size, copy_secret, k.data()));
-      return key;
-    }));
+    CHECK_FALSE(
+        call_leaks(curve, [&](Bytes k) { return curve.generate_key(copy_secret, k.data()); }));
     if (budget > 0 && isa != GFJIT_ISA_PORTABLE)
       CHECK(call_leaks(curve, [&](const Bytes& k) { return curve.multiply_base_var(k); }));
   }

@@ -142,9 +142,12 @@ TEST_CASE("a bad key, hash or flag is refused with its cause") {
   }
   too_long.front() = 0;
   CHECK(curve.public_key(too_long) == generator);
-  CHECK(curve.sign(std::array<std::byte, 1>{std::byte{1}}, GFJIT_SHA1, "text") ==
-        curve.sign(one, GFJIT_SHA1, std::string("text")));
-  CHECK((gfjit_scalar_bytes(curve.get()) == 29 && curve.ecdh(one, generator).size() == 30));
+  const unsigned char with_zero[]{'a', 0, 'b'};  // NOLINT(modernize-avoid-c-arrays)
+  CHECK(curve.sign(std::array{std::byte{1}}, GFJIT_SHA1, with_zero) ==
+        curve.sign(gfjit_slice{"\1", 1}, GFJIT_SHA1, std::string_view("a\0b", 3)));
+  static_assert(!std::is_convertible_v<const char*, Curve::ByteView> &&
+                !std::is_convertible_v<decltype("text"), Curve::ByteView>);
+  CHECK((curve.scalar_bytes() == 29 && curve.ecdh(one, generator).size() == 30));
 
   const Octets signature = curve.sign(one, GFJIT_SHA256, one);
   const Octets outside = curve.add(generator, from_hex("02" + at_width("0", 60)));
@@ -176,10 +179,7 @@ TEST_CASE("a new key is the first draw that is in range, and a bad source is an 
       left.erase(left.begin());
       return 0;
     };
-    Octets key(21);
-    std::size_t size = key.size();
-    detail::check(gfjit_key_generate(curve.get(), key.data(), &size, source, &fills));
-    return key;
+    return curve.generate_key(source, &fills);
   };
   CHECK(key_from({0xff, 0, 0x20, 0x40}) == Octets(21, 1));
   CHECK(refusal_of([&] { return key_from({0xff}); }) == "7: the source of randomness failed");

@@ -40,7 +40,7 @@ TEST_CASE("multiples are right for points of every order, and for scalars 0, n a
     const OpenSslCurve peer(name);
     const Octets n = curve.order();
     REQUIRE(n == peer.order());
-    REQUIRE(gfjit_curve_cofactor(curve.get()) == BN_get_word(EC_GROUP_get0_cofactor(peer.group())));
+    REQUIRE(curve.cofactor() == BN_get_word(EC_GROUP_get0_cofactor(peer.group())));
     const Octets generator = peer.bytes_of(EC_GROUP_get0_generator(peer.group()));
     std::vector<Octets> scalars{{}, {0}, {1}, {2}, {3}, n, n, n, random_octets(rng, n.size() + 9)};
     --scalars[5].back();
@@ -147,7 +147,9 @@ TEST_CASE("a bad point or argument is refused with its cause, and nothing is wri
   CHECK(gfjit_scalar_bytes(own.get()) + gfjit_curve_cofactor(own.get()) +
             gfjit_scalar_bytes(nullptr) ==
         0);
-  CHECK(refusal_of([&] { return own.generate_key(); }).starts_with("1: only a standard curve"));
+  CHECK(refusal_of([&] {
+          return own.generate_key();
+        }).starts_with("1: 31,3,0,a=1,b=1 has no points or keys"));
 }
 
 TEST_CASE("one budget covers the field's tables and the points', and the dump shows the choices") {

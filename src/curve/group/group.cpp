@@ -41,7 +41,7 @@ Group::Group(const Parameters& parameters, const runtime::CompiledField& field,
   check_group(*this);
 }
 
-void Group::multiply(Point& product, const Multipliers& by, Number k,
+void Group::multiply(Point& product, const Multipliers& by, ByteSpan k,
                      const Point& p) const noexcept {
   if (points.is_finite(p) == 0) {
     product = {};
@@ -54,7 +54,7 @@ void Group::multiply(Point& product, const Multipliers& by, Number k,
 }
 
 // With the cofactor h and k = qh + r, kP = q(hP) + rP, and hP is in the subgroup.
-void Group::multiply_outside_subgroup(Point& product, const Multipliers& by, Number k,
+void Group::multiply_outside_subgroup(Point& product, const Multipliers& by, ByteSpan k,
                                       const Point& p) const noexcept {
   const Word remainder = k.empty() ? 0 : k.back() & (points.cofactor - 1);
   Point small_multiple{};
@@ -73,12 +73,12 @@ void Group::multiply_outside_subgroup(Point& product, const Multipliers& by, Num
   points.add(product, small_multiple, by.invert);
 }
 
-void Group::multiply_generator(Point& product, const Multipliers& by, Number k) const noexcept {
+void Group::multiply_generator(Point& product, const Multipliers& by, ByteSpan k) const noexcept {
   by.times_generator(product, scalars.reduce(k));
   by.to_affine(product);
 }
 
-void Group::multiply_both(Point& product, const Multipliers& by, Number k, Number l,
+void Group::multiply_both(Point& product, const Multipliers& by, ByteSpan k, ByteSpan l,
                           const Point& q) const noexcept {
   if (points.is_finite(q) != 0 && points.has_prime_order(q)) {
     by.times_both(product, scalars.reduce(k), scalars.reduce(l), q.data());

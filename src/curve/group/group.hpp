@@ -7,10 +7,9 @@
 
 #include "curve/group/multipliers.hpp"
 #include "curve/group/points.hpp"
+#include "curve/scalar/byte_span.hpp"
 
 namespace gfjit::curve {
-
-using Number = std::span<const std::uint8_t>;
 
 struct Forced {
   ForcedMethods constant = {};
@@ -25,10 +24,10 @@ class Group {
 
   // Each takes `constant` or `variable`. With the first, no branch or address depends on a number.
   // The points are public, and may be any on the curve.
-  void multiply(Point& product, const Multipliers& by, Number k, const Point& p) const noexcept;
-  void multiply_generator(Point& product, const Multipliers& by, Number k) const noexcept;
+  void multiply(Point& product, const Multipliers& by, ByteSpan k, const Point& p) const noexcept;
+  void multiply_generator(Point& product, const Multipliers& by, ByteSpan k) const noexcept;
   // kG + lQ
-  void multiply_both(Point& product, const Multipliers& by, Number k, Number l,
+  void multiply_both(Point& product, const Multipliers& by, ByteSpan k, ByteSpan l,
                      const Point& q) const noexcept;
 
   runtime::Annex annex;
@@ -45,7 +44,7 @@ class Group {
   const Multipliers variable;
 
  private:
-  void multiply_outside_subgroup(Point& product, const Multipliers& by, Number k,
+  void multiply_outside_subgroup(Point& product, const Multipliers& by, ByteSpan k,
                                  const Point& p) const noexcept;
 };
 

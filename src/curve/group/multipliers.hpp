@@ -18,9 +18,9 @@ struct ForcedMethods {
 // Points are affine and of order n, and products are extended. None of its calls uses the heap.
 class Multipliers {
  public:
-  // A bound on the frames of a call in constant time, and of a protocol around it. Emitted code's
-  // come on top.
-  static constexpr std::size_t stack_bytes = 20 << 10;
+  // A bound on the frames of a call in constant time, of a protocol around it, and of the registers
+  // that a signal saves below them. Emitted code's come on top.
+  static constexpr std::size_t stack_bytes = 24 << 10;
 
   struct Parts {
     const PointCode& code;

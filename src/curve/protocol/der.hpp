@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "curve/protocol/sha.hpp"
+#include "curve/scalar/byte_span.hpp"
 
 namespace gfjit::curve {
 

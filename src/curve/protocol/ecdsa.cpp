@@ -15,7 +15,7 @@ Integer scalar_of_x(const Group& group, const Multipliers& by, Point& extended) 
   by.to_affine(extended);
   std::array<std::uint8_t, most_coordinate_words * sizeof(Word)> x;
   group.points.write_x(x.data(), extended);
-  return group.scalars.reduce(Number(x.data(), group.points.coordinate_bytes()));
+  return group.scalars.reduce(ByteSpan(x.data(), group.points.coordinate_bytes()));
 }
 
 }  // namespace

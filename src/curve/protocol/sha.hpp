@@ -7,12 +7,12 @@
 #include <initializer_list>
 #include <span>
 
+#include "curve/scalar/byte_span.hpp"
+
 namespace gfjit::curve {
 
 enum class Sha : std::uint8_t { sha1, sha224, sha256, sha384, sha512 };
 inline constexpr std::array<std::size_t, 5> sha_digest_bytes{20, 28, 32, 48, 64};
-
-using ByteSpan = std::span<const std::uint8_t>;
 
 // A digest, or a tag.
 struct ShaOutput {
