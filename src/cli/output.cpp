@@ -10,7 +10,7 @@ namespace {
 
 // The stream's error flag is sticky, whichever call did the write that failed.
 void check_output() {
-  if (std::ferror(stdout) != 0) {
+  if (ferror_unlocked(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }
@@ -18,7 +18,7 @@ void check_output() {
 }  // namespace
 
 void write_output(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  fwrite_unlocked(text.data(), 1, text.size(), stdout);
   check_output();
 }
 

@@ -1,4 +1,4 @@
-// Buffered standard output. A write that fails throws std::system_error.
+// Buffered standard output, for one thread. A write that fails throws std::system_error.
 #pragma once
 
 #include <string_view>
