@@ -117,3 +117,19 @@ if(GFJIT_BUILD_TESTS)
   set_tests_properties("${name}" PROPERTIES PASS_REGULAR_EXPRESSION "Figure 5.*Table 3.*m = 31"
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
 endif()
+
+if(GFJIT_CURVES AND TARGET peers::flint AND TARGET peers::pari AND TARGET peers::ntl)
+  set(peer_sources oef_flint.cpp oef_ntl.cpp oef_pari.cpp)
+  add_executable(oef oef.cpp oef_paper.cpp ${peer_sources})
+  gfjit_configure_target(oef)
+  # The peers' headers clash. Their loops get the full optimisation, and the program less.
+  set_source_files_properties(${peer_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  gfjit_optimise_lightly(oef)
+  target_link_libraries(oef PRIVATE
+    bench_common gfjit::gfjit gfjit_cli gfjit_curve peers::flint peers::pari peers::ntl)
+  set(name "bench: extension fields agree with FLINT, PARI and NTL, and every table is made")
+  add_test(NAME "${name}" COMMAND oef --seconds 0 --effort estimate --paper)
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "FLINT.*PARI.*NTL.*Table 2.*Table 3.*Projective kP")
+endif()

@@ -47,6 +47,10 @@ void gfjit_peer_multiply_many(void* field, uint64_t* x, const uint64_t* c, uint6
 /* x[i] = 1/x[i], as one batch. It ignores c. */
 void gfjit_peer_invert_many(void* field, uint64_t* x, const uint64_t* c, uint64_t steps);
 
+/* GF(p)[x] / (x^m - w), for bench/oef, where an element is its m coefficients. It stands in for
+ * gfjit_peer_open, beside gfjit_peer_run, gfjit_peer_multiply and gfjit_peer_close. */
+void* gfjit_peer_oef_open(uint64_t p, uint32_t m, uint64_t w);
+
 /* A multiset hash, for bench/multiset. A peer that has one needs only these five. */
 
 /* An empty multiset, with any tables that it needs. `curve` is "GLS254" or a SEC name, and `hash`

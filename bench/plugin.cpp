@@ -41,6 +41,15 @@ std::optional<PeerField> Plugin::open(const field::Polynomial& modulus) const {
   return PeerField{library_, {handle, GFJIT_FIND(library_, gfjit_peer_close)}};
 }
 
+std::optional<PeerField> Plugin::open_oef(std::uint64_t p, int m, std::uint64_t w) const {
+  void* const handle =
+      GFJIT_FIND(library_, gfjit_peer_oef_open)(p, static_cast<std::uint32_t>(m), w);
+  if (handle == nullptr) return std::nullopt;
+  for (const char* needed : {"gfjit_peer_run", "gfjit_peer_multiply"})
+    loaded(dlsym(library_, needed));
+  return PeerField{library_, {handle, GFJIT_FIND(library_, gfjit_peer_close)}};
+}
+
 std::vector<std::uint8_t> PeerMultiset::digest() const {
   std::vector<std::uint8_t> bytes(72);
   bytes.resize(write_digest(handle.get(), bytes.data()));

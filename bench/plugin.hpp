@@ -38,6 +38,7 @@ class Plugin {
 
   // These give nothing if the peer declines, and throw if it lacks a function.
   [[nodiscard]] std::optional<PeerField> open(const field::Polynomial& modulus) const;
+  [[nodiscard]] std::optional<PeerField> open_oef(std::uint64_t p, int m, std::uint64_t w) const;
   [[nodiscard]] std::optional<PeerMultiset> open_multiset(const std::string& curve,
                                                           const std::string& hash) const;
 

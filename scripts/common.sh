@@ -8,7 +8,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_packages=(cmake ninja-build g++ 'pkg-config|pkgconf' libasmjit-dev 'libhugetlbfs-dev?'
   libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev)
 test_packages=('libcatch2-dev|catch2' libntl-dev openssl qemu-user graphviz libzydis-dev
-  libsimde-dev libsodium-dev 'valgrind?')
+  libsimde-dev libsodium-dev libflint-dev libpari-dev 'valgrind?')
 lint_packages=(clang-format 'clang-tidy-22?' clang-tidy shellcheck)
 
 say() { printf '==> %s\n' "$*" >&2; }

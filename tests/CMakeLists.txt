@@ -28,7 +28,7 @@ endfunction()
 find_path(ZYDIS_INCLUDE_DIR Zydis/Disassembler.h)
 find_library(ZYDIS_LIBRARY Zydis)
 
-foreach(folder search field emulator jit profile runtime cli constant_time)
+foreach(folder search field emulator jit profile runtime oef cli constant_time)
   add_subdirectory(${folder})
 endforeach()
 if(GFJIT_CURVES)

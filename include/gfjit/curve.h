@@ -1,4 +1,5 @@
 /* Binary elliptic curves, y^2 + xy = x^3 + ax^2 + b: points, ECDH, ECDSA and a multiset hash.
+ * Also short Weierstrass curves over optimal extension fields.
  *
  * The rules in gfjit.h hold here too, and:
  * - A curve is immutable after init, can be shared, and must outlive its multisets.
@@ -130,6 +131,37 @@ GFJIT_API gfjit_status gfjit_ecdsa_sign(const gfjit_curve* curve, void* out, siz
 GFJIT_API gfjit_status gfjit_ecdsa_verify(const gfjit_curve* curve, gfjit_slice signature,
                                           gfjit_slice public_key, uint32_t hash,
                                           gfjit_slice message, uint32_t flags);
+
+/* A curve y^2 = x^3 + ax + b over GF(p^m). It is for study: index calculus weakens such curves, and
+ * no call is constant time. It is immutable, can be shared, and its field must outlive it.
+ *
+ * A point is 2m + 1 words: x, y and then 1, or all zeros for infinity. Each one given is checked.
+ * `out` may be an input, and a failure leaves it untouched. */
+typedef struct gfjit_oef_curve gfjit_oef_curve;
+
+/* Those in which a point is multiplied. Results are the same in both. */
+typedef enum gfjit_coordinates {
+  GFJIT_COORDINATES_BEST = 0, /* by the field's ratio of inversion to multiplication */
+  GFJIT_COORDINATES_AFFINE = 1,
+  GFJIT_COORDINATES_PROJECTIVE = 2
+} gfjit_coordinates;
+
+/* `coordinates` is a gfjit_coordinates. The caller owns *curve until gfjit_oef_curve_free; on
+ * failure *curve is null. */
+GFJIT_API gfjit_status gfjit_oef_curve_init(gfjit_oef_curve** curve, const gfjit_field* field,
+                                            const uint64_t* a, const uint64_t* b,
+                                            uint32_t coordinates);
+/* Null is ignored. */
+GFJIT_API void gfjit_oef_curve_free(gfjit_oef_curve* curve);
+/* Those in use, or GFJIT_COORDINATES_BEST for a null curve. */
+GFJIT_API gfjit_coordinates gfjit_oef_curve_coordinates(const gfjit_oef_curve* curve);
+
+GFJIT_API gfjit_status gfjit_oef_point_check(const gfjit_oef_curve* curve, const uint64_t* p);
+GFJIT_API gfjit_status gfjit_oef_point_add_var(const gfjit_oef_curve* curve, uint64_t* out,
+                                               const uint64_t* p, const uint64_t* q);
+/* k is a big-endian number of any length. */
+GFJIT_API gfjit_status gfjit_oef_point_multiply_var(const gfjit_oef_curve* curve, uint64_t* out,
+                                                    gfjit_slice k, const uint64_t* p);
 
 /* The Elliptic Curve Multiset Hash of a collection of byte strings. Each has a multiplicity of
  * either sign, and their order does not matter. */

@@ -25,6 +25,10 @@ template <>
 struct Owned<gfjit_multiset> {
   void operator()(gfjit_multiset* set) const noexcept { gfjit_multiset_free(set); }
 };
+template <>
+struct Owned<gfjit_oef_curve> {
+  void operator()(gfjit_oef_curve* curve) const noexcept { gfjit_oef_curve_free(curve); }
+};
 
 }  // namespace detail
 
@@ -153,6 +157,53 @@ class Curve {
   }
 
   detail::Owner<gfjit_curve> curve_;
+};
+
+// As gfjit_oef_curve. Move-only. The field of its coefficients must outlive it.
+class OefCurve {
+ public:
+  using Point = std::vector<std::uint64_t>;
+
+  OefCurve(const Element& a, const Element& b,
+           gfjit_coordinates coordinates = GFJIT_COORDINATES_BEST)
+      : field_(a.field()) {
+    field_.require_same(b.field());
+    curve_ = detail::own(gfjit_oef_curve_init, field_.get(), a.data(), b.data(), coordinates);
+  }
+
+  [[nodiscard]] gfjit_coordinates coordinates() const noexcept {
+    return gfjit_oef_curve_coordinates(get());
+  }
+  [[nodiscard]] Point infinity() const { return Point(2 * field_.words() + 1); }
+  [[nodiscard]] Point point(const Element& x, const Element& y) const {
+    field_.require_same(x.field());
+    field_.require_same(y.field());
+    Point made = infinity();
+    *std::copy_n(y.data(), field_.words(), std::copy_n(x.data(), field_.words(), made.begin())) = 1;
+    detail::check(gfjit_oef_point_check(get(), made.data()));
+    return made;
+  }
+  [[nodiscard]] Point add_var(const Point& p, const Point& q) const {
+    Point sum = infinity();
+    detail::check(gfjit_oef_point_add_var(get(), sum.data(), words_of(p), words_of(q)));
+    return sum;
+  }
+  [[nodiscard]] Point multiply_var(Curve::ByteView k, const Point& p) const {
+    Point product = infinity();
+    detail::check(gfjit_oef_point_multiply_var(get(), product.data(), k, words_of(p)));
+    return product;
+  }
+
+  [[nodiscard]] const gfjit_oef_curve* get() const noexcept { return curve_.get(); }
+
+ private:
+  [[nodiscard]] const std::uint64_t* words_of(const Point& p) const {
+    detail::require(p.size() == 2 * field_.words() + 1, "a point has 2m + 1 words");
+    return p.data();
+  }
+
+  FieldView field_;
+  detail::Owner<gfjit_oef_curve> curve_;
 };
 
 // Move-only. Its curve must outlive it.

@@ -49,14 +49,14 @@ class FieldView {
   std::size_t words_;
 };
 
-// Always reduced. Up to degree 576 it uses no heap.
+// Always reduced. Up to nine words it uses no heap.
 class Element {
  public:
   // Zero.
   explicit Element(FieldView field) : field_(field) {
     if (field.words() > local_.size()) heap_.resize(field.words());
   }
-  // Bit i stands for x^i.
+  // Bit i stands for x^i. In GF(p^m) it is the constant coefficient.
   Element(FieldView field, std::uint64_t bits) : Element(field) {
     *raw() = bits;
     require_reduced();
@@ -90,7 +90,20 @@ class Element {
     return element;
   }
 
+  static Element from_decimal(FieldView field, std::string_view text) {
+    Element element(field);
+    detail::check(gfjit_from_decimal(field.get(), element.raw(), text.data(), text.size()));
+    return element;
+  }
+
+  [[nodiscard]] std::string to_decimal() const {
+    std::string text(GFJIT_DECIMAL_BYTES * field_.words(), '\0');
+    detail::check(gfjit_to_decimal(handle(), text.data(), text.size(), data()));
+    text.resize(text.find('\0'));
+    return text;
+  }
   [[nodiscard]] std::vector<std::uint8_t> to_bytes(gfjit_order order) const {
+    require_binary("a string of bytes is only for binary fields");
     std::vector<std::uint8_t> bytes(gfjit_bytes(handle()));
     detail::check(gfjit_to_bytes(handle(), bytes.data(), bytes.size(), data(), order));
     return bytes;
@@ -110,21 +123,23 @@ class Element {
   }
 
   Element& operator+=(const Element& other) { return combine(gfjit_add_fn(handle()), other); }
-  Element& operator-=(const Element& other) { return *this += other; }
+  Element& operator-=(const Element& other) { return combine(gfjit_subtract_fn(handle()), other); }
   Element& operator*=(const Element& other) { return combine(gfjit_multiply_fn(handle()), other); }
   // a / 0 = 0.
   Element& operator/=(const Element& other) { return *this *= other.inverse(); }
   friend Element operator+(const Element& a, const Element& b) {
     return a.combined(gfjit_add_fn(a.handle()), b);
   }
-  friend Element operator-(const Element& a, const Element& b) { return a + b; }
-  friend Element operator-(const Element& a) { return a; }
+  friend Element operator-(const Element& a, const Element& b) {
+    return a.combined(gfjit_subtract_fn(a.handle()), b);
+  }
+  friend Element operator-(const Element& a) { return a.mapped(gfjit_negate_fn(a.handle())); }
   friend Element operator*(const Element& a, const Element& b) {
     return a.combined(gfjit_multiply_fn(a.handle()), b);
   }
   friend Element operator/(const Element& a, const Element& b) { return a * b.inverse(); }
   // These read every word, whatever they find.
-  friend bool operator==(const Element& a, const Element& b) { return (a + b).is_zero(); }
+  friend bool operator==(const Element& a, const Element& b) { return (a - b).is_zero(); }
   friend bool operator!=(const Element& a, const Element& b) { return !(a == b); }
   [[nodiscard]] bool is_zero() const noexcept {
     std::uint64_t any = 0;
@@ -135,8 +150,12 @@ class Element {
   // As the C functions of like names.
   [[nodiscard]] Element inverse() const { return mapped(gfjit_invert_fn(handle())); }
   [[nodiscard]] Element square() const { return mapped(gfjit_square_fn(handle())); }
-  [[nodiscard]] Element sqrt() const { return mapped(gfjit_sqrt_fn(handle())); }
+  [[nodiscard]] Element sqrt() const {
+    require_binary("the square root is only for binary fields");
+    return mapped(gfjit_sqrt_fn(handle()));
+  }
   [[nodiscard]] Element half_trace() const {
+    require_binary("the half-trace is only for binary fields");
     detail::require(gfjit_half_trace_fn(handle()) != nullptr,
                     "a field of even degree has no half-trace");
     return mapped(gfjit_half_trace_fn(handle()));
@@ -161,10 +180,11 @@ class Element {
     gfjit_frobenius(handle(), result.raw(), data(), k);
     return result;
   }
+  [[nodiscard]] std::uint64_t norm() const noexcept { return gfjit_norm(handle(), data()); }
   [[nodiscard]] int trace() const noexcept { return gfjit_trace(handle(), data()); }
   // A root of x^2 + x = *this, if there is one.
   [[nodiscard]] std::optional<Element> solve_quadratic() const {
-    if (trace() != 0) return std::nullopt;
+    if (trace() > 0) return std::nullopt;
     Element root(field_);
     detail::check(gfjit_solve_quadratic(handle(), root.raw(), data()));
     return root;
@@ -177,7 +197,12 @@ class Element {
   std::uint64_t* raw() noexcept { return heap_.empty() ? local_.data() : heap_.data(); }
   void require_reduced() const {
     detail::require(gfjit_check_many(handle(), nullptr, data(), 1) == GFJIT_OK,
-                    "the element is not reduced: its degree is too high");
+                    gfjit_characteristic(handle()) == 2
+                        ? "the element is not reduced: its degree is too high"
+                        : "the element is not reduced: a coefficient is not below p");
+  }
+  void require_binary(const char* fault) const {
+    detail::require(gfjit_characteristic(handle()) == 2, fault);
   }
   Element& combine(gfjit_binary_fn kernel, const Element& other) {
     field_.require_same(other.field_);
@@ -233,6 +258,17 @@ struct ArrayCalls<std::uint64_t> {
   }
 };
 
+inline gfjit_status multiply_add_u32(const gfjit_field* field, void* out, const void* a,
+                                     const std::uint64_t* c, const void* b, std::size_t count) {
+  using Digit = std::uint32_t;
+  std::array<Digit, 64> factor;  // the coefficients of the highest degree
+  std::transform(c, c + gfjit_words(field), factor.begin(),
+                 [](std::uint64_t word) { return static_cast<Digit>(word); });
+  return gfjit_multiply_add_element_many_u32(field, static_cast<Digit*>(out),
+                                             static_cast<const Digit*>(a), factor.data(),
+                                             static_cast<const Digit*>(b), count);
+}
+
 #define GFJIT_NARROW_CALLS(bits)                                                                  \
   template <>                                                                                     \
   struct ArrayCalls<std::uint##bits##_t> {                                                        \
@@ -243,6 +279,7 @@ struct ArrayCalls<std::uint64_t> {
     static constexpr auto dot = gfjit_dot_u##bits;                                                \
     static gfjit_status multiply_add(const gfjit_field* field, Digit* out, const Digit* a,        \
                                      const std::uint64_t* c, const Digit* b, std::size_t count) { \
+      if constexpr ((bits) == 32) return multiply_add_u32(field, out, a, c, b, count);            \
       return gfjit_multiply_add_many_u##bits(field, out, a, static_cast<Digit>(*c), b, count);    \
     }                                                                                             \
   }
@@ -272,8 +309,8 @@ inline constexpr bool lends_digits<const Span<Digit>&> = false;
 }  // namespace detail
 
 // Packed elements in the caller's memory. A digit is a std::uint64_t, or an unsigned integer of 8,
-// 16 or 32 bits that holds a whole element; it may be const. Like the C calls, the operations do
-// not check that the elements are reduced.
+// 16 or 32 bits that holds a whole element, or in GF(p^m) of 32 bits for a coefficient; it may be
+// const. Like the C calls, the operations do not check that the elements are reduced.
 template <class Digit>
 class Span {
   using Plain = std::remove_const_t<Digit>;
@@ -342,7 +379,9 @@ class Span {
  private:
   Element element_at(const Plain* digits) const {
     if constexpr (sizeof(Digit) < sizeof(std::uint64_t)) {
-      return {field_, *digits};
+      std::array<std::uint64_t, 64> words;
+      std::copy_n(digits, field_.words(), words.begin());
+      return Element::from_words(field_, words.data());
     } else {
       return Element::from_words(field_, digits);
     }

@@ -7,6 +7,8 @@
  *   working in a forked child. Different fields may be made and freed concurrently.
  * - An element of GF(2^m) is gfjit_words() 64-bit words, low word first; bit i stands for x^i.
  *   In the quadratic extension, the words of a + bu are those of a, then those of b.
+ * - An element of GF(p^m), for an odd prime p, is m words: its coefficients, constant first, each
+ *   below p. There a call that is marked "binary" gives GFJIT_ERROR_ARGUMENT, or a null pointer.
  */
 #ifndef GFJIT_GFJIT_H
 #define GFJIT_GFJIT_H
@@ -25,8 +27,8 @@ typedef enum gfjit_status {
   GFJIT_OK = 0,
   GFJIT_ERROR_ARGUMENT = 1, /* a null pointer, an unreduced element, or an option with no meaning */
   GFJIT_ERROR_SYNTAX = 2,   /* the text names no field or curve, or is not hex */
-  GFJIT_ERROR_DEGREE = 3,   /* the degree is outside 2 to 4096, or even for a curve */
-  GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus has a factor */
+  GFJIT_ERROR_DEGREE = 3,   /* the degree or p is out of range, or the degree even for a curve */
+  GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus, or p, has a factor */
   GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
   GFJIT_ERROR_INTERNAL = 6,   /* a fault in gfjit; please report it */
   GFJIT_ERROR_RANDOM = 7,     /* the source of randomness failed, or gave only zeros */
@@ -106,7 +108,8 @@ typedef struct gfjit_options {
 typedef struct gfjit_field gfjit_field;
 
 /* Plans and compiles the field that `name` spells, such as "x^233 + x^74 + 1", "233,74,0", "0x11b",
- * "128" or "B-233". The caller owns *field until gfjit_free; on failure *field is null. */
+ * "128", "B-233" or "p=2^31-1,m=6,w=7". The caller owns *field until gfjit_free; on failure *field
+ * is null. */
 GFJIT_API gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_bytes);
 GFJIT_API gfjit_status gfjit_init_with(gfjit_field** field, const char* name,
                                        const gfjit_options* options);
@@ -127,7 +130,8 @@ typedef struct gfjit_step {
 #define GFJIT_MAX_STEPS 128
 
 /* As gfjit_init_with, on the caller's own Itoh-Tsujii chain. The sums rise to the degree less one,
- * and each adds two of the values before it, 1 included. `steps` may be null if `count` is 0. */
+ * and each adds two of the values before it, 1 included. `steps` may be null if `count` is 0.
+ * In GF(p^m) the powers are of p, and methods mean nothing. */
 GFJIT_API gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
                                              const gfjit_options* options, const gfjit_step* steps,
                                              size_t count);
@@ -136,9 +140,11 @@ GFJIT_API gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* na
 GFJIT_API void gfjit_free(gfjit_field* field);
 
 /* Facts about a field. Each gives zero for a null field. */
-GFJIT_API size_t gfjit_degree(const gfjit_field* field); /* over GF(2) */
+GFJIT_API size_t gfjit_degree(const gfjit_field* field);           /* over GF(2), or GF(p) */
+GFJIT_API uint64_t gfjit_characteristic(const gfjit_field* field); /* 2, or p */
 GFJIT_API size_t gfjit_words(const gfjit_field* field);
-GFJIT_API size_t gfjit_bytes(const gfjit_field* field); /* of an element, as a string of bytes */
+GFJIT_API size_t
+gfjit_bytes(const gfjit_field* field); /* of an element as bytes; 0 unless binary */
 GFJIT_API gfjit_isa gfjit_isa_in_use(const gfjit_field* field);
 /* Whether no branch or address in the field's kernels depends on an element. It is always so with
  * the option constant_time, and often without. Only the option hides the exponent of a power. */
@@ -158,12 +164,14 @@ typedef uint64_t (*gfjit_binary_u64_fn)(uint64_t a, uint64_t b);
 
 /* Each pointer is the same until gfjit_free, and is null for a null field. */
 GFJIT_API gfjit_binary_fn gfjit_add_fn(const gfjit_field* field);
+GFJIT_API gfjit_binary_fn gfjit_subtract_fn(const gfjit_field* field);
+GFJIT_API gfjit_unary_fn gfjit_negate_fn(const gfjit_field* field);
 GFJIT_API gfjit_binary_fn gfjit_multiply_fn(const gfjit_field* field);
 GFJIT_API gfjit_unary_fn gfjit_square_fn(const gfjit_field* field);
-GFJIT_API gfjit_unary_fn gfjit_sqrt_fn(const gfjit_field* field);
+GFJIT_API gfjit_unary_fn gfjit_sqrt_fn(const gfjit_field* field); /* binary */
 /* out = 1/a, with 1/0 = 0. */
 GFJIT_API gfjit_unary_fn gfjit_invert_fn(const gfjit_field* field);
-/* out = the sum of a^(4^i) for i up to (m - 1) / 2. Null for an even degree. */
+/* Binary. out = the sum of a^(4^i) for i up to (m - 1) / 2. Null for an even degree. */
 GFJIT_API gfjit_unary_fn gfjit_half_trace_fn(const gfjit_field* field);
 /* Null unless an element is one word. */
 GFJIT_API gfjit_binary_u64_fn gfjit_multiply_u64_fn(const gfjit_field* field);
@@ -176,17 +184,19 @@ GFJIT_API void gfjit_divide(const gfjit_field* field, uint64_t* out, const uint6
  * words. With the option constant_time, nothing depends on it but for its number of words. */
 GFJIT_API void gfjit_power(const gfjit_field* field, uint64_t* out, const uint64_t* a,
                            const uint64_t* exponent, size_t exponent_words);
-/* out = a^(2^k), for k of either sign. The time depends on k. */
+/* out = a^(2^k), or a^(p^k), for k of either sign. The time depends on k. */
 GFJIT_API void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const uint64_t* a,
                                int64_t k);
-/* To GF(2): 0 or 1. */
+/* To GF(2): 0 or 1. Over an odd prime it fails, and gives -1. */
 GFJIT_API int gfjit_trace(const gfjit_field* field, const uint64_t* a);
+/* To GF(2), or GF(p). */
+GFJIT_API uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a);
 
 /* Checked calls refuse an unreduced element. Success uses no heap, and failure leaves the output
  * untouched. In constant time they reveal only whether they failed. */
 
-/* A root of x^2 + x = c; the other is out + 1. It is the half-trace for an odd degree, and else the
- * root whose lowest bit is 0. GFJIT_ERROR_NO_ROOT if c has trace 1. */
+/* Binary. A root of x^2 + x = c; the other is out + 1. It is the half-trace for an odd degree, and
+ * else the root whose lowest bit is 0. GFJIT_ERROR_NO_ROOT if c has trace 1. */
 GFJIT_API gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out,
                                              const uint64_t* c);
 
@@ -197,7 +207,7 @@ typedef enum gfjit_order {
   GFJIT_ORDER_GHASH = 2          /* x^0 is the top bit of the first byte */
 } gfjit_order;
 
-/* `size` must be gfjit_bytes(), and `order` is a gfjit_order. */
+/* These four are binary. `size` must be gfjit_bytes(), and `order` is a gfjit_order. */
 GFJIT_API gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const void* bytes,
                                         size_t size, uint32_t order);
 GFJIT_API gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size,
@@ -209,6 +219,15 @@ GFJIT_API gfjit_status gfjit_from_hex(const gfjit_field* field, uint64_t* out, c
 /* Writes 2 gfjit_bytes() lower-case digits and a terminator, for which `size` must have room. */
 GFJIT_API gfjit_status gfjit_to_hex(const gfjit_field* field, char* text, size_t size,
                                     const uint64_t* a);
+
+/* These two are for GF(p^m) alone, and are never constant time. The text is the m coefficients in
+ * decimal, constant first, joined by commas. It needs no terminator. */
+GFJIT_API gfjit_status gfjit_from_decimal(const gfjit_field* field, uint64_t* out, const char* text,
+                                          size_t size);
+/* With a terminator. `size` must be at least GFJIT_DECIMAL_BYTES for each coefficient. */
+#define GFJIT_DECIMAL_BYTES 21
+GFJIT_API gfjit_status gfjit_to_decimal(const gfjit_field* field, char* text, size_t size,
+                                        const uint64_t* a);
 
 /* Arrays are `count` elements, one right after another. They may be null if `count` is 0. */
 
@@ -232,7 +251,9 @@ GFJIT_API gfjit_status gfjit_check_many(const gfjit_field* field, size_t* index,
 
 /* The same on arrays of narrower integers, which need only their own alignment. Each fails, and
  * does nothing, if the field is null, a quadratic extension, or too large for the integers. Beyond
- * that they are as raw as the calls above: only gfjit_check_many looks at the arrays. */
+ * that they are as raw as the calls above: only gfjit_check_many looks at the arrays. In GF(p^m),
+ * with p below 2^32, an element is m integers of 32 bits, and a `c` of one integer lies in GF(p).
+ */
 GFJIT_API gfjit_status gfjit_invert_many_u8(const gfjit_field* field, uint8_t* out,
                                             const uint8_t* a, size_t count);
 GFJIT_API gfjit_status gfjit_multiply_many_u8(const gfjit_field* field, uint8_t* out,
@@ -264,14 +285,18 @@ GFJIT_API gfjit_status gfjit_multiply_many_u32(const gfjit_field* field, uint32_
 GFJIT_API gfjit_status gfjit_multiply_add_many_u32(const gfjit_field* field, uint32_t* out,
                                                    const uint32_t* a, uint32_t c, const uint32_t* b,
                                                    size_t count);
+/* The same for any element c, which may lie anywhere. */
+GFJIT_API gfjit_status gfjit_multiply_add_element_many_u32(const gfjit_field* field, uint32_t* out,
+                                                           const uint32_t* a, const uint32_t* c,
+                                                           const uint32_t* b, size_t count);
 GFJIT_API gfjit_status gfjit_dot_u32(const gfjit_field* field, uint32_t* out, const uint32_t* a,
                                      const uint32_t* b, size_t count);
 GFJIT_API gfjit_status gfjit_check_many_u32(const gfjit_field* field, size_t* index,
                                             const uint32_t* a, size_t count);
 
-/* A GF(2)-linear map on a field's elements. It is immutable, and can be shared. It has a budget of
- * its own, and otherwise the options of its field, which must outlive it. The caller owns *map
- * until gfjit_map_free; on failure *map is null. */
+/* A GF(2)-linear map on a binary field's elements. It is immutable, and can be shared. It has a
+ * budget of its own, and otherwise the options of its field, which must outlive it. The caller owns
+ * *map until gfjit_map_free; on failure *map is null. */
 typedef struct gfjit_map gfjit_map;
 
 /* `images` is an array of gfjit_degree() elements: those of 1, x, x^2 and so on, and in the
@@ -297,10 +322,10 @@ GFJIT_API bool gfjit_map_is_constant_time(const gfjit_map* map);
  * It runs on the calling thread, and must not leave by longjmp or pthread_exit. */
 typedef int (*gfjit_random_fn)(void* bytes, size_t size, void* context);
 
-/* out = 1/a, with 1/0 = 0, as r * 1/(a * r) for a fresh random r, so that table lookups reveal only
- * whether a is zero. `context` is passed to `random`; either may be null, and a null `random` means
- * getrandom. `out` is `a` or is disjoint from it. An unreduced `a` is an error. Success uses no
- * heap, and failure leaves `out` untouched. */
+/* Binary. out = 1/a, with 1/0 = 0, as r * 1/(a * r) for a fresh random r, so that table lookups
+ * reveal only whether a is zero. `context` is passed to `random`; either may be null, and a null
+ * `random` means getrandom. `out` is `a` or is disjoint from it. An unreduced `a` is an error.
+ * Success uses no heap, and failure leaves `out` untouched. */
 GFJIT_API gfjit_status gfjit_invert_blinded(const gfjit_field* field, uint64_t* out,
                                             const uint64_t* a, gfjit_random_fn random,
                                             void* context);
@@ -370,10 +395,10 @@ typedef struct gfjit_tradeoff {
  * longjmp or pthread_exit. */
 typedef int (*gfjit_progress_fn)(const char* stage, size_t done, size_t total, void* context);
 
-/* The frontier within the field's budget and options, but for its price and time limit. This takes
- * seconds, unless the field's effort is GFJIT_EFFORT_ESTIMATE. `progress` and `context` may be
- * null. The caller owns *frontier until gfjit_frontier_free, and may free the field first; on
- * failure *frontier is null. */
+/* Binary. The frontier within the field's budget and options, but for its price and time limit.
+ * This takes seconds, unless the field's effort is GFJIT_EFFORT_ESTIMATE. `progress` and `context`
+ * may be null. The caller owns *frontier until gfjit_frontier_free, and may free the field first;
+ * on failure *frontier is null. */
 GFJIT_API gfjit_status gfjit_frontier_init(gfjit_frontier** frontier, const gfjit_field* field,
                                            gfjit_progress_fn progress, void* context);
 /* Null is ignored. */

@@ -98,12 +98,17 @@ class Field {
   }
 
   [[nodiscard]] std::size_t degree() const noexcept { return gfjit_degree(get()); }
+  [[nodiscard]] std::uint64_t characteristic() const noexcept {
+    return gfjit_characteristic(get());
+  }
   [[nodiscard]] std::size_t words() const noexcept { return gfjit_words(get()); }
   [[nodiscard]] bool is_constant_time() const noexcept { return gfjit_is_constant_time(get()); }
 
   // The pointers die with the field, so a temporary gives none. element.hpp has the other
   // operations.
   [[nodiscard]] gfjit_binary_fn add_fn() const& noexcept { return gfjit_add_fn(get()); }
+  [[nodiscard]] gfjit_binary_fn subtract_fn() const& noexcept { return gfjit_subtract_fn(get()); }
+  [[nodiscard]] gfjit_unary_fn negate_fn() const& noexcept { return gfjit_negate_fn(get()); }
   [[nodiscard]] gfjit_binary_fn multiply_fn() const& noexcept { return gfjit_multiply_fn(get()); }
   [[nodiscard]] gfjit_unary_fn square_fn() const& noexcept { return gfjit_square_fn(get()); }
   [[nodiscard]] gfjit_unary_fn sqrt_fn() const& noexcept { return gfjit_sqrt_fn(get()); }
@@ -118,6 +123,8 @@ class Field {
     return gfjit_invert_u64_fn(get());
   }
   void add_fn() const&& = delete;
+  void subtract_fn() const&& = delete;
+  void negate_fn() const&& = delete;
   void multiply_fn() const&& = delete;
   void square_fn() const&& = delete;
   void sqrt_fn() const&& = delete;

@@ -7,7 +7,7 @@ gfjit_add_module(cli hex.cpp line_reader.cpp output.cpp plot.cpp plot_axis.cpp s
 target_link_libraries(gfjit_cli PUBLIC CLI11::CLI11 spdlog::spdlog PRIVATE gfjit_field)
 
 add_executable(gfjit_command main.cpp chain.cpp decimal.cpp eval.cpp field_request.cpp files.cpp
-  operations.cpp pareto.cpp plan.cpp profile.cpp search.cpp status_line.cpp)
+  oef.cpp operations.cpp pareto.cpp plan.cpp profile.cpp search.cpp status_line.cpp)
 if(GFJIT_CURVES)
   target_sources(gfjit_command PRIVATE curve.cpp)
   target_compile_definitions(gfjit_command PRIVATE GFJIT_HAVE_CURVES)

@@ -67,6 +67,22 @@ struct SearchRequest {
 };
 void run_search(const SearchRequest& request);
 
+struct OefFindRequest {
+  std::uint32_t bits = 0;
+  std::uint32_t least_order_bits = 130;
+  std::uint32_t most_order_bits = 256;
+  std::uint32_t types = 0;
+  std::uint64_t limit = 0;                  // 0: none
+  gfjit_format format = GFJIT_FORMAT_TEXT;  // or JSON
+};
+void run_oef_find(const OefFindRequest& request);
+
+struct OefCountRequest {
+  std::uint32_t bits = 0;
+  gfjit_format format = GFJIT_FORMAT_TEXT;  // or JSON
+};
+void run_oef_count(const OefCountRequest& request);
+
 struct EvalRequest {
   FieldRequest field;
   std::vector<std::string> operation;  // its name, then its operands; empty: read standard input

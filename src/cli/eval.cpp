@@ -1,4 +1,4 @@
-// gfjit eval: field operations on hex operands, from the command line or one a line from stdin.
+// gfjit eval: field operations, from the command line or one a line from stdin.
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -17,17 +17,22 @@ struct Operands {
   const Field& field;
   bool is_quadratic;
   Words words;
-  Element a = Element::from_hex(field, words[0]);
+  Element a = element(0);
+
+  [[nodiscard]] bool is_binary() const { return field.characteristic() == 2; }
+  [[nodiscard]] Element element(std::size_t i) const {
+    return is_binary() ? Element::from_hex(field, words[i])
+                       : Element::from_decimal(field, words[i]);
+  }
 
   [[nodiscard]] Element b() const {
     try {
-      return Element::from_hex(field, words[1]);
+      return element(1);
     } catch (const Error& error) {
       throw std::invalid_argument(std::string("in B, ") + error.what());
     }
   }
   [[nodiscard]] std::int64_t degree() const { return static_cast<std::int64_t>(field.degree()); }
-  [[nodiscard]] Element bit(bool is_set) const { return {field, is_set ? 1U : 0U}; }
 };
 
 Element solve(const Operands& given) {
@@ -38,7 +43,13 @@ Element solve(const Operands& given) {
 // To the field below.
 Element norm(const Operands& given) {
   return given.is_quadratic ? given.a * given.a.frobenius(given.degree() / 2)
-                            : given.bit(!given.a.is_zero());
+                            : Element(given.field, given.a.norm());
+}
+
+Element trace(const Operands& given) {
+  const int bit = given.a.trace();
+  if (bit < 0) throw std::invalid_argument(gfjit_error_message());
+  return {given.field, static_cast<std::uint64_t>(bit)};
 }
 
 struct Operation {
@@ -48,6 +59,8 @@ struct Operation {
 
 constexpr std::array operations = {
     Operation{"add A B", [](const Operands& given) { return given.a + given.b(); }},
+    Operation{"sub A B", [](const Operands& given) { return given.a - given.b(); }},
+    Operation{"neg A", [](const Operands& given) { return -given.a; }},
     Operation{"mul A B", [](const Operands& given) { return given.a * given.b(); }},
     Operation{"div A B", [](const Operands& given) { return given.a / given.b(); }},
     Operation{"inv A", [](const Operands& given) { return given.a.inverse(); }},
@@ -59,7 +72,7 @@ constexpr std::array operations = {
               }},
     Operation{"pow A E",
               [](const Operands& given) { return decimal_power(given.a, given.words[1]); }},
-    Operation{"trace A", [](const Operands& given) { return given.bit(given.a.trace() != 0); }},
+    Operation{"trace A", trace},
     Operation{"halftrace A", [](const Operands& given) { return given.a.half_trace(); }},
     Operation{"solve A", solve},
     Operation{"norm A", norm},
@@ -76,8 +89,13 @@ void run_eval(const EvalRequest& request) {
   const bool is_quadratic = request.field.options.quadratic != 0;
   write_answers(given, [&](std::string& text, Words words) {
     const Operation& operation = find_operation(operations, words);
-    text = operation.evaluate({field, is_quadratic, words.subspan(1)}).to_hex();
-    text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    const Element result = operation.evaluate({field, is_quadratic, words.subspan(1)});
+    if (field.characteristic() == 2) {
+      text = result.to_hex();
+      text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    } else {
+      text = operation.evaluate == norm ? std::to_string(*result.data()) : result.to_decimal();
+    }
   });
 }
 

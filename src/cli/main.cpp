@@ -1,4 +1,6 @@
 // The gfjit command: its flags, and which subcommand they call.
+#include <gfjit/oef.h>
+
 #include <string>
 #include <vector>
 
@@ -44,7 +46,8 @@ void add_options(CLI::App& app, FieldRequest& field) {
 }
 
 void add_field(CLI::App& app, FieldRequest& field) {
-  app.add_option("FIELD", field.name, "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128 or B-233")
+  app.add_option("FIELD", field.name,
+                 "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128, B-233 or p=2^31-1,m=6,w=7")
       ->required();
   add_options(app, field);
   app.add_flag_callback(
@@ -143,7 +146,8 @@ void add_search(CLI::App& parent, SearchRequest& request) {
 }
 
 void add_eval(CLI::App& parent, EvalRequest& request) {
-  CLI::App& app = *parent.add_subcommand("eval", "Compute in a field, on elements in hex");
+  CLI::App& app = *parent.add_subcommand(
+      "eval", "Compute in a field, on elements in hex, or for GF(p^m) as 1,2,3");
   add_field(app, request.field);
   add_chain(app, request.field);
   app.add_option("OPERATION", request.operation,
@@ -167,6 +171,35 @@ void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& 
 #endif
 }
 
+void add_oef(CLI::App& parent, OefFindRequest& find, OefCountRequest& count) {
+  constexpr const char* bits_help = "The n of p = 2^n - c or 2^n + c, from 2 to 64";
+  CLI::App& app = *parent.add_subcommand("oef", "Find and count optimal extension fields");
+  app.require_subcommand(1);
+
+  CLI::App& finder = *app.add_subcommand("find", "List fields for a word size, by rising c");
+  add_decimal(finder, "--bits", find.bits, bits_help)->type_name("N")->required();
+  add_decimal(finder, "--min-order", find.least_order_bits, "The least n * m (default: 130)")
+      ->type_name("BITS");
+  add_decimal(finder, "--max-order", find.most_order_bits, "The greatest n * m (default: 256)")
+      ->type_name("BITS");
+  finder.add_option("--type", find.types, "Type I has c = 1, and Type II has w = 2 (default: any)")
+      ->type_name("TYPE")
+      ->transform(one_of({{"any", 0},
+                          {"1", GFJIT_OEF_TYPE_1},
+                          {"i", GFJIT_OEF_TYPE_1},
+                          {"2", GFJIT_OEF_TYPE_2},
+                          {"ii", GFJIT_OEF_TYPE_2}}));
+  add_decimal(finder, "--limit", find.limit, "Stop after so many fields")->type_name("COUNT");
+  add_text_or_json(finder, find.format);
+  finder.callback([&find] { run_oef_find(find); });
+
+  CLI::App& counter =
+      *app.add_subcommand("count", "Count pseudo-Mersenne primes and Type II fields");
+  add_decimal(counter, "--bits", count.bits, bits_help)->type_name("N")->required();
+  add_text_or_json(counter, count.format);
+  counter.callback([&count] { run_oef_count(count); });
+}
+
 void run(CLI::App& app, int argc, char** argv) {
   PlanRequest plan;
   ProfileRequest profile;
@@ -174,6 +207,8 @@ void run(CLI::App& app, int argc, char** argv) {
   SearchRequest search;
   EvalRequest eval;
   EvalRequest curve;
+  OefFindRequest find;
+  OefCountRequest count;
   app.set_version_flag("--version", "gfjit " GFJIT_VERSION);
   // With a minimum of one, CLI11 would not name a misspelt subcommand.
   app.require_subcommand(0, 1);
@@ -183,6 +218,7 @@ void run(CLI::App& app, int argc, char** argv) {
   add_search(app, search);
   add_eval(app, eval);
   add_curve(app, curve);
+  add_oef(app, find, count);
   try {
     app.parse(argc, argv);
   } catch (const UsageError& error) {

@@ -3,28 +3,39 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 namespace gfjit::cli {
 namespace {
 
 // Padding, unlike an escape sequence, works on every terminal.
 constexpr int width = 24;
+constexpr std::chrono::seconds line_interval{3};
 
 }  // namespace
 
-StatusLine::StatusLine(const char* stage) : is_terminal_(isatty(STDERR_FILENO) != 0) {
+StatusLine::StatusLine(const char* stage, Reach reach)
+    : is_terminal_(isatty(STDERR_FILENO) != 0),
+      is_shown_(is_terminal_),
+      next_line_(reach == Reach::logs_too ? std::chrono::steady_clock::now() + line_interval
+                                          : std::chrono::steady_clock::time_point::max()) {
   // Whatever is printed next writes over it.
   if (is_terminal_) std::fprintf(stderr, "%s...\r", stage);
 }
 
-StatusLine::~StatusLine() {
-  if (is_terminal_) std::fprintf(stderr, "%*s\r", width, "");
+void StatusLine::erase() {
+  if (std::exchange(is_shown_, false)) std::fprintf(stderr, "%*s\r", width, "");
 }
 
 int StatusLine::report(const char* stage, std::size_t done, std::size_t total,
                        void* line) noexcept {
-  if (static_cast<const StatusLine*>(line)->is_terminal_)
-    std::fprintf(stderr, "%-*s%3zu%%\r", width - 4, stage, 100 * done / total);
+  StatusLine& status = *static_cast<StatusLine*>(line);
+  const auto now = std::chrono::steady_clock::now();
+  if (!status.is_terminal_ && now < status.next_line_) return 0;
+  status.is_shown_ = status.is_terminal_;
+  status.next_line_ = now + line_interval;
+  std::fprintf(stderr, "%-*s%3zu%%%c", width - 4, stage, 100 * done / total,
+               status.is_terminal_ ? '\r' : '\n');
   return 0;
 }
 

@@ -13,12 +13,14 @@ gfjit_add_module(curve
   group/comb.cpp group/group.cpp group/group_check.cpp group/group_report.cpp
   group/interleaving.cpp group/leaps.cpp group/method.cpp group/multipliers.cpp
   group/point_code.cpp group/point_formulas.cpp group/points.cpp
-  protocol/der.cpp protocol/ecdsa.cpp protocol/nonces.cpp protocol/secrets.cpp protocol/sha.cpp)
+  protocol/der.cpp protocol/ecdsa.cpp protocol/nonces.cpp protocol/secrets.cpp protocol/sha.cpp
+  weierstrass/oef_curve.cpp weierstrass/weierstrass_formulas.cpp)
 # Packing its words into vectors would make it six times slower.
 set_source_files_properties(blake2_block.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 target_link_libraries(gfjit_curve PUBLIC gfjit_runtime libb2::libb2
   PRIVATE OpenSSL::Crypto spdlog::spdlog)
 
 target_sources(gfjit PRIVATE
-  c_api_curves.cpp c_api_keys.cpp c_api_multisets.cpp c_api_points.cpp group_call.cpp handle.cpp)
+  c_api_curves.cpp c_api_keys.cpp c_api_multisets.cpp c_api_points.cpp c_api_oef_curves.cpp
+  group_call.cpp handle.cpp)
 target_link_libraries(gfjit PRIVATE gfjit_curve)

@@ -8,9 +8,9 @@ using namespace gfjit;
 
 gfjit_curve::gfjit_curve(const curve::Parameters& parameters, runtime::CompiledField compiled)
     : field{std::move(compiled)},
-      curve(parameters, runtime::Backend(field.compiled),
-            field.compiled.request.settings.constant_time) {
-  runtime::CompiledField& own = field.compiled;
+      curve(parameters, runtime::Backend(field.binary("a curve")),
+            field.binary("a curve").request.settings.constant_time) {
+  auto& own = std::get<runtime::CompiledField>(field.compiled);
   own.guest.code_bytes = curve.code_bytes();
   if (parameters.subgroup) {
     const runtime::Backend backend(own);

@@ -21,5 +21,14 @@ gfjit_add_module(field
   scanner.cpp
   stage_writer.cpp
   staged_formula.cpp
-  subfield.cpp)
+  subfield.cpp
+  scratch_places.cpp
+  oef/coefficients.cpp
+  oef/oef.cpp
+  oef/oef_interpreter.cpp
+  oef/oef_name.cpp
+  oef/prime_field.cpp
+  oef/pseudo_mersenne.cpp
+  oef/residue_inverse.cpp
+  oef/sieve.cpp)
 target_link_libraries(gfjit_field PRIVATE ${CMAKE_DL_LIBS})

@@ -66,6 +66,23 @@ Formula::Ref Formula::unless_zero(Ref a, Ref test, std::string label) {
   return append({.kind = Kind::unless_zero, .a = a, .b = test, .label = std::move(label)});
 }
 
+Formula::Ref Formula::subtract(Ref a, Ref b) {
+  return append({.kind = Kind::subtract, .a = a, .b = b});
+}
+
+Formula::Ref Formula::conjugate(Ref a, int count, std::string label) {
+  return append({.kind = Kind::conjugate, .a = a, .count = count, .label = std::move(label)});
+}
+
+Formula::Ref Formula::multiply_into(int degree, Ref a, Ref early, std::string label) {
+  return append(
+      {.kind = Kind::multiply, .a = a, .b = early, .count = degree, .label = std::move(label)});
+}
+
+Formula::Ref Formula::invert_residue(Ref a, std::string label) {
+  return append({.kind = Kind::invert_residue, .a = a, .label = std::move(label)});
+}
+
 Formula::Ref Formula::include(const Formula& other, Ref a) {
   std::vector<Ref> copies{a};
   for (Operation operation : std::span(other.operations_).subspan(1)) {
@@ -150,6 +167,15 @@ std::string Formula::describe(Ref ref) const {
     case Kind::square:
       text += name(operation.a) + " squared";
       if (operation.count > 1) text += " " + std::to_string(operation.count) + " times";
+      break;
+    case Kind::subtract:
+      text += name(operation.a) + " - " + name(operation.b);
+      break;
+    case Kind::conjugate:
+      text += name(operation.a) + "^(p^" + std::to_string(operation.count) + ")";
+      break;
+    case Kind::invert_residue:
+      text += name(operation.a) + " inverted in GF(p)";
       break;
     case Kind::invert_byte:
       text += name(operation.a) + " inverted in GF(2^8)";

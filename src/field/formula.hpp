@@ -29,7 +29,11 @@ class Formula {
     shifts,
     parity,
     either,
-    unless_zero
+    unless_zero,
+    // Only in an optimal extension field, which also has the first five.
+    subtract,
+    conjugate,
+    invert_residue
   };
 
   struct Table {
@@ -44,7 +48,7 @@ class Formula {
     Kind kind = Kind::input;
     Ref a = 0;
     Ref b = 0;
-    int count = 0;             // of squarings; or the first of the alternate bits
+    int count = 0;  // of squarings or conjugations; a subfield's degree; the first alternate bit
     std::size_t table = 0;     // map
     Polynomial constant = {};  // also the factor of shifts, and the mask of a parity
     std::string label = {};    // what the result means, for listings
@@ -54,7 +58,7 @@ class Formula {
     void for_each_operand(Visit visit) const {
       if (kind != Kind::input && kind != Kind::constant) visit(a);
       if (kind == Kind::add || kind == Kind::multiply || kind == Kind::either ||
-          kind == Kind::unless_zero)
+          kind == Kind::unless_zero || kind == Kind::subtract)
         visit(b);
     }
 
@@ -91,6 +95,15 @@ class Formula {
   Ref either(Ref a, Ref b);
   // `a`, or 0 where `test` is 0.
   Ref unless_zero(Ref a, Ref test, std::string label = {});
+
+  // In GF(p^m), where a constant's words are its coefficients.
+  Ref subtract(Ref a, Ref b);
+  // a^(p^count)
+  Ref conjugate(Ref a, int count, std::string label = {});
+  // A product that is known to lie in the subfield of this degree.
+  Ref multiply_into(int degree, Ref a, Ref early, std::string label = {});
+  // Of a value in GF(p). For 0 it is any such value.
+  Ref invert_residue(Ref a, std::string label = {});
 
   // Any but a map.
   Ref append(Operation operation);

@@ -8,13 +8,11 @@
 #include <string>
 #include <utility>
 
+#include "field/scratch_places.hpp"
 #include "field/words.hpp"
 
 namespace gfjit::field {
 namespace {
-
-// 16 KiB of stack: 32 live values at the highest degree.
-constexpr std::size_t scratch_words = 2048;
 
 std::uint64_t bit_field(const std::uint64_t* words, int first, int bits) {
   const int shift = first % 64;
@@ -112,29 +110,6 @@ bool can_interpret(const Formula& formula, const BinaryField& field) {
                             &Formula::Operation::kind) == 0;
 }
 
-// A result never shares its place with a value that is still needed, its own operands included.
-std::vector<std::size_t> place_results(const Formula& formula, std::size_t words) {
-  const auto& operations = formula.operations();
-  std::vector<Formula::Ref> last_use(operations.size(), 0);
-  for (Formula::Ref ref = 1; ref < operations.size(); ++ref)
-    operations[ref].for_each_operand([&](Formula::Ref operand) { last_use[operand] = ref; });
-  for (const Formula::Ref result : formula.results()) last_use[result] = operations.size();
-  std::vector<Formula::Ref> needed_until;
-  std::vector<std::size_t> offsets;
-  for (Formula::Ref ref = 0; ref < operations.size(); ++ref) {
-    auto place = std::ranges::find_if(needed_until, [&](Formula::Ref use) { return use < ref; });
-    if (place == needed_until.end()) place = needed_until.insert(place, 0);
-    *place = last_use[ref];
-    offsets.push_back(static_cast<std::size_t>(place - needed_until.begin()) * words);
-  }
-  if (needed_until.size() * words > scratch_words) {
-    throw std::invalid_argument("the plan keeps " + std::to_string(needed_until.size()) +
-                                " values alive at once, and this field allows " +
-                                std::to_string(scratch_words / words));
-  }
-  return offsets;
-}
-
 }  // namespace
 
 void check_live_values(const Formula& formula, const BinaryField& field) {
@@ -207,6 +182,9 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         break;
       }
       case Formula::Kind::invert_byte:
+      case Formula::Kind::subtract:
+      case Formula::Kind::conjugate:
+      case Formula::Kind::invert_residue:
         break;
     }
   }

@@ -26,6 +26,11 @@ class Interpreter {
   void run(std::uint64_t* out, const std::uint64_t* first,
            const std::uint64_t* second) const noexcept;
 
+  void operator()(std::uint64_t* out, const std::uint64_t* first,
+                  const std::uint64_t* second) const noexcept {
+    run(out, first, second);
+  }
+
  private:
   PortableArithmetic arithmetic_;
   Formula formula_;

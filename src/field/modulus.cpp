@@ -192,7 +192,7 @@ Polynomial read_name(Scanner& in) {
                      "unknown field name " + quote_excerpt(in.rest()) + " at position " +
                          std::to_string(in.position()) +
                          "; a field is written as x^8+x^4+x^3+x+1, 8,4,3,1, 0x11b, GF(2^8), aes, "
-                         "B-233 or sect239k1");
+                         "B-233, sect239k1 or p=2^31-1,m=6,w=7");
 }
 
 // Picks the form early, so that an error speaks of the form that the writer had in mind.
@@ -201,7 +201,7 @@ Polynomial read_any_form(Scanner& in) {
   if (in.at("0x")) return read_hex(in);
   if (in.at("gf")) return read_field_order(in);
   if (Scanner ahead = in; ahead.accept("p") && ahead.at("=")) {
-    throw ModulusError(Kind::syntax, "only binary fields are supported, and 'p=' names another");
+    throw ModulusError(Kind::syntax, "only binary fields will do here, and 'p=' names another");
   }
   if (!next_variable(in).empty() || in.rest().find_first_of("+^*") != std::string_view::npos) {
     return read_polynomial(in);

@@ -7,5 +7,7 @@ gfjit_add_module(jit
   reduction.cpp rough_costs.cpp scheduler.cpp shuffle.cpp sparse_map.cpp target.cpp variant.cpp
   byte_slicing.cpp slicing.cpp sweep_lowering.cpp sweep_variants.cpp word_slicing.cpp
   bit_logic.cpp blake2_lanes.cpp lane_lookup.cpp root_sweep.cpp word_products.cpp x86_encoder.cpp
-  registers.cpp x86_features.cpp)
+  registers.cpp x86_features.cpp x86_words.cpp passing.cpp
+  oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
+  oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE asmjit::asmjit)

@@ -4,21 +4,18 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "jit/passing.hpp"
+
 namespace gfjit::jit {
 namespace {
 
 using Kind = Place::Kind;
-
-struct Move {
-  Place to;
-  Place from;
-  std::uint8_t width = 0;
-};
 
 // What the registers of one class hold.
 class RegisterFile {
@@ -55,14 +52,15 @@ class RegisterFile {
 class Allocator {
  public:
   Allocator(const Program& program, const Routine& routine, const Target& target,
-            const RulesByOp& rules)
+            const RegisterRules& rules)
       : program_(program),
         routine_(routine),
         target_(target),
-        rules_(rules),
+        rules_(rules.by_op),
+        own_(routine, target, Kind::caller),
         states_(routine.code.size()),
         vectors_(target.vector_registers()),
-        integers_(Target::integer_registers()) {}
+        integers_(rules.integer_registers) {}
 
   MachineRoutine run(std::span<const Value> order) {
     result_.code.reserve(order.size() + order.size() / 4);
@@ -103,25 +101,7 @@ class Allocator {
   };
 
   [[nodiscard]] const Instruction& maker(Value value) const { return routine_.code[value]; }
-  [[nodiscard]] int passed_in_registers() const { return target_.vector_registers() - 1; }
-  [[nodiscard]] int passed_in_memory(std::size_t count) const {
-    return std::max(static_cast<int>(count) - passed_in_registers(), 0);
-  }
   RegisterFile& file_of(Value value) { return states_[value].is_vector() ? vectors_ : integers_; }
-
-  static std::size_t vector_parameters(const Routine& routine) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(routine.code, [](const Instruction& instruction) {
-          return instruction.op == Op::parameter && instruction.is_vector();
-        }));
-  }
-
-  // Where the vector with this position among a call's arguments or results goes.
-  [[nodiscard]] Place passing_place(int position, Kind frame, int slots_before) const {
-    if (position < passed_in_registers()) return Place::in_register(Kind::vector, position);
-    const int slot = slots_before + position - passed_in_registers();
-    return {.kind = frame, .offset = slot * target_.vector_bytes()};
-  }
 
   template <class Visit>
   [[gnu::always_inline]] void for_each_read(const Instruction& instruction, Visit visit) const {
@@ -167,28 +147,43 @@ class Allocator {
     }
   }
 
-  void reserve_frame(std::span<const Value> order) {
-    int slots = 0;
-    for (const Value value : order) {
-      if (maker(value).op != Op::call) continue;
-      const Routine& callee = program_.routines[routine_.calls[maker(value).immediate].routine];
-      slots = std::max(slots, passed_in_memory(vector_parameters(callee)) +
-                                  passed_in_memory(callee.results.size()));
-    }
-    result_.frame_bytes = slots * target_.vector_bytes();
+  [[nodiscard]] Passing passing_of(const Instruction& call) const {
+    return {program_.routines[routine_.calls[call.immediate].routine], target_, Kind::frame};
   }
 
-  Place new_slot() {
-    if (free_slots_.empty()) {
-      free_slots_.push_back({.kind = Kind::frame, .offset = result_.frame_bytes});
-      result_.frame_bytes += target_.vector_bytes();
+  void reserve_frame(std::span<const Value> order) {
+    for (const Value value : order) {
+      if (maker(value).op == Op::call)
+        result_.frame_bytes = std::max(result_.frame_bytes, passing_of(maker(value)).bytes());
     }
-    const Place slot = free_slots_.back();
-    free_slots_.pop_back();
+  }
+
+  std::vector<Place>& slots_for(const State& state) {
+    return state.is_vector() ? free_slots_ : free_words_;
+  }
+
+  // The frame grows by a vector, which holds several integers.
+  Place new_slot(const State& state) {
+    std::vector<Place>& slots = slots_for(state);
+    if (slots.empty()) {
+      const int bytes = target_.vector_bytes();
+      for (int at = 0; at < bytes; at += state.is_vector() ? bytes : word_bytes)
+        slots.push_back({.kind = Kind::frame, .offset = result_.frame_bytes + at});
+      result_.frame_bytes += bytes;
+    }
+    const Place slot = slots.back();
+    slots.pop_back();
     return slot;
   }
 
+  void move_all(std::vector<Move> moves) {
+    for (const Move& move : in_sequence(std::move(moves), target_))
+      copy(move.to, move.from, move.width);
+  }
+
   void copy(Place to, Place from, std::uint8_t width) {
+    if (to.kind == Kind::integer)
+      result_.integers_used = std::max(result_.integers_used, to.index + 1);
     result_.code.push_back(
         {.op = Op::resize, .width = width, .note = note_, .out = to, .in = {from}});
   }
@@ -227,7 +222,7 @@ class Allocator {
   void save(Value value) {
     State& state = states_[value];
     if (state.home.kind != Kind::none) return;
-    state.home = new_slot();
+    state.home = new_slot(state);
     copy(state.home, register_place(value), maker(value).width);
   }
 
@@ -269,14 +264,12 @@ class Allocator {
         return;
       }
       vacate(operand);
-      if (state.home.kind == Kind::frame) free_slots_.push_back(state.home);
+      if (state.home.kind == Kind::frame) slots_for(state).push_back(state.home);
     });
   }
 
   void receive_parameter(Value value) {
-    const auto position = static_cast<int>(maker(value).immediate);
-    const Place place = maker(value).is_vector() ? passing_place(position, Kind::caller, 0)
-                                                 : Place::in_register(Kind::integer, position);
+    const Place place = own_.argument(maker(value).is_vector(), maker(value).immediate);
     if (place.is_register()) {
       assign(value, place.index);
     } else {
@@ -313,7 +306,7 @@ class Allocator {
                               {register_place(instruction.in[2])},
                               instruction.immediate >> 32});
     } else {
-      assign(value, free_register(vectors_));
+      assign(value, free_register(file_of(value)));
       copy(register_place(value), address, instruction.width);
     }
     release_operands(instruction);
@@ -321,12 +314,17 @@ class Allocator {
 
   [[nodiscard]] bool can_read_from_memory(Value value, int width) const {
     const State& state = states_[value];
-    return state.reg < 0 && state.is_vector() && state.width >= width;
+    return state.reg < 0 &&
+           (state.is_vector() ? state.width >= width : program_.has_word_arithmetic);
   }
 
   // Memory serves as well as a register, unless one is free and the value will be read again.
   [[nodiscard]] bool stays_in_memory(Value value, int width) const {
-    return can_read_from_memory(value, width) && (dies_here(value) || !vectors_.has_free(4));
+    const State& state = states_[value];
+    const bool has_room = state.is_vector()
+                              ? vectors_.has_free(4)
+                              : integers_.has_free(4) && state.home.kind != Kind::constant;
+    return can_read_from_memory(value, width) && (dies_here(value) || !has_room);
   }
 
   // Puts an operand that is in memory, and one that can be overwritten, where they help.
@@ -346,7 +344,9 @@ class Allocator {
     const Instruction& instruction = maker(value);
     const OperandRules& rules = rules_[static_cast<std::size_t>(instruction.op)];
     std::array<Value, 3> in = instruction.in;
-    const std::span operands(in.begin(), std::ranges::find(in, no_value));
+    // What a follower reads of its leader is in no register of ours.
+    const std::span operands(
+        in.begin(), std::ranges::find(in, no_value) - (is_follower(instruction.op) ? 1 : 0));
     if (rules.commutes) commute(operands, rules, instruction.width);
 
     for (const Value operand : operands) {
@@ -384,54 +384,6 @@ class Allocator {
     made.out = register_place(value);
   }
 
-  // Makes all the moves as if at once. No move writes a register that passes nothing, nor memory
-  // that another reads.
-  void move_all(std::vector<Move> moves) {
-    const auto make_those = [&](auto is_due) {
-      std::erase_if(moves, [&](const Move& move) {
-        if (!is_due(move)) return false;
-        if (move.to != move.from) copy_anywhere(move);
-        return true;
-      });
-    };
-    make_those([](const Move& move) {
-      return move.to == move.from || (move.from.is_register() && !move.to.is_register());
-    });
-    for (;;) {
-      const auto between_registers = [](const Move& move) { return move.from.is_register(); };
-      const auto is_read = [&](const Place& place) {
-        return std::ranges::any_of(moves, [&](const Move& move) { return move.from == place; });
-      };
-      const auto next = std::ranges::find_if(
-          moves, [&](const Move& move) { return between_registers(move) && !is_read(move.to); });
-      if (next != moves.end()) {
-        copy(next->to, next->from, next->width);
-        moves.erase(next);
-        continue;
-      }
-      // Only cycles are left, so a register that passes nothing is free to break one.
-      const auto in_cycle = std::ranges::find_if(moves, between_registers);
-      if (in_cycle == moves.end()) break;
-      const Place spare = in_cycle->width != 0
-                              ? scratch()
-                              : Place::in_register(Kind::integer, max_integer_arguments);
-      copy(spare, in_cycle->from, in_cycle->width);
-      in_cycle->from = spare;
-    }
-    make_those([](const Move&) { return true; });
-  }
-
-  [[nodiscard]] Place scratch() const {
-    return Place::in_register(Kind::vector, passed_in_registers());
-  }
-
-  void copy_anywhere(const Move& move) {
-    if (move.to.is_register() || move.from.is_register())
-      return copy(move.to, move.from, move.width);
-    copy(scratch(), move.from, move.width);
-    copy(move.to, scratch(), move.width);
-  }
-
   void call(const Instruction& instruction) {
     const Call& call = routine_.calls[instruction.immediate];
     for (const RegisterFile* file : {&vectors_, &integers_}) {
@@ -440,12 +392,12 @@ class Allocator {
       }
     }
     std::vector<Move> moves;
-    int vectors = 0;
-    int integers = 0;
+    const Passing& passing = last_call_.emplace(passing_of(instruction));
+    std::array<std::size_t, 2> passed{};  // integers, vectors
     for (const Value argument : call.arguments) {
-      const Place to = maker(argument).is_vector() ? passing_place(vectors++, Kind::frame, 0)
-                                                   : Place::in_register(Kind::integer, integers++);
-      moves.push_back({to, place_of(argument), maker(argument).width});
+      const bool is_vector = maker(argument).is_vector();
+      moves.push_back({passing.argument(is_vector, passed[is_vector ? 1 : 0]++), place_of(argument),
+                       maker(argument).width});
     }
     move_all(std::move(moves));
     result_.code.push_back({.op = Op::call, .note = note_, .immediate = call.routine});
@@ -455,28 +407,26 @@ class Allocator {
         if (held != no_value) vacate(held);
       }
     }
-    last_call_arguments_ = passed_in_memory(static_cast<std::size_t>(vectors));
   }
 
   // A call's results follow it directly, those in registers first.
   void receive_result(Value value) {
-    const Place place =
-        passing_place(static_cast<int>(maker(value).immediate), Kind::frame, last_call_arguments_);
-    assign(value, place.is_register() ? place.index : free_register(vectors_));
+    const Place place = last_call_.value().result(maker(value).is_vector(), maker(value).immediate);
+    assign(value, place.is_register() ? place.index : free_register(file_of(value)));
     if (!place.is_register()) copy(register_place(value), place, maker(value).width);
   }
 
   void return_results() {
-    const int arguments = passed_in_memory(vector_parameters(routine_));
     std::vector<Move> moves;
     std::vector<Move> next_pass;
-    for (int position = 0; const Value value : routine_.results) {
-      const Place place = passing_place(position, Kind::caller, arguments);
-      moves.push_back({place, place_of(value), maker(value).width});
-      next_pass.push_back({passing_place(position++, Kind::caller, 0), place, maker(value).width});
+    for (const std::vector<Value>* results : {&routine_.results, &routine_.integer_results}) {
+      for (std::size_t position = 0; const Value value : *results) {
+        const Instruction& made = maker(value);
+        const Place place = own_.result(made.is_vector(), position);
+        moves.push_back({place, place_of(value), made.width});
+        next_pass.push_back({own_.argument(made.is_vector(), position++), place, made.width});
+      }
     }
-    for (int position = 0; const Value value : routine_.integer_results)
-      moves.push_back({Place::in_register(Kind::integer, position++), place_of(value)});
     move_all(std::move(moves));
     if (routine_.kind == Routine::Kind::loop) move_all(std::move(next_pass));
   }
@@ -485,21 +435,23 @@ class Allocator {
   const Routine& routine_;
   Target target_;
   const RulesByOp& rules_;
+  Passing own_;
+  std::optional<Passing> last_call_;
   std::vector<State> states_;
   std::vector<Use> uses_;  // all but the first of each value
   RegisterFile vectors_;
   RegisterFile integers_;
   std::vector<Place> free_slots_;
+  std::vector<Place> free_words_;
   MachineRoutine result_;
   int position_ = 0;
-  int last_call_arguments_ = 0;
   Note note_ = 0;
 };
 
 }  // namespace
 
 MachineRoutine allocate_registers(const Program& program, const Routine& routine,
-                                  const Target& target, const RulesByOp& rules) {
+                                  const Target& target, const RegisterRules& rules) {
   return Allocator(program, routine, target, rules).run(routine.order);
 }
 

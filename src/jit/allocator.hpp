@@ -7,6 +7,6 @@
 namespace gfjit::jit {
 
 MachineRoutine allocate_registers(const Program& program, const Routine& routine,
-                                  const Target& target, const RulesByOp& rules);
+                                  const Target& target, const RegisterRules& rules);
 
 }  // namespace gfjit::jit

@@ -1,6 +1,7 @@
 #include "jit/builder.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -76,6 +77,21 @@ Value Builder::emit(const Instruction& instruction) {
   return value == facts_.size() ? append(instruction) : value;
 }
 
+Value Builder::lead(Op op, Value a, Value b) {
+  return append({.op = op, .in = {a, b, no_value}, .immediate = 1 + facts_.size()});
+}
+
+Value Builder::reloaded(Value value) {
+  const Instruction instruction = routine_.code[value];
+  return instruction.op == Op::load ? append(instruction) : value;
+}
+
+Value Builder::integer_constant(std::uint64_t word) {
+  Constant made{.width = word_bytes};
+  std::memcpy(made.bytes.data(), &word, sizeof word);
+  return emit(Op::constant, 0, {}, program_.constants.add(made));
+}
+
 Value Builder::parameter(int width) {
   return emit(Op::parameter, width, {}, parameters_[width == 0 ? 0 : 1]++);
 }
@@ -131,6 +147,14 @@ std::vector<Value> Builder::call(std::size_t callee, std::vector<Value> argument
   for (const Value result : body.results) {
     results.push_back(emit(Op::result, body.code[result].width, {call}, results.size()));
   }
+  return results;
+}
+
+std::vector<Value> Builder::call_for_integers(std::size_t callee, std::vector<Value> arguments,
+                                              int passes) {
+  const Value call = start_call({callee, std::move(arguments), passes});
+  std::vector<Value> results(program_.routines[callee].integer_results.size());
+  for (std::size_t i = 0; i < results.size(); ++i) results[i] = emit(Op::result, 0, {call}, i);
   return results;
 }
 

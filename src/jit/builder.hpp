@@ -37,6 +37,10 @@ class Builder {
   [[nodiscard]] Program& program() const { return program_; }
 
   Value emit(Op op, int width, std::initializer_list<Value> operands, std::uint64_t immediate = 0);
+  // One that is shared with no other, since followers read what it leaves.
+  Value lead(Op op, Value a, Value b);
+  // A load is made again, which spares a register. Any other value stays as it is.
+  Value reloaded(Value value);
   Value parameter(int width);
   template <std::size_t count>
   std::array<Value, count> integer_parameters() {
@@ -47,6 +51,7 @@ class Builder {
   // One that is taken to have the argument's zeros, and to be as late.
   Value parameter_like(const Builder& caller, Value argument);
   Value constant(const Constant& constant);
+  Value integer_constant(std::uint64_t word);
   template <class ByteAt>
   Value constant(int width, ByteAt byte_at) {
     Constant made{.width = width};
@@ -65,6 +70,9 @@ class Builder {
   void store_lane(Value base, std::size_t offset, Value value, int lane);
   // The results of routine `callee`. `passes` is 1 unless that is a loop.
   std::vector<Value> call(std::size_t callee, std::vector<Value> arguments, int passes);
+  // The same, for its integer results.
+  std::vector<Value> call_for_integers(std::size_t callee, std::vector<Value> arguments,
+                                       int passes);
   // The results of a copy of the pattern. The arguments have its parameters' widths and zeros.
   std::vector<Value> include(const Pattern& pattern, std::span<const Value> arguments);
 

@@ -11,15 +11,15 @@ namespace {
 using Word = std::uint64_t;
 
 constexpr std::size_t portable_fields = 512;
-// Where each type's slots start. A field takes 4, 2, 1 and 1 of them.
+// Where each type's slots start. A binary field takes 4, 2, 1 and 1 of them, and any other 3 and 3.
 constexpr std::array<std::size_t, 5> first_slots{0, 4 * portable_fields, 6 * portable_fields,
                                                  7 * portable_fields, 8 * portable_fields};
 
 // No lock and no constructor, so the pool works after a fork and during static initialisation.
-constinit std::array<std::atomic<const field::Interpreter*>, first_slots.back()> owners{};
+constinit std::array<std::atomic<const Interpreted*>, first_slots.back()> owners{};
 
 [[gnu::noinline]] void run_slot(Word* out, const Word* a, const Word* b, std::size_t slot) {
-  owners[slot].load(std::memory_order_acquire)->run(out, a, b);
+  (*owners[slot].load(std::memory_order_acquire))(out, a, b);
 }
 
 [[gnu::noinline]] Word run_slot(Word a, Word b, std::size_t slot) {
@@ -71,14 +71,13 @@ AnyFunction entry_at(std::size_t index) {
 
 }  // namespace
 
-PooledEntry::PooledEntry(field::Interpreter interpreter, std::size_t operands,
-                         Convention convention)
+PooledEntry::PooledEntry(Interpreted interpreter, std::size_t operands, Convention convention)
     : interpreter_(std::move(interpreter)) {
   constexpr std::array<AnyFunction (*)(std::size_t), 4> finders{entry_at<0>, entry_at<1>,
                                                                 entry_at<2>, entry_at<3>};
   const std::size_t type = (convention == Convention::words ? 2 : 0) + operands - 1;
   for (std::size_t slot = first_slots.at(type); slot < first_slots.at(type + 1); ++slot) {
-    const field::Interpreter* vacant = nullptr;
+    const Interpreted* vacant = nullptr;
     if (owners[slot].load() != nullptr ||
         !owners[slot].compare_exchange_strong(vacant, &interpreter_))
       continue;

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "field/interpreter.hpp"
 #include "jit/functions.hpp"
 
 namespace gfjit::jit {
@@ -13,7 +12,7 @@ namespace gfjit::jit {
 class PooledEntry {
  public:
   // Each type of function has a pool of its own. Throws std::system_error when that is used up.
-  PooledEntry(field::Interpreter interpreter, std::size_t operands, Convention convention);
+  PooledEntry(Interpreted interpreter, std::size_t operands, Convention convention);
   PooledEntry(const PooledEntry&) = delete;
   PooledEntry& operator=(const PooledEntry&) = delete;
   ~PooledEntry();
@@ -21,8 +20,8 @@ class PooledEntry {
   [[nodiscard]] AnyFunction function() const { return function_; }
 
  private:
-  field::Interpreter interpreter_;
-  std::atomic<const field::Interpreter*>* owner_ = nullptr;
+  Interpreted interpreter_;
+  std::atomic<const Interpreted*>* owner_ = nullptr;
   AnyFunction function_ = nullptr;
 };
 

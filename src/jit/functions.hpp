@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 namespace gfjit::jit {
 
@@ -15,6 +16,9 @@ using UnaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* a);
 using BinaryFunction = void (*)(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b);
 using UnaryWordFunction = std::uint64_t (*)(std::uint64_t a);
 using BinaryWordFunction = std::uint64_t (*)(std::uint64_t a, std::uint64_t b);
+// What stands in for a kernel on the portable path.
+using Interpreted =
+    std::function<void(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b)>;
 // To be cast back to its own type.
 using AnyFunction = void (*)();
 

@@ -64,6 +64,10 @@ std::string listing(const Formula& formula, const field::BinaryField& field, con
                     const Variant& variant, const std::byte* tables) {
   if (target.isa != Isa::portable)
     return listing(lower(formula, field, target, variant, tables), target);
+  return listing(formula);
+}
+
+std::string listing(const Formula& formula) {
   std::string text = "; the portable path interprets this formula\n";
   for (Formula::Ref ref = 0; ref < formula.operations().size(); ++ref)
     text += "; " + formula.describe(ref) + "\n";

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "field/formula.hpp"
+#include "field/interpreter.hpp"
 #include "jit/code_memory.hpp"
 #include "jit/entry_pool.hpp"
 #include "jit/program.hpp"
@@ -74,6 +75,8 @@ class Kernel {
 };
 
 std::string listing(const Program& program, const Target& target);
+// Its operations, for the portable target.
+std::string listing(const field::Formula& formula);
 // The kernel's annotated assembly, or on the portable target its operations.
 std::string listing(const field::Formula& formula, const field::BinaryField& field,
                     const Target& target, const Variant& variant, const std::byte* tables);

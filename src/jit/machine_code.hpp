@@ -42,9 +42,9 @@ struct MachineInstruction {
   std::uint64_t immediate = 0;
 };
 
-// Arguments and results go in registers by their order in their class. Vectors beyond
-// `vectors_in_registers` go at the start of the caller's frame, arguments before results. A call
-// keeps no register.
+// Arguments and results go in registers by their order in their class. Those for which there are
+// too few go at the start of the caller's frame, arguments before results. A call keeps no
+// register.
 struct MachineRoutine {
   std::vector<MachineInstruction> code;
   int frame_bytes = 0;    // a multiple of max_vector_bytes
@@ -60,5 +60,11 @@ struct OperandRules {
   int memory_bytes = 0;  // that the operand which may be in memory has; 0: the whole width
 };
 using RulesByOp = std::array<OperandRules, op_count>;
+
+// What an encoder offers the allocator.
+struct RegisterRules {
+  RulesByOp by_op;
+  int integer_registers = 0;
+};
 
 }  // namespace gfjit::jit

@@ -18,13 +18,13 @@ inline constexpr Value no_value = ~Value{0};
 inline constexpr int word_bytes = 8;
 inline constexpr int lane_bytes = 16;
 inline constexpr int max_vector_bytes = 64;
-inline constexpr int max_integer_arguments = 6;
+inline constexpr int integers_passed_in_registers = 8;
 
 // Operands are a, b and c; n is the immediate.
 enum class Op : std::uint8_t {
   parameter,     // the n-th of its register class
   call,          // calls[n]
-  result,        // the n-th of the call before it
+  result,        // the n-th of its register class, of the call before it
   constant,      // constants[n]
   load,          // from a + b + n; b is optional
   store,         // c, to a + n
@@ -77,8 +77,29 @@ enum class Op : std::uint8_t {
   bit_field,     // a rotated right by (n >> 32), under the mask in n's low half
   advance,       // a + n, for a signed n
   scale,         // a * n
+
+  // Arithmetic on integers, modulo 2^64. It needs Program::has_word_arithmetic.
+  word_add,       // with a nonzero n, it leaves a carry
+  word_subtract,  // the same; its carry is the borrow
+  word_multiply,
+  word_multiply_wide,  // the low word, and it leaves the high one
+  word_and,
+  word_or,
+  word_shift_left,  // by b modulo 64, or without b by n
+  word_shift_right,
+  trailing_zeros,  // for 0, a multiple of 64
+
+  // Followers. Each reads what its last operand left, so only other followers of that may lie
+  // between the two. The first two leave a carry of their own.
+  add_carry,
+  subtract_carry,
+  if_carry,  // b if there is one, else a
+  high_word,
 };
-inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::scale) + 1;
+inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::high_word) + 1;
+
+constexpr bool is_word_arithmetic(Op op) { return op >= Op::word_add; }
+constexpr bool is_follower(Op op) { return op >= Op::add_carry; }
 
 constexpr bool is_store(Op op) { return op == Op::store || op == Op::store_lane; }
 
@@ -116,7 +137,7 @@ struct Routine {
   std::vector<Instruction> code;
   std::vector<Call> calls;
   std::vector<Value> results;          // vectors
-  std::vector<Value> integer_results;  // of a loop or a kernel
+  std::vector<Value> integer_results;  // of a loop, at most integers_passed_in_registers
   std::vector<Value> order;            // the instructions that are needed, as they are to run
   Kind kind = Kind::subroutine;
   bool stores = false;
@@ -146,6 +167,8 @@ struct Program {
   std::vector<Routine> routines;
   Constants constants;
   std::vector<std::string> notes{""};
+  // It then has no vectors, and runs in the order in which it was written.
+  bool has_word_arithmetic = false;
 };
 
 // Calls visit(value) for each operand, a call's arguments included.

@@ -11,7 +11,7 @@ namespace gfjit::jit {
 enum class Isa {
   portable,
   sse,    // SSE4.1 and PCLMUL
-  avx2,   // with BMI2
+  avx2,   // with BMI1 and BMI2
   avx512  // F, BW, DQ, VL and VBMI, with VPCLMULQDQ
 };
 

@@ -12,10 +12,18 @@
 
 namespace gfjit::jit {
 
-enum class Unit : std::uint8_t { none, multiplier, shuffler, loader, logic, integer };
-inline constexpr std::size_t unit_kinds = 6;
+enum class Unit : std::uint8_t {
+  none,
+  multiplier,
+  shuffler,
+  loader,
+  logic,
+  integer,
+  word_multiplier
+};
+inline constexpr std::size_t unit_kinds = 7;
 // By unit. For the multiplier, it is in each pair of cycles.
-inline constexpr std::array<std::uint8_t, unit_kinds> starts_per_cycle{1, 1, 2, 2, 3, 3};
+inline constexpr std::array<std::uint8_t, unit_kinds> starts_per_cycle{1, 1, 2, 2, 3, 3, 1};
 
 struct Timing {
   Unit unit = Unit::none;
@@ -51,6 +59,13 @@ constexpr Timing timing_of(Op op, bool is_widest) {
     case Op::advance:
     case Op::scale:
       return {Unit::integer, 2};
+    case Op::word_multiply:
+    case Op::word_multiply_wide:
+      return {Unit::word_multiplier, 3};
+    case Op::trailing_zeros:
+      return {Unit::integer, 2};
+    case Op::high_word:
+      return {Unit::none, 1};
     case Op::from_integer:
     case Op::extract_word:
       return {Unit::shuffler, 5};
@@ -65,7 +80,7 @@ constexpr Timing timing_of(Op op, bool is_widest) {
       if (is_widest) return {Unit::shuffler, 5};
       return {Unit::shuffler, 4};
     default:
-      return {Unit::shuffler, 2};
+      return is_word_arithmetic(op) ? Timing{Unit::integer, 1} : Timing{Unit::shuffler, 2};
   }
 }
 

@@ -10,12 +10,14 @@
 #include <cstring>
 #include <map>
 #include <new>
+#include <optional>
 #include <set>
 #include <span>
 #include <stdexcept>
 #include <utility>
 
 #include "jit/allocator.hpp"
+#include "jit/x86_words.hpp"
 
 namespace gfjit::jit {
 namespace {
@@ -27,11 +29,6 @@ using Id = asmjit::InstId;
 namespace Inst = x86::Inst;
 using Kind = Place::Kind;
 
-// The first six carry a kernel's arguments; those from `first_saved` on belong to its caller.
-constexpr std::array<x86::Gp, 14> integer_registers{
-    x86::rdi, x86::rsi, x86::rdx, x86::rcx, x86::r8,  x86::r9,  x86::rax,
-    x86::r10, x86::r11, x86::rbx, x86::r12, x86::r13, x86::r14, x86::r15};
-constexpr std::size_t first_saved = 9;
 constexpr int return_address_bytes = 8;
 constexpr int smallest_guard_page = 4096;
 
@@ -143,7 +140,9 @@ RulesByOp operand_rules(const Target& target) {
   RulesByOp rules;
   for (std::size_t op = 0; op < op_count; ++op) {
     const Encodings& encodings = encodings_of(static_cast<Op>(op));
-    rules[op] = encodings.rules;
+    rules[op] = is_word_arithmetic(static_cast<Op>(op))
+                    ? rules_of_word_arithmetic(static_cast<Op>(op))
+                    : encodings.rules;
     if (target.isa == Isa::sse && encodings.sse != Inst::kIdNone) rules[op].overwrites_first = true;
   }
   return rules;
@@ -196,7 +195,8 @@ class Encoder {
   Encoder(const Program& program, const Target& target, x86::Assembler& assembler)
       : program_(program),
         target_(target),
-        rules_(operand_rules(target)),
+        integers_(IntegerRegisters::of(program, target)),
+        rules_{operand_rules(target), static_cast<int>(integers_.all.size())},
         out_(assembler),
         pool_label_(new_label("constants")),
         pool_offsets_(program.constants.size(), -1) {}
@@ -305,7 +305,9 @@ class Encoder {
     const bool has_frame = machine.frame_bytes > 0 || !routine.calls.empty();
     const auto used = static_cast<std::size_t>(machine.integers_used);
     out_.endbr64();
-    for (std::size_t i = first_saved; i < used; ++i) out_.push(integer_registers[i]);
+    for (std::size_t i = integers_.first_saved; i < used; ++i) out_.push(integers_.all[i]);
+    integers_.receive_arguments(out_, static_cast<std::size_t>(std::ranges::count(
+                                          routine.code, Op::parameter, &Instruction::op)));
     if (has_frame) {
       out_.push(x86::rbp);
       out_.mov(x86::rbp, x86::rsp);
@@ -315,8 +317,8 @@ class Encoder {
     encode_body(machine);
     if (!routine.integer_results.empty()) out_.mov(x86::rax, integer(0));
     if (has_frame) out_.leave();
-    for (std::size_t i = used; i-- > first_saved;) out_.pop(integer_registers[i]);
-    if (target_.isa != Isa::sse) out_.vzeroupper();
+    for (std::size_t i = used; i-- > integers_.first_saved;) out_.pop(integers_.all[i]);
+    if (target_.isa != Isa::sse && !program_.has_word_arithmetic) out_.vzeroupper();
     out_.ret();
   }
 
@@ -347,8 +349,28 @@ class Encoder {
     return x86::ptr(pool_label_, pool_offsets_[number]);
   }
 
-  static x86::Gp integer(int index) {
-    return integer_registers.at(static_cast<std::size_t>(index));
+  [[nodiscard]] x86::Gp integer(int index) const {
+    return integers_.all[static_cast<std::size_t>(index)];
+  }
+
+  [[nodiscard]] std::int64_t integer_constant(Place place) const {
+    std::int64_t value = 0;
+    std::memcpy(&value, program_.constants[static_cast<std::size_t>(place.offset)].bytes.data(),
+                sizeof value);
+    return value;
+  }
+
+  [[nodiscard]] std::optional<std::int32_t> small_constant(Place place) const {
+    if (place.kind != Kind::constant) return std::nullopt;
+    const std::int64_t value = integer_constant(place);
+    return std::in_range<std::int32_t>(value) ? std::optional(static_cast<std::int32_t>(value))
+                                              : std::nullopt;
+  }
+
+  asmjit::Operand word_operand(Place place) {
+    asmjit::Operand made = other_operand(place);
+    if (made.isMem()) made.as<x86::Mem>().setSize(word_bytes);
+    return made;
   }
 
   // Nearly every operand is a vector register, so that case is kept small enough to inline.
@@ -382,6 +404,10 @@ class Encoder {
   }
 
   void copy(Place to, Place from, int width) {
+    if (width == 0 && from.kind == Kind::constant) {
+      out_.mov(integer(to.index), integer_constant(from));
+      return;
+    }
     const bool is_sse = target_.isa == Isa::sse;
     Id id = is_sse ? Inst::kIdMovups : Inst::kIdVmovups;
     if (width == 0) id = Inst::kIdMov;
@@ -396,13 +422,20 @@ class Encoder {
       out_.call(routines_.at(instruction.immediate).entry);
       return;
     }
+    if (is_word_arithmetic(instruction.op)) {
+      const auto [a, b, unused] = instruction.in;
+      return encode_word_arithmetic(
+          out_, instruction,
+          {integer(instruction.out.index), word_operand(a), word_operand(b), small_constant(b)},
+          target_);
+    }
     if (instruction.width == 0) return encode_integer(instruction);
 
     const Encodings& encodings = encodings_of(instruction.op);
     std::array<asmjit::Operand, 5> operands{operand(instruction.out, instruction.width)};
     std::size_t count = 1;
     std::span<const Place> inputs(instruction.in);
-    if (rules_[static_cast<std::size_t>(instruction.op)].overwrites_first) {
+    if (rules_.by_op[static_cast<std::size_t>(instruction.op)].overwrites_first) {
       if (inputs[0] != instruction.out) copy(instruction.out, inputs[0], instruction.width);
       inputs = inputs.subspan(1);
     }
@@ -456,7 +489,8 @@ class Encoder {
 
   const Program& program_;
   Target target_;
-  RulesByOp rules_;
+  IntegerRegisters integers_;
+  RegisterRules rules_;
   x86::Assembler& out_;
   std::map<std::size_t, Allocated> routines_;  // the kernels, and those that they call
   int stack_bytes_ = 0;                        // of the routine being encoded

@@ -20,6 +20,8 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
   switch (operation.kind) {
     case Kind::input:
     case Kind::constant:
+    case Kind::conjugate:
+    case Kind::invert_residue:
       return 0;
     case Kind::multiply:
       return profile.multiply;
@@ -31,6 +33,7 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
              (table.map.columns.empty() ? 0 : full_reduction_ns(variant, profile, setting));
     }
     case Kind::add:
+    case Kind::subtract:
       return profile.cycle;
     case Kind::reverse:
     case Kind::alternate_bits:

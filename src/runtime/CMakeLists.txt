@@ -6,11 +6,15 @@ gfjit_add_module(runtime
   dump_operations.cpp dump_profile.cpp element_calls.cpp linear_choice.cpp log.cpp mirror.cpp
   norm_recipe.cpp operation_formulas.cpp operations.cpp operations_tuning.cpp plan.cpp
   plan_builder.cpp planner.cpp race.cpp request.cpp self_check.cpp settings.cpp tradeoffs.cpp
-  annex.cpp multi_squarings.cpp backend.cpp pipeline.cpp random.cpp tuning.cpp user_map.cpp usual_operations.cpp)
+  annex.cpp multi_squarings.cpp backend.cpp pipeline.cpp random.cpp recall.cpp tuning.cpp
+  user_map.cpp usual_operations.cpp
+  oef/compiled_oef.cpp oef/oef_arrays.cpp oef/oef_check.cpp oef/oef_code.cpp oef/oef_dump.cpp
+  oef/oef_formulas.cpp oef/oef_request.cpp oef/oef_tuning.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
 add_library(gfjit SHARED
-  c_api.cpp c_api_arrays.cpp c_api_elements.cpp c_api_frontier.cpp c_api_maps.cpp c_boundary.cpp)
+  c_api.cpp c_api_arrays.cpp c_api_elements.cpp c_api_frontier.cpp c_api_maps.cpp c_api_oef.cpp
+  c_boundary.cpp)
 add_library(gfjit::gfjit ALIAS gfjit)
 gfjit_configure_target(gfjit)
 target_include_directories(gfjit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

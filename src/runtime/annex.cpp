@@ -72,7 +72,7 @@ const Fused& Annex::compile_with_tables(const std::string& name, field::Formula 
   fused.estimated_ns = fused_ns(formula, profile());
   formula.forget_columns();
   if (target.isa == jit::Isa::portable) {
-    fused.interpreter.emplace(field, std::move(formula), tables);
+    fused.interpreter = field::Interpreter(field, std::move(formula), tables);
   } else {
     emit({name, target, [=] { return jit::lower(formula, field, target, variant, tables); },
           &fused.function});

@@ -39,14 +39,23 @@ struct Arithmetic {
     jit::UnaryFunction conjugate;
   };
 
+  [[nodiscard]] bool is_binary() const { return characteristic == 2; }
+
+  // Over an odd prime, each coefficient is a part of degree 1. The shape then gives only sizes.
   field::ElementShape shape;
+
   bool hides_exponents = false;
   std::vector<std::uint64_t> trace_mask = {};
+  std::uint64_t characteristic = 2;
 
   jit::BinaryFunction add = nullptr;
   jit::BinaryFunction multiply = nullptr;  // it takes no table, so it is constant time
   jit::UnaryFunction square = nullptr;
   jit::UnaryFunction invert = nullptr;
+  // Only over an odd prime.
+  jit::BinaryFunction subtract = nullptr;
+  jit::UnaryFunction negate = nullptr;
+  // The rest is only for binary fields.
   jit::UnaryFunction square_root = nullptr;
   jit::UnaryFunction quadratic_root = nullptr;
   // For elements of one word.

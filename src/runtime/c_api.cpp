@@ -4,22 +4,42 @@
 #include <stdexcept>
 #include <string>
 
+#include "field/oef/oef_name.hpp"
 #include "profile/files.hpp"
 #include "runtime/c_boundary.hpp"
 #include "runtime/dump.hpp"
+#include "runtime/oef/oef_dump.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
 
 namespace {
 
-Request request_of(const char* name, const gfjit_options* options) {
+// `make` takes a request of either kind, and gives the compiled field.
+template <class Make>
+gfjit_field* new_field(const char* name, const gfjit_options* options, Make make) {
   require(name, "name");
   require(options, "options");
-  return {name, read_settings(options)};
+  const Settings settings = read_settings(options);
+  if (field::names_oef(name)) return new gfjit_field{make(OefRequest(name, settings))};
+  return new gfjit_field{make(Request(name, settings))};
 }
 
-std::string dump(const CompiledField& compiled, std::uint32_t format) {
+gfjit_field* planned_field(const char* name, const gfjit_options* options, const Draft& chain) {
+  return new_field(name, options, [&](const auto& request) { return plan_field(request, chain); });
+}
+
+gfjit_field* recalled_field(const char* name, const gfjit_options* options,
+                            const ReadProfile& read) {
+  return new_field(name, options, [&](const auto& request) { return recall_field(request, read); });
+}
+
+std::string saved_profile_of(const gfjit_field& field) {
+  return std::visit([](const auto& compiled) { return saved_profile(compiled); }, field.compiled);
+}
+
+template <class Compiled>
+std::string dump(const Compiled& compiled, std::uint32_t format) {
   switch (format) {
     case GFJIT_FORMAT_TEXT:
       return dump_text(compiled);
@@ -45,8 +65,7 @@ gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_byt
 }
 
 gfjit_status gfjit_init_with(gfjit_field** field, const char* name, const gfjit_options* options) {
-  return hand_out(field, "field",
-                  [&] { return new gfjit_field{plan_field(request_of(name, options))}; });
+  return hand_out(field, "field", [&] { return planned_field(name, options, {}); });
 }
 
 gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
@@ -54,24 +73,20 @@ gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
                                    size_t count) {
   return hand_out(field, "field", [&] {
     if (count > 0) require(steps, "steps");
-    return new gfjit_field{plan_field(request_of(name, options), read_chain({steps, count}))};
+    return planned_field(name, options, read_chain({steps, count}));
   });
 }
 
 gfjit_status gfjit_init_from_profile(gfjit_field** field, const char* name,
                                      const gfjit_options* options, const char* text, size_t size) {
-  return hand_out(field, "field", [&] {
-    const auto read = profile_in_text(text, size);
-    return new gfjit_field{recall_field(request_of(name, options), read)};
-  });
+  return hand_out(field, "field",
+                  [&] { return recalled_field(name, options, profile_in_text(text, size)); });
 }
 
 gfjit_status gfjit_init_from_profile_file(gfjit_field** field, const char* name,
                                           const gfjit_options* options, const char* path) {
-  return hand_out(field, "field", [&] {
-    const auto read = profile_in_file(path);
-    return new gfjit_field{recall_field(request_of(name, options), read)};
-  });
+  return hand_out(field, "field",
+                  [&] { return recalled_field(name, options, profile_in_file(path)); });
 }
 
 void gfjit_free(gfjit_field* field) {
@@ -87,27 +102,41 @@ size_t gfjit_words(const gfjit_field* field) {
   return field == nullptr ? 0 : field->arithmetic().shape.words();
 }
 
+uint64_t gfjit_characteristic(const gfjit_field* field) {
+  return field == nullptr ? 0 : field->arithmetic().characteristic;
+}
+
 size_t gfjit_bytes(const gfjit_field* field) {
-  return field == nullptr ? 0 : field->arithmetic().shape.bytes();
+  return gfjit_characteristic(field) == 2 ? field->arithmetic().shape.bytes() : 0;
 }
 
 bool gfjit_same_field(const gfjit_field* field, const gfjit_field* other) {
-  return field != nullptr && gfjit_degree(field) == gfjit_degree(other) &&
-         field->compiled.request.field.modulus() == other->compiled.request.field.modulus();
+  if (field == nullptr || gfjit_degree(field) != gfjit_degree(other)) return false;
+  if (field->oef() != nullptr && other->oef() != nullptr)
+    return field->oef()->request.field == other->oef()->request.field;
+  const auto* const first = std::get_if<CompiledField>(&field->compiled);
+  const auto* const second = std::get_if<CompiledField>(&other->compiled);
+  return first != nullptr && second != nullptr &&
+         first->request.field.modulus() == second->request.field.modulus();
 }
 
 gfjit_isa gfjit_isa_in_use(const gfjit_field* field) {
-  return field == nullptr ? GFJIT_ISA_BEST : public_isa(field->compiled.request.setting.target.isa);
+  if (field == nullptr) return GFJIT_ISA_BEST;
+  return public_isa(
+      std::visit([](const auto& compiled) { return compiled.target().isa; }, field->compiled));
 }
 
 bool gfjit_is_constant_time(const gfjit_field* field) {
-  return field != nullptr && field->compiled.operations.is_constant_time();
+  return field != nullptr &&
+         std::visit([](const auto& compiled) { return compiled.is_constant_time(); },
+                    field->compiled);
 }
 
 gfjit_status gfjit_dump(char** text, const gfjit_field* field, uint32_t format) {
   return hand_out(text, "text", [&] {
     require(field, "field");
-    return copy_of(dump(field->compiled, format));
+    return copy_of(
+        std::visit([&](const auto& compiled) { return dump(compiled, format); }, field->compiled));
   });
 }
 
@@ -116,7 +145,7 @@ void gfjit_free_text(char* text) { delete[] text; }  // NOLINT(readability-non-c
 gfjit_status gfjit_save_profile(char** text, const gfjit_field* field) {
   return hand_out(text, "text", [&] {
     require(field, "field");
-    return copy_of(saved_profile(field->compiled));
+    return copy_of(saved_profile_of(*field));
   });
 }
 
@@ -124,11 +153,15 @@ gfjit_status gfjit_save_profile_file(const gfjit_field* field, const char* path)
   return guarded([&] {
     require(field, "field");
     require(path, "path");
-    profile::replace_file(path, saved_profile(field->compiled));
+    profile::replace_file(path, saved_profile_of(*field));
   });
 }
 
 gfjit_profile_state gfjit_profile_outcome(const char** reason, const gfjit_field* field) {
-  if (reason != nullptr) *reason = field == nullptr ? "" : field->compiled.recall.reason.c_str();
-  return field == nullptr ? GFJIT_PROFILE_NONE : field->compiled.recall.state;
+  const Recall* const recall =
+      field == nullptr
+          ? nullptr
+          : std::visit([](const auto& compiled) { return &compiled.recall; }, field->compiled);
+  if (reason != nullptr) *reason = recall == nullptr ? "" : recall->reason.c_str();
+  return recall == nullptr ? GFJIT_PROFILE_NONE : recall->state;
 }

@@ -1,7 +1,12 @@
 // The C ABI of operations on single elements, and of conversions.
 #include <gfjit/gfjit.h>
 
+#include <array>
+#include <cstring>
+#include <utility>
+
 #include "field/conversions.hpp"
+#include "field/oef/coefficients.hpp"
 #include "runtime/blinding.hpp"
 #include "runtime/c_boundary.hpp"
 #include "runtime/element_calls.hpp"
@@ -14,6 +19,38 @@ namespace {
 template <class Function>
 Function kernel_of(const gfjit_field* field, Function Arithmetic::*kernel) {
   return field == nullptr ? nullptr : field->arithmetic().*kernel;
+}
+
+// It negates in a binary field, and takes no entry point from the portable path's pool.
+template <std::size_t words>
+void copy_element(std::uint64_t* out, const std::uint64_t* a) {
+  std::memmove(out, a, words * sizeof *a);
+}
+
+template <std::size_t... fewer>
+gfjit_unary_fn copier_of(std::size_t words, std::index_sequence<fewer...>) {
+  static constexpr std::array copiers{copy_element<fewer + 1>...};
+  return copiers[words - 1];
+}
+
+bool has_no_coefficients(const gfjit_field& field) {
+  if (field.oef() == nullptr)
+    fail(GFJIT_ERROR_ARGUMENT, "decimal coefficients are only for fields over an odd prime");
+  return field.oef() == nullptr;
+}
+
+gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const field::Oef& field) {
+  using Kind = field::CoefficientFault::Kind;
+  if (fault.kind == Kind::wrong_count)
+    return fail_with(GFJIT_ERROR_ARGUMENT,
+                     "an element has %d coefficients, joined by commas, but this one has %zu",
+                     field.degree, fault.number);
+  if (fault.kind == Kind::no_number)
+    return fail_with(GFJIT_ERROR_SYNTAX,
+                     "the coefficient of x^%zu is not a decimal number from 0 to p - 1",
+                     fault.number);
+  return fail_with(GFJIT_ERROR_ARGUMENT, "the coefficient of x^%zu is not below p = %llu",
+                   fault.number, static_cast<unsigned long long>(field.base.p));
 }
 
 gfjit_status check_bytes(const field::ElementShape& shape, std::size_t size, std::uint32_t order) {
@@ -56,6 +93,14 @@ gfjit_status fail_as_hex(const field::HexFault& fault, const char* text,
 gfjit_binary_fn gfjit_add_fn(const gfjit_field* field) {
   return kernel_of(field, &Arithmetic::add);
 }
+gfjit_binary_fn gfjit_subtract_fn(const gfjit_field* field) {
+  return kernel_of(field,
+                   gfjit_characteristic(field) == 2 ? &Arithmetic::add : &Arithmetic::subtract);
+}
+gfjit_unary_fn gfjit_negate_fn(const gfjit_field* field) {
+  if (gfjit_characteristic(field) != 2) return kernel_of(field, &Arithmetic::negate);
+  return copier_of(gfjit_words(field), std::make_index_sequence<field::max_element_words>());
+}
 gfjit_binary_fn gfjit_multiply_fn(const gfjit_field* field) {
   return kernel_of(field, &Arithmetic::multiply);
 }
@@ -88,17 +133,25 @@ void gfjit_power(const gfjit_field* field, uint64_t* out, const uint64_t* a,
 }
 
 void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const uint64_t* a, int64_t k) {
+  if (field->oef() != nullptr) return field->oef()->frobenius(out, a, k);
   frobenius(field->arithmetic(), out, a, k);
 }
 
 int gfjit_trace(const gfjit_field* field, const uint64_t* a) {
-  return trace(field->arithmetic(), a);
+  return is_not_binary(*field, "the trace to GF(2)") ? -1 : trace(field->arithmetic(), a);
+}
+
+uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a) {
+  return field->oef() != nullptr ? field->oef()->norm(a)
+                                 : field::mask_unless_zero(a, gfjit_words(field)) & 1;
 }
 
 // These are not `guarded`: nothing in them throws, and success must not touch the heap.
 
 gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out, const uint64_t* c) {
-  if (has_null({{field, "field"}, {out, "out"}, {c, "c"}})) return GFJIT_ERROR_ARGUMENT;
+  if (has_null({{field, "field"}, {out, "out"}, {c, "c"}}) ||
+      is_not_binary(*field, "solving x^2 + x = c"))
+    return GFJIT_ERROR_ARGUMENT;
   const Arithmetic& arithmetic = field->arithmetic();
   if (!arithmetic.shape.is_reduced(c)) return fail_as_unreduced("c");
   if (trace(arithmetic, c) != 0)
@@ -109,7 +162,8 @@ gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out, cons
 
 gfjit_status gfjit_invert_blinded(const gfjit_field* field, uint64_t* out, const uint64_t* a,
                                   gfjit_random_fn random, void* context) {
-  if (has_null({{field, "field"}, {out, "out"}, {a, "a"}})) return GFJIT_ERROR_ARGUMENT;
+  if (has_null({{field, "field"}, {out, "out"}, {a, "a"}}) || is_not_binary(*field, "blinding"))
+    return GFJIT_ERROR_ARGUMENT;
   const DeferredCancellation deferred;
   const BlindingResult result = invert_blinded(field->arithmetic(), out, a, random, context);
   if (result == BlindingResult::done) return GFJIT_OK;
@@ -121,7 +175,9 @@ gfjit_status gfjit_invert_blinded(const gfjit_field* field, uint64_t* out, const
 
 gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const void* bytes,
                               size_t size, uint32_t order) {
-  if (has_null({{field, "field"}, {out, "out"}, {bytes, "bytes"}})) return GFJIT_ERROR_ARGUMENT;
+  if (has_null({{field, "field"}, {out, "out"}, {bytes, "bytes"}}) ||
+      is_not_binary(*field, "a string of bytes"))
+    return GFJIT_ERROR_ARGUMENT;
   const field::ElementShape& shape = field->arithmetic().shape;
   if (const gfjit_status status = check_bytes(shape, size, order); status != GFJIT_OK)
     return status;
@@ -133,7 +189,9 @@ gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const voi
 
 gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size, const uint64_t* a,
                             uint32_t order) {
-  if (has_null({{field, "field"}, {bytes, "bytes"}, {a, "a"}})) return GFJIT_ERROR_ARGUMENT;
+  if (has_null({{field, "field"}, {bytes, "bytes"}, {a, "a"}}) ||
+      is_not_binary(*field, "a string of bytes"))
+    return GFJIT_ERROR_ARGUMENT;
   const field::ElementShape& shape = field->arithmetic().shape;
   if (const gfjit_status status = check_bytes(shape, size, order); status != GFJIT_OK)
     return status;
@@ -145,7 +203,8 @@ gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size, 
 
 gfjit_status gfjit_from_hex(const gfjit_field* field, uint64_t* out, const char* text,
                             size_t size) {
-  if (has_null({{field, "field"}, {out, "out"}, {size == 0 ? "" : text, "text"}}))
+  if (has_null({{field, "field"}, {out, "out"}, {size == 0 ? "" : text, "text"}}) ||
+      is_not_binary(*field, "hex"))
     return GFJIT_ERROR_ARGUMENT;
   const field::ElementShape& shape = field->arithmetic().shape;
   const std::optional<field::HexFault> fault = field::from_hex(out, {text, size}, shape);
@@ -153,7 +212,8 @@ gfjit_status gfjit_from_hex(const gfjit_field* field, uint64_t* out, const char*
 }
 
 gfjit_status gfjit_to_hex(const gfjit_field* field, char* text, size_t size, const uint64_t* a) {
-  if (has_null({{field, "field"}, {text, "text"}, {a, "a"}})) return GFJIT_ERROR_ARGUMENT;
+  if (has_null({{field, "field"}, {text, "text"}, {a, "a"}}) || is_not_binary(*field, "hex"))
+    return GFJIT_ERROR_ARGUMENT;
   const field::ElementShape& shape = field->arithmetic().shape;
   const std::size_t digits = 2 * shape.bytes();
   if (size <= digits) {
@@ -164,5 +224,30 @@ gfjit_status gfjit_to_hex(const gfjit_field* field, char* text, size_t size, con
   if (!shape.is_reduced(a)) return fail_as_unreduced("a");
   field::to_hex({text, digits}, a, shape);
   text[digits] = '\0';
+  return GFJIT_OK;
+}
+
+gfjit_status gfjit_from_decimal(const gfjit_field* field, uint64_t* out, const char* text,
+                                size_t size) {
+  if (has_null({{field, "field"}, {out, "out"}, {size == 0 ? "" : text, "text"}}) ||
+      has_no_coefficients(*field))
+    return GFJIT_ERROR_ARGUMENT;
+  const field::Oef& oef = field->oef()->request.field;
+  const std::optional<field::CoefficientFault> fault = read_coefficients(out, {text, size}, oef);
+  return fault ? fail_as_decimal(*fault, oef) : GFJIT_OK;
+}
+
+gfjit_status gfjit_to_decimal(const gfjit_field* field, char* text, size_t size,
+                              const uint64_t* a) {
+  if (has_null({{field, "field"}, {text, "text"}, {a, "a"}}) || has_no_coefficients(*field))
+    return GFJIT_ERROR_ARGUMENT;
+  static_assert(GFJIT_DECIMAL_BYTES == field::most_coefficient_bytes);
+  const std::size_t words = gfjit_words(field);
+  if (size < GFJIT_DECIMAL_BYTES * words)
+    return fail_with(GFJIT_ERROR_ARGUMENT, "the size is %zu, and the text may take %zu", size,
+                     GFJIT_DECIMAL_BYTES * words);
+  if (const gfjit_status status = gfjit_check_many(field, nullptr, a, 1); status != GFJIT_OK)
+    return status;
+  field::write_coefficients(text, {a, words});
   return GFJIT_OK;
 }

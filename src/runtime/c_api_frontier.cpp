@@ -47,7 +47,8 @@ gfjit_status gfjit_frontier_init(gfjit_frontier** frontier, const gfjit_field* f
       if (progress != nullptr && progress(stage, done, total, context) != 0)
         throw Failure(GFJIT_ERROR_CANCELLED, "the callback 'progress' cancelled the frontier");
     };
-    return new gfjit_frontier(find_tradeoffs(field->compiled, report));
+    return new gfjit_frontier(
+        find_tradeoffs(field->binary("the frontier of time and memory"), report));
   });
 }
 

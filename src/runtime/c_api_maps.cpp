@@ -17,7 +17,8 @@ gfjit_status init_from_images(gfjit_map** map, const gfjit_field* field, const u
   return hand_out(map, "map", [&] {
     require(field, "field");
     require(images, "images");
-    return new gfjit_map{compile_matrix(field->compiled, images, is_inverted, budget_bytes)};
+    return new gfjit_map{
+        compile_matrix(field->binary("a linear map"), images, is_inverted, budget_bytes)};
   });
 }
 
@@ -37,7 +38,7 @@ gfjit_status gfjit_map_init_frobenius(gfjit_map** map, const gfjit_field* field,
                                       size_t budget_bytes) {
   return hand_out(map, "map", [&] {
     require(field, "field");
-    return new gfjit_map{compile_frobenius(field->compiled, k, budget_bytes)};
+    return new gfjit_map{compile_frobenius(field->binary("a linear map"), k, budget_bytes)};
   });
 }
 

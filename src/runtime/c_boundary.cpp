@@ -119,17 +119,24 @@ gfjit_status fail_as_unreduced(const char* name) noexcept {
                    name);
 }
 
+bool is_not_binary(const gfjit_field& field, const char* what) noexcept {
+  if (field.oef() == nullptr) return false;
+  fail_with(GFJIT_ERROR_ARGUMENT, "%s is only for binary fields, and this one is over an odd prime",
+            what);
+  return true;
+}
+
 void require(const void* pointer, const char* name) {
   if (pointer == nullptr)
     throw std::invalid_argument(std::string("the argument '") + name + "' is null");
 }
 
-std::function<std::string()> profile_in_text(const char* text, std::size_t size) {
+ReadProfile profile_in_text(const char* text, std::size_t size) {
   if (size > 0) require(text, "text");
   return [=] { return std::string(text, text + std::min(size, profile::largest_saved_bytes + 1)); };
 }
 
-std::function<std::string()> profile_in_file(const char* path) {
+ReadProfile profile_in_file(const char* path) {
   require(path, "path");
   return [=] { return profile::read_file(path, profile::largest_saved_bytes); };
 }
@@ -137,3 +144,9 @@ std::function<std::string()> profile_in_file(const char* path) {
 }  // namespace gfjit::runtime
 
 const char* gfjit_error_message() { return gfjit::runtime::last_error.text(); }
+
+const gfjit::runtime::CompiledField& gfjit_field::binary(const char* what) const {
+  if (gfjit::runtime::is_not_binary(*this, what))
+    throw std::invalid_argument(gfjit_error_message());
+  return std::get<gfjit::runtime::CompiledField>(compiled);
+}

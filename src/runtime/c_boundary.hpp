@@ -8,15 +8,24 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <variant>
 
 #include "runtime/compiled_field.hpp"
+#include "runtime/oef/compiled_oef.hpp"
 
 struct gfjit_field {
-  [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const {
-    return compiled.operations.arithmetic();
+  // Null for a binary field.
+  [[nodiscard]] const gfjit::runtime::CompiledOef* oef() const noexcept {
+    return std::get_if<gfjit::runtime::CompiledOef>(&compiled);
+  }
+  // Throws std::invalid_argument for any other, saying what is only for binary fields.
+  [[nodiscard]] const gfjit::runtime::CompiledField& binary(const char* what) const;
+  [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const noexcept {
+    const auto* const field = std::get_if<gfjit::runtime::CompiledField>(&compiled);
+    return field != nullptr ? field->operations.arithmetic() : oef()->arithmetic;
   }
 
-  gfjit::runtime::CompiledField compiled;
+  std::variant<gfjit::runtime::CompiledField, gfjit::runtime::CompiledOef> compiled;
 };
 
 namespace gfjit::runtime {
@@ -47,12 +56,15 @@ char* copy_of(const std::string& text);
 
 gfjit_status fail_as_unreduced(const char* name) noexcept;
 
+// As gfjit_field::binary, for calls that do not throw: it records the cause.
+bool is_not_binary(const gfjit_field& field, const char* what) noexcept;
+
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);
 
 // For recall_field. They check their arguments at once.
-std::function<std::string()> profile_in_text(const char* text, std::size_t size);
-std::function<std::string()> profile_in_file(const char* path);
+ReadProfile profile_in_text(const char* text, std::size_t size);
+ReadProfile profile_in_file(const char* path);
 
 // As `require`, for calls that do not throw: it records the cause.
 inline bool has_null(

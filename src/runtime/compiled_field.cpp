@@ -1,11 +1,9 @@
 #include "runtime/compiled_field.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <utility>
 
-#include "profile/files.hpp"
 #include "runtime/operations_tuning.hpp"
 #include "runtime/plan_builder.hpp"
 #include "runtime/usual_operations.hpp"
@@ -14,7 +12,6 @@ namespace gfjit::runtime {
 namespace {
 
 using Clock = profile::Meter::Clock;
-using profile::Rejection;
 
 // About a millisecond, so that one disturbance does not set the figure that users see.
 constexpr profile::Care final_care{101, 4000};
@@ -34,9 +31,7 @@ double time_kernel(const CompiledField& compiled) {
 profile::Key key_of(const Request& request) {
   return {request.field.modulus(),
           request.setting,
-          jit::cpu_model(),
-          request.settings.effort,
-          static_cast<std::uint32_t>(request.settings.time_limit.count()),
+          host_key(request.settings, request.setting.target),
           request.settings.operations,
           request.settings.is_quadratic,
           request.settings.is_for_curve};
@@ -56,28 +51,23 @@ profile::OperationsRecipe tune_the_rest(const Request& own_share, const Plan& pl
 CompiledField compile_saved(const Request& request, std::string_view text, const Log& log,
                             const GuestTable& guest) {
   profile::Saved saved = read_saved(text, key_of(request));
-  try {
-    const Request own_share = without_share_of(guest, request);
-    Plan plan = PlanBuilder(own_share.setting, saved.profile).build(saved.recipe);
-    if (plan.formula.table_bytes() > own_share.setting.table_capacity())
-      throw std::invalid_argument("it would break the budget");
-    if (!saved.operations) {
-      saved.operations = request.settings.is_for_curve
-                             ? tune_the_rest(own_share, plan)
-                             : usual_operations(request, saved.recipe.variant);
-    }
-    return compile_field(request,
-                         {std::move(saved.profile),
-                          std::move(plan),
-                          saved.optimal,
-                          saved.measured_ns,
-                          {},
-                          saved.operations.value()},
-                         log, guest);
-  } catch (const std::logic_error& fault) {
-    throw Rejection(Rejection::Kind::stale,
-                    std::string("its plan cannot be built: ") + fault.what());
+  const Request own_share = without_share_of(guest, request);
+  Plan plan = PlanBuilder(own_share.setting, saved.profile).build(saved.recipe);
+  if (plan.formula.table_bytes() > own_share.setting.table_capacity())
+    throw std::invalid_argument("it would break the budget");
+  if (!saved.operations) {
+    saved.operations = request.settings.is_for_curve
+                           ? tune_the_rest(own_share, plan)
+                           : usual_operations(request, saved.recipe.variant);
   }
+  return compile_field(request,
+                       {std::move(saved.profile),
+                        std::move(plan),
+                        saved.optimal,
+                        saved.measured_ns,
+                        {},
+                        saved.operations.value()},
+                       log, guest);
 }
 
 Decision tune_inversion(const Request& request, Clock::time_point deadline, const Draft& chain,
@@ -92,11 +82,6 @@ Decision tune_inversion(const Request& request, Clock::time_point deadline, cons
       setting.reserved_bytes = 0;
   }
   return tune(setting, request.settings.effort, deadline, chain, log);
-}
-
-gfjit_profile_state state_of(Rejection::Kind kind) {
-  constexpr std::array states{GFJIT_PROFILE_DAMAGED, GFJIT_PROFILE_FOREIGN, GFJIT_PROFILE_STALE};
-  return states.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace
@@ -136,32 +121,15 @@ CompiledField plan_field(const Request& request, const Draft& chain, const Guest
   return compiled;
 }
 
-CompiledField recall_field(const Request& request, const std::function<std::string()>& read,
+CompiledField recall_field(const Request& request, const ReadProfile& read,
                            const GuestTable& guest) {
-  const Log log;
-  Recall recall;
-  try {
-    CompiledField compiled = compile_saved(request, read(), log, guest);
-    compiled.recall.state = GFJIT_PROFILE_USED;
-    return compiled;
-  } catch (const profile::FileError& error) {
-    recall = {GFJIT_PROFILE_UNREADABLE, error.what()};
-  } catch (const Rejection& rejection) {
-    recall = {state_of(rejection.kind()), rejection.what()};
-  }
-  recall.reason =
-      "the saved profile is " + std::string(name_of(recall.state)) + ": " + recall.reason;
-  if (request.settings.requires_profile) throw ProfileRequired(recall.reason);
-  log.info(recall.reason);
-  CompiledField compiled = plan_field(request, {}, guest);
-  compiled.recall = std::move(recall);
-  return compiled;
-}
-
-std::string_view name_of(gfjit_profile_state state) {
-  constexpr std::array<std::string_view, 6> names{"none",    "used",    "unreadable",
-                                                  "damaged", "foreign", "stale"};
-  return names.at(state);
+  std::optional<CompiledField> compiled;
+  Recall recall = try_profile(request.settings, read, [&](std::string_view text) {
+    compiled.emplace(compile_saved(request, text, Log(), guest));
+  });
+  if (!compiled) compiled.emplace(plan_field(request, {}, guest));
+  compiled->recall = std::move(recall);
+  return std::move(*compiled);
 }
 
 std::string saved_profile(const CompiledField& compiled) {

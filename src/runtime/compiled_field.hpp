@@ -8,21 +8,9 @@
 
 #include "profile/saved.hpp"
 #include "runtime/operations.hpp"
+#include "runtime/recall.hpp"
 
 namespace gfjit::runtime {
-
-// What became of a saved profile.
-struct Recall {
-  gfjit_profile_state state = GFJIT_PROFILE_NONE;
-  std::string reason = {};  // if it was not used
-};
-
-std::string_view name_of(gfjit_profile_state state);
-
-class ProfileRequired : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // What a curve on the field adds to its dumps.
 struct GuestReport {
@@ -41,6 +29,8 @@ struct CompiledField {
   double init_ms = 0;
   GuestReport guest = {};
 
+  [[nodiscard]] const jit::Target& target() const { return request.setting.target; }
+  [[nodiscard]] bool is_constant_time() const { return operations.is_constant_time(); }
   // Of an inversion.
   [[nodiscard]] double predicted_ns() const;
 };
@@ -49,9 +39,8 @@ struct CompiledField {
 CompiledField plan_field(const Request& request, const Draft& chain = {},
                          const GuestTable& guest = {});
 
-// `read` gives the saved profile's text, or throws profile::FileError. If it cannot be used, init
-// measures afresh, or throws ProfileRequired if the settings say so.
-CompiledField recall_field(const Request& request, const std::function<std::string()>& read,
+// Where the saved profile cannot be used, it measures afresh.
+CompiledField recall_field(const Request& request, const ReadProfile& read,
                            const GuestTable& guest = {});
 
 // Builds the tables and the code, and checks them.

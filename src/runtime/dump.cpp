@@ -96,6 +96,7 @@ std::string edge_label(const Formula& formula, const Formula::Operation& operati
     return format("{} squaring{}", operation.count, operation.count == 1 ? "" : "s");
   if (operation.kind == Formula::Kind::map)
     return std::string(field::name_of(formula.tables()[operation.table].layout.method));
+  if (operation.kind == Formula::Kind::conjugate) return format("^(p^{})", operation.count);
   return operation.kind == Formula::Kind::reverse ? "reversed" : "inverse";
 }
 
@@ -114,10 +115,24 @@ std::string modulus_of(const field::BinaryField& field) {
   return modulus.weight() <= 9 ? modulus.to_string() : "0x" + modulus.to_hex();
 }
 
+std::string times_of(double predicted_ns, std::optional<double> measured_ns) {
+  return format("{:.1f} ns predicted, {}", predicted_ns,
+                measured_ns ? format("{:.1f} ns measured", *measured_ns) : "not measured");
+}
+
 std::string times_of(const CompiledField& compiled) {
-  const std::optional<double>& measured = compiled.decision.measured_ns;
-  return format("{:.1f} ns predicted, {}", compiled.predicted_ns(),
-                measured ? format("{:.1f} ns measured", *measured) : "not measured");
+  return times_of(compiled.predicted_ns(), compiled.decision.measured_ns);
+}
+
+std::string init_of(double init_ms, const Recall& recall) {
+  return format("{:.1f} ms{}", init_ms,
+                recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : "");
+}
+
+std::string commented(const std::string& text) {
+  std::string lines = "; ";
+  for (const char c : text) lines += c == '\n' ? "\n; " : std::string(1, c);
+  return lines + "\n";
 }
 
 std::string dump_text(const CompiledField& compiled) {
@@ -150,8 +165,7 @@ std::string dump_text(const CompiledField& compiled) {
   fact("tables", tables_of(compiled));
   for (const std::string& line : operation_lines(compiled)) fact("tuned", line);
   fact("effort", name_of(compiled.decision.profile.effort));
-  fact("init", format("{:.1f} ms{}", compiled.init_ms,
-                      compiled.recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : ""));
+  fact("init", init_of(compiled.init_ms, compiled.recall));
   if (!compiled.recall.reason.empty()) fact("note", compiled.recall.reason);
   for (const std::string& note : compiled.decision.notes) fact("note", note);
   return text + compiled.guest.text;
@@ -197,16 +211,23 @@ std::string dump_json(const CompiledField& compiled) {
 std::string dump_dot(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
   const std::string modulus = modulus_of(compiled.request.field);
+  return graph_of(plan.formula,
+                  format("Inversion in GF(2^{}) modulo {} on {}\\n{}\\ntables: {}\\n{}\\nboxes are "
+                         "products, with their steps' costs; a dashed factor is ready early",
+                         compiled.request.field.degree(),
+                         modulus.size() <= 60 ? modulus : modulus.substr(0, 57) + "...",
+                         jit::name_of(compiled.request.setting.target.isa), times_of(compiled),
+                         tables_of(compiled), key_of(plan)),
+                  plan.steps);
+}
+
+std::string graph_of(const Formula& formula, const std::string& title,
+                     std::span<const PlanStep> steps) {
   std::string text = format(
-      "digraph inversion {{\n  labelloc=t;\n  label=\"Inversion in GF(2^{}) modulo {} on "
-      "{}\\n{}\\ntables: {}\\n{}\\n"
-      "boxes are products, with their steps' costs; a dashed factor is ready early\";\n  node "
-      "[shape=plaintext];\n  t0 [label=\"x\"];\n",
-      compiled.request.field.degree(),
-      modulus.size() <= 60 ? modulus : modulus.substr(0, 57) + "...",
-      jit::name_of(compiled.request.setting.target.isa), times_of(compiled), tables_of(compiled),
-      key_of(plan));
-  const auto& operations = plan.formula.operations();
+      "digraph inversion {{\n  labelloc=t;\n  label=\"{}\";\n  node [shape=plaintext];\n  t0 "
+      "[label=\"x\"];\n",
+      title);
+  const auto& operations = formula.operations();
   for (Formula::Ref ref = 1; ref < operations.size(); ++ref) {
     const Formula::Operation& operation = operations[ref];
     if (operation.kind == Formula::Kind::constant) {
@@ -215,25 +236,23 @@ std::string dump_dot(const CompiledField& compiled) {
     }
     if (operation.kind != Formula::Kind::multiply) {
       text += format("  t{0} [label=\"{1}\"];\n  t{2} -> t{0} [label=\" {3}\"];\n", ref,
-                     operation.label, operation.a, edge_label(plan.formula, operation));
+                     operation.label, operation.a, edge_label(formula, operation));
       continue;
     }
-    const auto step = std::ranges::find_if(plan.steps, [&](const PlanStep& made) {
+    const auto step = std::ranges::find_if(steps, [&](const PlanStep& made) {
       return made.equation.starts_with(operation.label + " = ");
     });
     text += format(
         "  t{0} [shape=box, style=rounded, label=\"{1}{2}\"];\n  t{3} -> t{0};\n  t{4} -> t{0} "
         "[style=dashed];\n",
-        ref, operation.label, step == plan.steps.end() ? "" : format("\\n{:.1f} ns", step->ns),
+        ref, operation.label, step == steps.end() ? "" : format("\\n{:.1f} ns", step->ns),
         operation.a, operation.b);
   }
   return text + "}\n";
 }
 
 std::string dump_assembly(const CompiledField& compiled) {
-  std::string text = "; ";
-  for (const char c : dump_text(compiled)) text += c == '\n' ? "\n; " : std::string(1, c);
-  return text + "\n" + operation_listings(compiled) +
+  return commented(dump_text(compiled)) + operation_listings(compiled) +
          (compiled.guest.listing ? compiled.guest.listing() : "");
 }
 

@@ -25,5 +25,12 @@ std::string operation_listings(const CompiledField& compiled);
 std::string modulus_of(const field::BinaryField& field);
 std::string size_of(std::uint64_t bytes);
 std::string times_of(const CompiledField& compiled);
+std::string times_of(double predicted_ns, std::optional<double> measured_ns);
+std::string init_of(double init_ms, const Recall& recall);
+// As the head of a listing.
+std::string commented(const std::string& text);
+// Of an inversion. A product shows the time of the step that it is named after.
+std::string graph_of(const field::Formula& formula, const std::string& title,
+                     std::span<const PlanStep> steps);
 
 }  // namespace gfjit::runtime

@@ -77,8 +77,15 @@ void power(const Arithmetic& field, Word* out, const Word* a,
   const std::size_t words = field.shape.words();
   const bool is_secret = field.hides_exponents;
   std::size_t bits = is_secret ? 64 * exponent.size() : length_of(exponent);
-  const Exponent value = folded(exponent, field.shape.degree(), bits);
-  if (!is_secret) bits = length_of(std::span(value).first(field::words_for_bits(bits)));
+  // It may be the output too, so it is either copied, or read to its end before that is written.
+  Exponent shorter;
+  ElementWords apart;
+  Word* const result = field.is_binary() ? out : apart.data();
+  if (field.is_binary()) {
+    shorter = folded(exponent, field.shape.degree(), bits);
+    exponent = std::span(shorter).first(field::words_for_bits(bits));
+    if (!is_secret) bits = length_of(exponent);
+  }
   const std::size_t window = bits >= (is_secret ? 16 : least_windowed_bits) ? window_bits : 1;
 
   std::array<Word, field::max_element_words << window_bits> powers;
@@ -94,13 +101,13 @@ void power(const Arithmetic& field, Word* out, const Word* a,
     }
   }
 
-  std::copy_n(entry(0), words, out);
+  std::copy_n(entry(0), words, result);
   const std::size_t digits = (bits + window - 1) / window;
   for (std::size_t place = digits; place-- > 0;) {
-    for (std::size_t i = 0; i < window && place + 1 < digits; ++i) field.square(out, out);
-    const Word digit = bits_at(value, place * window, window);
+    for (std::size_t i = 0; i < window && place + 1 < digits; ++i) field.square(result, result);
+    const Word digit = bits_at(exponent, place * window, window);
     if (!is_secret) {
-      if (digit != 0) field.multiply(out, out, entry(digit));
+      if (digit != 0) field.multiply(result, result, entry(digit));
       continue;
     }
     ElementWords factor;
@@ -109,8 +116,9 @@ void power(const Arithmetic& field, Word* out, const Word* a,
       const Word is_chosen = ~field::mask_unless_zero(digit ^ field::opaque(i));
       for (std::size_t k = 0; k < words; ++k) factor[k] |= entry(i)[k] & is_chosen;
     }
-    field.multiply(out, out, factor.data());
+    field.multiply(result, result, factor.data());
   }
+  if (result != out) std::copy_n(result, words, out);
 }
 
 std::size_t least_frobenius_count(const field::ElementShape& shape, std::int64_t count) noexcept {

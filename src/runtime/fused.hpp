@@ -1,11 +1,9 @@
-// Code that a curve calls: emitted, or on the portable path interpreted. It takes no entry point
-// from that path's pool.
+// Code that the library itself calls: emitted, or on the portable path interpreted. It takes no
+// entry point from that path's pool.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
-#include "field/interpreter.hpp"
 #include "jit/functions.hpp"
 #include "jit/lane_lookup.hpp"
 #include "jit/sweep.hpp"
@@ -17,14 +15,14 @@ namespace gfjit::runtime {
 struct Fused {
   void operator()(std::uint64_t* out, const std::uint64_t* a,
                   const std::uint64_t* b = nullptr) const noexcept {
-    if (interpreter) return interpreter->run(out, a, b);
+    if (interpreter) return interpreter(out, a, b);
     if (is_sweep) return reinterpret_cast<jit::SweepFunction>(function)(1, out, a, b, nullptr);
     reinterpret_cast<jit::BinaryFunction>(function)(out, a, b);
   }
 
   jit::AnyFunction function = nullptr;
   bool is_sweep = false;
-  std::optional<field::Interpreter> interpreter = {};
+  jit::Interpreted interpreter = {};
   double estimated_ns = 0;
 };
 

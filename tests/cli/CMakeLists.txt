@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 gfjit_add_tests(cli
-  SOURCES command.cpp eval_test.cpp owner_test.cpp planner_test.cpp shamir_test.cpp usage_test.cpp
+  SOURCES command.cpp eval_test.cpp oef_test.cpp owner_test.cpp planner_test.cpp shamir_test.cpp
+    usage_test.cpp
   LIBRARIES gfjit::gfjit gfjit_cli gfjit_field nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE
   GFJIT_COMMAND="$<TARGET_FILE:gfjit_command>" GFJIT_VERSION="${PROJECT_VERSION}"

@@ -107,7 +107,8 @@ TEST_CASE("eval names each bad line and goes on") {
         "ca\n"
         "error: line 4: expected 'inv A', but found 0 operands\n"
         "error: line 5: expected 'inv A', but found 2 operands\n"
-        "error: line 6: unknown operation 'foo'; expected add A B, mul A B, div A B, inv A, sqr A, "
+        "error: line 6: unknown operation 'foo'; expected add A B, sub A B, neg A, "
+        "mul A B, div A B, inv A, sqr A, "
         "sqrt A, frob A K, pow A E, trace A, halftrace A, solve A, norm A\n"
         "error: line 7: 'g' at position 2 is not a hex digit\n"
         "f6\n");

@@ -13,7 +13,7 @@ function(skip_check name reason)
 endfunction()
 
 if(ZYDIS_INCLUDE_DIR AND ZYDIS_LIBRARY AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  gfjit_add_tests(constant_time SOURCES emitted_test.cpp instruction.cpp taint.cpp taint_test.cpp
+  gfjit_add_tests(constant_time SOURCES emitted_oef_test.cpp emitted_test.cpp instruction.cpp taint.cpp taint_test.cpp
     LIBRARIES ${libraries} ${ZYDIS_LIBRARY})
   target_include_directories(constant_time_tests SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
   if(GFJIT_CURVES)
@@ -30,7 +30,7 @@ find_path(VALGRIND_INCLUDE_DIR valgrind/memcheck.h)
 if(GFJIT_SANITIZE OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   skip_check("${name}" "valgrind cannot run a sanitized program")
 elseif(VALGRIND AND VALGRIND_INCLUDE_DIR)
-  add_executable(valgrind_tests compiled_test.cpp)
+  add_executable(valgrind_tests compiled_oef_test.cpp compiled_test.cpp)
   gfjit_configure_target(valgrind_tests)
   target_include_directories(valgrind_tests SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
   target_link_libraries(valgrind_tests PRIVATE Catch2::Catch2WithMain ${libraries})

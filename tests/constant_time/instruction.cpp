@@ -15,6 +15,7 @@ constexpr const char* listed_mnemonics =
     "call ret jmp jz jnz push pop leave endbr64 nop vzeroupper "
     // integers
     "mov movzx lea add sub inc dec cmp test and or xor shl shr ror rorx imul "
+    "mul mulx adc sbb cmovb shlx shrx tzcnt bsf "
     // vector moves
     "movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
     "vpbroadcastq vbroadcasti128 vbroadcasti32x4 "

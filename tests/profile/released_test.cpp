@@ -40,8 +40,11 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     const profile::Setting setting =
         setting_for(field, processor->target, stored["budget_bytes"], stored["constant_time"]);
     profile::Key key{
-        field.modulus(), setting, stored["cpu"],
-        stored["effort"] == "estimate" ? profile::Effort::estimate : profile::Effort::measure};
+        field.modulus(),
+        setting,
+        {stored["cpu"], setting.target, setting.budget_bytes, setting.price_ns_per_kib,
+         setting.constant_time, setting.pages,
+         stored["effort"] == "estimate" ? profile::Effort::estimate : profile::Effort::measure}};
     for (std::size_t i = 0; i < profile::operation_names.size(); ++i) {
       if (stored.value("operations", "").find(profile::operation_names[i]) != std::string::npos)
         key.operations.bits |= 1U << i;

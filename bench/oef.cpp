@@ -1,0 +1,116 @@
+// Times inversion and multiplication in optimal extension fields, beside FLINT, PARI and NTL.
+#include <gfjit/gfjit.hpp>
+
+#include "bench/harness.hpp"
+#include "bench/oef_contender.hpp"
+#include "bench/plugin.hpp"
+#include "bench/report.hpp"
+#include "cli/flags.hpp"
+#include "field/oef/oef_name.hpp"
+
+namespace gfjit::bench {
+namespace {
+
+OefContender own_contender(const char* name, const Field& field) {
+  return {name,
+          [invert = field.invert_fn(), add = field.add_fn()](Element& x, const Element& c,
+                                                             std::uint64_t steps) {
+            for (std::uint64_t* const words = x.data(); steps-- > 0; add(words, words, c.data()))
+              invert(words, words);
+          },
+          [multiply = field.multiply_fn()](Element& x, const Element& c, std::uint64_t steps) {
+            for (std::uint64_t* const words = x.data(); steps-- > 0;)
+              multiply(words, words, c.data());
+          }};
+}
+
+struct OefContest {
+  gfjit_options options = GFJIT_OPTIONS_INIT;
+  double seconds = 3;
+  std::vector<std::pair<std::string, Plugin>> plugins;
+};
+
+void race_in(const std::string& name, const OefContest& contest) {
+  const field::Oef oef = field::parse_oef(name);
+  const OefParameters parameters{oef.base.p, oef.degree, oef.w};
+  gfjit_options hiding = contest.options;
+  hiding.constant_time = 1;
+  const Field field(name, contest.options);
+  const Field constant_time(name, hiding);
+  std::vector all{own_contender("gfjit", field),
+                  own_contender("gfjit, constant time", constant_time), flint_contender(parameters),
+                  pari_contender(parameters), ntl_contender(parameters)};
+  for (const auto& [peer_name, plugin] : contest.plugins) {
+    if (const std::optional<PeerField> peer = plugin.open_oef(oef.base.p, oef.degree, oef.w))
+      all.push_back(
+          {peer_name, peer->steps_of("gfjit_peer_run"), peer->steps_of("gfjit_peer_multiply")});
+  }
+
+  std::mt19937_64 random(1);
+  Element start(oef.words());
+  Element c(oef.words());
+  for (Element* element : {&start, &c})
+    std::ranges::generate(*element, [&] { return random() % oef.base.p; });
+  const auto after_few = [&](const Steps& steps) {
+    Element x = start;
+    steps(x, c, 3);
+    return x;
+  };
+  std::vector<Workload> workloads;
+  for (const OefContender& contender : all) {
+    for (const auto steps : {&OefContender::invert, &OefContender::multiply}) {
+      if (after_few(contender.*steps) != after_few(all[0].*steps))
+        throw std::runtime_error(contender.name + " disagrees with gfjit");
+      workloads.emplace_back([&c, run = contender.*steps, x = start](std::uint64_t count) mutable {
+        run(x, c, count);
+      });
+    }
+  }
+  const std::vector<Timing> times = race(workloads, contest.seconds);
+  std::string text = oef.describe() + "\n" + row("cycles", {"1/x + c", "ratio", "x * c", "ratio"});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const double invert = times[2 * i].cycles;
+    const double multiply = times[2 * i + 1].cycles;
+    text += row(all[i].name, {fixed(invert, 0), fixed(invert / times[0].cycles, 2),
+                              fixed(multiply, 1), fixed(multiply / times[1].cycles, 2)});
+  }
+  cli::write_output(text + "\n");
+  cli::flush_output();
+}
+
+void run(CLI::App& app, int argc, char** argv) {
+  OefContest contest;
+  contest.options.budget_bytes = 1 << 20;
+  std::vector<std::string> fields;
+  std::vector<std::string> peers;
+  bool shows_paper = false;
+  app.add_option("--field", fields,
+                 "Repeatable (default: the paper's two, BabyBear^4 and Goldilocks^2)")
+      ->allow_extra_args(false);
+  app.add_option("--peer", peers, "Repeatable; a plug-in")
+      ->type_name("NAME=LIBRARY.so")
+      ->allow_extra_args(false);
+  app.add_option("--seconds", contest.seconds, "Time spent on each table")
+      ->check(CLI::Range(0.0, 3600.0));
+  app.add_flag("--paper", shows_paper, "Reproduce Tables 2 and 3 of Bailey and Paar");
+  cli::add_field_flags(app, contest.options);
+  app.parse(argc, argv);
+  for (const std::string& peer : peers)
+    contest.plugins.emplace_back(peer.substr(0, peer.find('=')), peer.substr(peer.find('=') + 1));
+  if (fields.empty())
+    fields = {"p=2^31-1,m=6,w=7", "p=2^61-1,m=3,w=5", "p=15*2^27+1,m=4,w=11",
+              "p=2^64-2^32+1,m=2,w=7"};
+  cli::write_output("On core " + std::to_string(pin_to_current_core()) +
+                    ". A ratio above 1 means that gfjit is faster.\n\n");
+  for (const std::string& name : fields) race_in(name, contest);
+  if (shows_paper) reproduce_oef_tables(contest.seconds);
+}
+
+}  // namespace
+}  // namespace gfjit::bench
+
+int main(int argc, char** argv) {
+  return gfjit::cli::run_program("oef",
+                                 "Times optimal extension fields in gfjit, FLINT, PARI and NTL",
+                                 [&](CLI::App& app) { gfjit::bench::run(app, argc, argv); });
+}

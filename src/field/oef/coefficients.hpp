@@ -1,0 +1,30 @@
+// An element of GF(p^m) as text: its coefficients in decimal, constant first, joined by commas.
+// Neither call uses the heap, and neither is constant time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "field/oef/oef.hpp"
+
+namespace gfjit::field {
+
+struct CoefficientFault {
+  enum class Kind : std::uint8_t { no_number, too_large, wrong_count };
+
+  Kind kind;
+  std::size_t number;  // the coefficient's power of x, or how many there are
+};
+
+// A fault leaves `out` untouched.
+std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::string_view text,
+                                                  const Oef& field) noexcept;
+
+// With a terminator. Each coefficient takes at most 21 bytes.
+inline constexpr std::size_t most_coefficient_bytes = 21;
+void write_coefficients(char* text, std::span<const std::uint64_t> element) noexcept;
+
+}  // namespace gfjit::field

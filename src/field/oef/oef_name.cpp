@@ -1,0 +1,172 @@
+#include "field/oef/oef_name.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "field/modulus.hpp"
+#include "field/scanner.hpp"
+
+namespace gfjit::field {
+namespace {
+
+using Whole = __int128;
+
+// Far beyond any value that is allowed, and far from overflow.
+constexpr Whole largest_whole = Whole{1} << 100;
+constexpr std::array<std::string_view, 3> oef_keys{"p", "m", "w"};
+
+// Gives its place in oef_keys, and takes the = after it.
+std::optional<std::size_t> accept_key(Scanner& in) {
+  for (const auto& [word, place] : {std::pair<std::string_view, std::size_t>("p", 0),
+                                    {"m", 1},
+                                    {"w", 2},
+                                    {"omega", 2},
+                                    {"\xcf\x89", 2}}) {
+    if (Scanner ahead = in; ahead.accept(word) && ahead.accept("=")) {
+      in = ahead;
+      return place;
+    }
+  }
+  return std::nullopt;
+}
+
+class WholeReader {
+ public:
+  WholeReader(Scanner& in, std::string_view key) : in_(in), key_(key) {}
+
+  // As 15 * 2^27 + 1.
+  Whole sum() {
+    Whole total = 0;
+    bool is_negative = accept_minus();
+    if (!is_negative) in_.accept("+");
+    do {
+      Whole term = power();
+      while (in_.accept("*")) term = product(term, power());
+      total = bounded(is_negative ? total - term : total + term);
+      is_negative = accept_minus();
+    } while (is_negative || in_.accept("+"));
+    return total;
+  }
+
+ private:
+  // Text pasted from a document brings the longer sign.
+  bool accept_minus() { return in_.accept("-") || in_.accept("\xe2\x88\x92"); }
+
+  [[noreturn]] void fail_as_large() const {
+    throw ModulusError(
+        ModulusError::Kind::degree,
+        std::string(key_) + " is too large: p and w must be below 2^64, and m at most 64");
+  }
+  [[nodiscard]] Whole bounded(Whole value) const {
+    if (value > largest_whole || value < -largest_whole) fail_as_large();
+    return value;
+  }
+  [[nodiscard]] Whole product(Whole a, Whole b) const {
+    if (b != 0 && a > largest_whole / b) fail_as_large();
+    return a * b;
+  }
+
+  Whole number() {
+    const std::string_view token = in_.next_token();
+    const bool is_hex = in_.at("0x") && token.size() > 2;
+    const int radix = is_hex ? 16 : 10;
+    if (!in_.at_digit()) in_.fail("a number");
+    Whole value = 0;
+    for (const char& letter : token.substr(is_hex ? 2 : 0)) {
+      int digit = 0;
+      if (std::from_chars(&letter, &letter + 1, digit, radix).ec != std::errc())
+        in_.fail("a number");
+      value = bounded(value * radix + digit);
+    }
+    in_.take(token.size());
+    return value;
+  }
+
+  Whole power() {
+    const Whole base = number();
+    if (!in_.accept("^") && !in_.accept("**")) return base;
+    Whole value = 1;
+    for (Whole left = std::min<Whole>(number(), 128); left > 0; --left)
+      value = product(value, base);
+    return value;
+  }
+
+  Scanner& in_;
+  std::string_view key_;
+};
+
+std::array<Whole, 3> read_values(Scanner& in) {
+  std::array<Whole, 3> values{};
+  std::array<bool, 3> is_given{};
+  do {
+    const std::optional<std::size_t> place = accept_key(in);
+    if (!place) in.fail("'p=', 'm=' or 'w='");
+    if (std::exchange(is_given[*place], true))
+      throw ModulusError(ModulusError::Kind::syntax,
+                         std::string(oef_keys[*place]) + " is given twice");
+    values[*place] = WholeReader(in, oef_keys[*place]).sum();
+  } while (in.accept(",") || !in.at_end());
+  for (std::size_t place = 0; place < oef_keys.size(); ++place) {
+    if (!is_given[place])
+      throw ModulusError(ModulusError::Kind::syntax,
+                         std::string(oef_keys[place]) +
+                             " is missing: x^m - w over GF(p) is written as p=2^31-1,m=6,w=7");
+  }
+  return values;
+}
+
+PrimeField checked_prime(Whole value) {
+  if (value == 2)
+    throw ModulusError(
+        ModulusError::Kind::reducible,
+        "p is 2, which has no irreducible binomial: name a binary field, as GF(2^8)");
+  if (value < 2 || value > UINT64_MAX)
+    throw ModulusError(ModulusError::Kind::degree, "p must be an odd prime below 2^64");
+  const auto p = static_cast<std::uint64_t>(value);
+  if (is_prime(p)) return PrimeField(p);
+  std::uint64_t factor = 2;
+  while (factor < 1 << 16 && p % factor != 0) ++factor;
+  throw ModulusError(ModulusError::Kind::reducible,
+                     "p = " + std::to_string(p) + " is composite, not prime" +
+                         (p % factor == 0 ? ": it has the factor " + std::to_string(factor) : ""));
+}
+
+std::string cause_of(const BinomialFault& fault, const Oef& field) {
+  if (fault.kind == BinomialFault::Kind::needs_one_mod_four)
+    return "4 divides m, but p is not 1 modulo 4, so no w will do";
+  const std::string prime = std::to_string(fault.prime);
+  if ((field.base.p - 1) % static_cast<std::uint64_t>(fault.prime) != 0)
+    return prime + " divides m but not p - 1, so no w will do";
+  return prime + " divides m, and w is " +
+         (fault.prime == 2   ? "a square"
+          : fault.prime == 3 ? "a cube"
+                             : "a power with that exponent") +
+         " modulo p";
+}
+
+}  // namespace
+
+bool names_oef(std::string_view text) {
+  Scanner in(text);
+  return accept_key(in).has_value();
+}
+
+Oef parse_oef(std::string_view text) {
+  Scanner in(text);
+  const auto [p, m, w] = read_values(in);
+  const PrimeField base = checked_prime(p);
+  if (m < 2 || m > most_oef_degree)
+    throw ModulusError(ModulusError::Kind::degree,
+                       "the degree m must be from 2 to " + std::to_string(most_oef_degree));
+  if (w == 0)
+    throw ModulusError(ModulusError::Kind::reducible, "the binomial is reducible: w is 0");
+  if (w >= p || w <= -p) throw ModulusError(ModulusError::Kind::syntax, "w is not below p in size");
+  const Oef field{base, static_cast<int>(m), static_cast<std::uint64_t>(w < 0 ? w + p : w)};
+  if (const std::optional<BinomialFault> fault = find_binomial_fault(base, field.degree, field.w))
+    throw ModulusError(ModulusError::Kind::reducible,
+                       "the binomial x^m - w is reducible: " + cause_of(*fault, field));
+  return field;
+}
+
+}  // namespace gfjit::field

@@ -1,0 +1,124 @@
+#include "jit/oef/oef_lowering.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "jit/oef/oef_products.hpp"
+#include "jit/oef/residue_inversion.hpp"
+
+namespace gfjit::jit {
+namespace {
+
+bool has_several_products(const field::Formula& formula) {
+  using Kind = field::Formula::Kind;
+  return std::ranges::count_if(formula.operations(), [](const auto& operation) {
+           return operation.kind == Kind::multiply || operation.kind == Kind::square;
+         }) > 1;
+}
+
+class OefLowering {
+ public:
+  OefLowering(Program& program, const field::Formula& formula, const field::Oef& field,
+              const Target& target, const OefVariant& variant, const field::ResidueInverse& inverse)
+      : formula_(formula),
+        field_(field),
+        inverse_(inverse),
+        code_(program, target),
+        sums_(code_, field.base, variant),
+        products_(sums_, field, variant, has_several_products(formula)) {}
+
+  // Nothing is stored until all is read, so the result may overwrite an operand.
+  Routine run() {
+    const Value out = code_.parameter(0);
+    std::vector<Value> operands(formula_.operands());
+    for (Value& operand : operands) operand = code_.parameter(0);
+    for (const Value operand : operands) {
+      for (std::size_t part = 0; part < formula_.parts(); ++part)
+        values_.push_back(load(operand, part));
+    }
+    while (values_.size() < formula_.operations().size()) {
+      code_.annotate(formula_.describe(values_.size()));
+      values_.push_back(evaluate(formula_.operations()[values_.size()]));
+    }
+    code_.annotate("the result");
+    std::vector<Value> words;
+    for (const field::Formula::Ref result : formula_.results()) {
+      for (const Residue& coefficient : values_[result])
+        words.push_back(sums_.value_of(coefficient));
+    }
+    for (std::size_t i = 0; i < words.size(); ++i) code_.store(0, out, i * word_bytes, words[i]);
+    return code_.finish("kernel", {}, Routine::Kind::kernel);
+  }
+
+ private:
+  Residues load(Value operand, std::size_t part) {
+    Residues element(field_.words());
+    for (std::size_t i = 0; i < element.size(); ++i)
+      element[i] = {1, code_.load(0, operand, (part * element.size() + i) * word_bytes)};
+    return element;
+  }
+
+  Residues combine(const Residues& a, const Residues& b, bool subtracts) {
+    Residues sum(a.size());
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      ResidueTerms terms{{a[i].factor, a[i].value},
+                         {subtracts ? field_.base.negate(b[i].factor) : b[i].factor, b[i].value}};
+      sums_.merge(terms);
+      sum[i] = sums_.sum(terms);
+    }
+    return sum;
+  }
+
+  Residues evaluate(const field::Formula::Operation& operation) {
+    using Kind = field::Formula::Kind;
+    const Residues& a = values_[operation.a];
+    const Residues& b = values_[operation.b];
+    const std::size_t m = field_.words();
+    Residues result(m);
+    switch (operation.kind) {
+      case Kind::constant:
+        for (std::size_t i = 0; i < m; ++i)
+          result[i] = {operation.constant.word(static_cast<int>(i))};
+        return result;
+      case Kind::add:
+      case Kind::subtract:
+        return combine(a, b, operation.kind == Kind::subtract);
+      case Kind::multiply:
+        return products_.multiply(
+            a, b, operation.count == 0 ? m : static_cast<std::size_t>(operation.count));
+      case Kind::square:
+        return products_.multiply(a, a, m);
+      case Kind::conjugate:
+        for (std::size_t i = 0; const auto& [place, factor] : field_.conjugation(operation.count)) {
+          result[place] = {field_.base.multiply(a[i].factor, factor), a[i].value};
+          ++i;
+        }
+        return result;
+      case Kind::invert_residue:
+        result[0] = {1, invert_residue(sums_.out, field_.base, inverse_, sums_.value_of(a[0]))};
+        return result;
+      default:
+        throw std::logic_error("an extension field has no such operation");
+    }
+  }
+
+  const field::Formula& formula_;
+  const field::Oef& field_;
+  const field::ResidueInverse& inverse_;
+  Builder code_;
+  ResidueSums sums_;
+  OefProducts products_;
+  std::vector<Residues> values_;
+};
+
+}  // namespace
+
+Program lower(const field::Formula& formula, const field::Oef& field, const Target& target,
+              const OefVariant& variant, const field::ResidueInverse& inverse) {
+  Program program{.routines = {Routine()}, .constants = {}, .has_word_arithmetic = true};
+  Routine kernel = OefLowering(program, formula, field, target, variant, inverse).run();
+  program.routines.front() = std::move(kernel);
+  return program;
+}
+
+}  // namespace gfjit::jit

@@ -1,0 +1,16 @@
+// Lowers a formula over an optimal extension field to arithmetic on words.
+#pragma once
+
+#include "field/formula.hpp"
+#include "field/oef/residue_inverse.hpp"
+#include "jit/oef/oef_variant.hpp"
+#include "jit/program.hpp"
+#include "jit/target.hpp"
+
+namespace gfjit::jit {
+
+// Its first routine is the kernel, which takes the addresses of the result and of the operands.
+Program lower(const field::Formula& formula, const field::Oef& field, const Target& target,
+              const OefVariant& variant, const field::ResidueInverse& inverse = {});
+
+}  // namespace gfjit::jit

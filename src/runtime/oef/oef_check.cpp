@@ -1,0 +1,98 @@
+#include "runtime/oef/oef_check.hpp"
+
+#include <algorithm>
+#include <random>
+#include <stdexcept>
+
+namespace gfjit::runtime {
+namespace {
+
+using Coefficients = std::vector<std::uint64_t>;
+
+// By the compiler's own division, so that it shares nothing with a kernel.
+struct PlainOef {
+  [[nodiscard]] std::uint64_t multiply_add(std::uint64_t a, std::uint64_t b,
+                                           std::uint64_t c) const {
+    return static_cast<std::uint64_t>((field::DoubleWord{a} * b + c) % field.base.p);
+  }
+
+  // Horner's rule.
+  [[nodiscard]] Coefficients multiply(const Coefficients& a, const Coefficients& b) const {
+    Coefficients product(a.size());
+    for (std::size_t i = a.size(); i-- > 0;) {
+      std::ranges::rotate(product, product.end() - 1);
+      product[0] = multiply_add(product[0], field.w, 0);
+      product = combine(b, a[i], product);
+    }
+    return product;
+  }
+
+  // factor * a + b
+  [[nodiscard]] Coefficients combine(const Coefficients& a, std::uint64_t factor,
+                                     Coefficients b) const {
+    for (std::size_t i = 0; i < a.size(); ++i) b[i] = multiply_add(a[i], factor, b[i]);
+    return b;
+  }
+
+  [[nodiscard]] Coefficients conjugate(const Coefficients& a,
+                                       const std::vector<field::Oef::Image>& images) const {
+    Coefficients image(a.size());
+    for (std::size_t i = 0; i < a.size(); ++i)
+      image[images[i].place] = multiply_add(a[i], images[i].factor, 0);
+    return image;
+  }
+
+  const field::Oef& field;
+};
+
+void require_of_kernel(bool holds, const char* name) {
+  if (!holds)
+    throw std::logic_error(std::string("the kernel '") + name + "' failed its self-check");
+}
+
+}  // namespace
+
+void check_kernels(const CompiledOef& compiled) {
+  const field::Oef& field = compiled.request.field;
+  const Arithmetic& own = compiled.arithmetic;
+  const PlainOef plain{field};
+  const std::uint64_t minus_one = field.base.p - 1;
+  const auto result_of = [&](auto kernel, const auto&... operands) {
+    Coefficients result(field.words());
+    kernel(result.data(), operands.data()...);
+    return result;
+  };
+  const Coefficients zero(field.words());
+  Coefficients one = zero;
+  one[0] = 1;
+  require_of_kernel(result_of(own.invert, zero) == zero, "invert");
+
+  std::mt19937_64 random(field.base.p);
+  // The greatest coefficients come first, since they try every bound.
+  Coefficients a(field.words(), minus_one);
+  Coefficients b = a;
+  for (int round = 0; round < 3; ++round) {
+    const Coefficients product = plain.multiply(a, b);
+    require_of_kernel(result_of(own.add, a, b) == plain.combine(a, 1, b), "add");
+    require_of_kernel(result_of(own.subtract, a, b) == plain.combine(b, minus_one, a), "subtract");
+    require_of_kernel(result_of(own.negate, a) == plain.combine(a, minus_one, zero), "negate");
+    require_of_kernel(result_of(own.multiply, a, b) == product, "multiply");
+    require_of_kernel(result_of(own.square, a) == plain.multiply(a, a), "square");
+    require_of_kernel(a == zero || plain.multiply(a, result_of(own.invert, a)) == one, "invert");
+    b = a;
+    std::ranges::generate(a, [&] { return random() % field.base.p; });
+  }
+
+  const std::vector<field::Oef::Image> images = field.conjugation(1);
+  Coefficients conjugate = a;
+  Coefficients norm = a;
+  for (int count = 1; count < field.degree; ++count) {
+    conjugate = plain.conjugate(conjugate, images);
+    compiled.frobenius(b.data(), a.data(), count);
+    require_of_kernel(b == conjugate, "frobenius");
+    norm = result_of(own.multiply, norm, conjugate);
+  }
+  require_of_kernel(norm == plain.combine(one, compiled.norm(a.data()), zero), "norm");
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,50 @@
+// Compiles formulas over an optimal extension field: to machine code, or for the interpreter.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "field/oef/residue_inverse.hpp"
+#include "jit/kernel.hpp"
+#include "jit/oef/oef_variant.hpp"
+#include "runtime/fused.hpp"
+
+namespace gfjit::runtime {
+
+// A formula, and all that decides its code.
+struct OefKernel {
+  field::Formula formula;
+  jit::OefVariant variant = {};
+  field::ResidueInverse inverse = {};
+};
+
+// What it compiles lasts as long as it does, even if it is moved, and can be called after `link`.
+class OefCode {
+ public:
+  OefCode(const field::Oef& field, const jit::Target& target,
+          std::shared_ptr<jit::CodeBundle> bundle = std::make_shared<jit::CodeBundle>())
+      : field_(field), target_(target), bundle_(std::move(bundle)) {}
+
+  const Fused& compile(const OefKernel& kernel);
+  void link();
+  // One that takes no context, for what is linked.
+  jit::AnyFunction pointer_to(const Fused& fused, std::size_t operands);
+
+  // Of one call, by a model of a core.
+  [[nodiscard]] double estimated_cycles(const OefKernel& kernel) const;
+  [[nodiscard]] std::string listing(const OefKernel& kernel) const;
+  [[nodiscard]] const jit::CodeBundle& bundle() const { return *bundle_; }
+
+ private:
+  [[nodiscard]] bool is_portable() const { return target_.isa == jit::Isa::portable; }
+
+  field::Oef field_;
+  jit::Target target_;
+  std::shared_ptr<jit::CodeBundle> bundle_;
+  std::deque<Fused> fused_;
+  std::vector<std::pair<Fused*, std::size_t>> unlinked_;  // with their offsets
+  std::vector<std::unique_ptr<jit::PooledEntry>> entries_;
+};
+
+}  // namespace gfjit::runtime

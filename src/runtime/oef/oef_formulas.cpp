@@ -1,0 +1,90 @@
+#include "runtime/oef/oef_formulas.hpp"
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace gfjit::runtime {
+namespace {
+
+using field::Formula;
+
+struct Tower {
+  struct Cofactor {
+    Formula::Ref value;
+    int degree;  // of the subfield that holds it
+  };
+
+  Formula::Ref norm = Formula::input;
+  std::vector<Cofactor> cofactors = {};
+};
+
+// b_k is the product of the first k conjugates after the element itself. The paper starts from the
+// element, and conjugates at the end; this way a product of two has no root of unity left in it.
+Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent> descents) {
+  Tower tower;
+  for (const profile::OefDescent& descent : descents) {
+    if (degree % descent.index != 0) throw std::invalid_argument("a descent leads to no subfield");
+    search::validate_chain(descent.chain, descent.index, descent.chain.size());
+    const int lower = degree / descent.index;
+    std::map<int, Formula::Ref> b{{1, formula.conjugate(tower.norm, lower, "b1")}};
+    for (const search::Step& step : descent.chain) {
+      const Formula::Ref shifted =
+          formula.conjugate(b.at(step.sum - step.shift), lower * step.shift);
+      b[step.sum] =
+          formula.multiply_into(degree, shifted, b.at(step.shift), "b" + std::to_string(step.sum));
+    }
+    tower.cofactors.push_back({b.at(descent.index - 1), degree});
+    tower.norm = formula.multiply_into(lower, tower.cofactors.back().value, tower.norm,
+                                       "n" + std::to_string(lower));
+    degree = lower;
+  }
+  if (degree != 1) throw std::invalid_argument("the descents do not reach GF(p)");
+  return tower;
+}
+
+}  // namespace
+
+Formula binary_formula(Formula::Kind kind) {
+  Formula formula(2);
+  formula.append({.kind = kind, .a = 0, .b = 1});
+  return formula;
+}
+
+Formula square_formula() {
+  Formula formula;
+  formula.square(Formula::input, 1);
+  return formula;
+}
+
+Formula negation_formula() {
+  Formula formula;
+  formula.subtract(formula.constant({}), Formula::input);
+  return formula;
+}
+
+Formula frobenius_formula(int count) {
+  Formula formula;
+  formula.conjugate(Formula::input, count);
+  return formula;
+}
+
+Formula norm_formula(int degree, std::span<const profile::OefDescent> descents) {
+  Formula formula;
+  descend(formula, degree, descents);
+  return formula;
+}
+
+// The cofactors come together while the inverse in GF(p) is awaited.
+Formula inversion_formula(int degree, std::span<const profile::OefDescent> descents) {
+  Formula formula;
+  const Tower tower = descend(formula, degree, descents);
+  Formula::Ref cofactor = tower.cofactors.back().value;
+  for (std::size_t i = tower.cofactors.size() - 1; i-- > 0;)
+    cofactor =
+        formula.multiply_into(tower.cofactors[i].degree, cofactor, tower.cofactors[i].value, "c");
+  formula.multiply(formula.invert_residue(tower.norm, "1/n1"), cofactor, "1/x");
+  return formula;
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,23 @@
+// The operations of an optimal extension field, as formulas.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "field/formula.hpp"
+#include "profile/oef_recipe.hpp"
+
+namespace gfjit::runtime {
+
+// Of add, subtract or multiply.
+field::Formula binary_formula(field::Formula::Kind kind);
+field::Formula square_formula();
+field::Formula negation_formula();
+field::Formula frobenius_formula(int count);
+
+// Both throw std::invalid_argument unless the descents reach GF(p) by chains that are right.
+field::Formula norm_formula(int degree, std::span<const profile::OefDescent> descents);
+// 1/a = (N / a) / N, for the norm N: Algorithm 1 of Bailey and Paar, with any number of descents.
+field::Formula inversion_formula(int degree, std::span<const profile::OefDescent> descents);
+
+}  // namespace gfjit::runtime

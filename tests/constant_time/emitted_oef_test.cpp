@@ -1,0 +1,45 @@
+// The kernels of optimal extension fields, under the taint analysis.
+#include "constant_time/taint.hpp"
+#include "jit/oef/oef_lowering.hpp"
+#include "jit/x86_encoder.hpp"
+#include "runtime/oef/compiled_oef.hpp"
+#include "runtime/oef/oef_formulas.hpp"
+#include "support/catch.hpp"
+
+namespace gfjit::test {
+namespace {
+
+TEST_CASE("an extension field's kernels are constant time, but for the two inverses that say so") {
+  using Kind = field::Formula::Kind;
+  for (const char* name : {"p=239,m=17,w=2", "p=257,m=4,w=3", "p=2^31-1,m=6,w=7",
+                           "p=2013265921,m=4,w=11", "p=2^61-1,m=3,w=5", "p=2^64-2^32+1,m=2,w=7"}) {
+    const runtime::OefRequest request(name, {.effort = profile::Effort::estimate});
+    const field::Oef& oef = request.field;
+    const std::vector<profile::OefDescent> descents =
+        tune(request, {}, runtime::Log()).recipe.descents;
+    const field::Formula inversion = runtime::inversion_formula(oef.degree, descents);
+    for (const jit::Isa isa : {jit::Isa::sse, jit::Isa::avx2}) {
+      const auto finding_for = [&](const runtime::OefKernel& kernel) {
+        const jit::EncodedProgram code = encode_x86(
+            lower(kernel.formula, oef, {isa}, kernel.variant, kernel.inverse), {isa}, nullptr);
+        const Verdict verdict = analyse(&code.bytes[code.entries.front()], oef.degree);
+        UNSCOPED_INFO(name << ": " << verdict.instruction);
+        return verdict.finding;
+      };
+      for (const jit::OefVariant variant :
+           {jit::OefVariant{true, false, 0}, {false, true, 0}, {false, false, 1}}) {
+        for (const field::Formula& formula :
+             {inversion, runtime::binary_formula(Kind::multiply),
+              runtime::binary_formula(Kind::add), runtime::binary_formula(Kind::subtract),
+              runtime::negation_formula(), runtime::square_formula(), runtime::frobenius_formula(1),
+              runtime::norm_formula(oef.degree, descents)})
+          CHECK(finding_for({formula, variant}) == Finding::none);
+      }
+      CHECK(finding_for({inversion, {}, {field::InverseMethod::euclid}}) == Finding::secret_branch);
+      CHECK(finding_for({inversion, {}, {field::InverseMethod::table}}) == Finding::secret_address);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gfjit::test
