@@ -181,10 +181,14 @@ class Element {
     return result;
   }
   [[nodiscard]] std::uint64_t norm() const noexcept { return gfjit_norm(handle(), data()); }
-  [[nodiscard]] int trace() const noexcept { return gfjit_trace(handle(), data()); }
+  [[nodiscard]] int trace() const {
+    require_binary("the trace to GF(2) is only for binary fields");
+    return gfjit_trace(handle(), data());
+  }
   // A root of x^2 + x = *this, if there is one.
   [[nodiscard]] std::optional<Element> solve_quadratic() const {
-    if (trace() > 0) return std::nullopt;
+    require_binary("solving x^2 + x = c is only for binary fields");
+    if (trace() != 0) return std::nullopt;
     Element root(field_);
     detail::check(gfjit_solve_quadratic(handle(), root.raw(), data()));
     return root;

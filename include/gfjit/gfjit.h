@@ -27,8 +27,8 @@ typedef enum gfjit_status {
   GFJIT_OK = 0,
   GFJIT_ERROR_ARGUMENT = 1, /* a null pointer, an unreduced element, or an option with no meaning */
   GFJIT_ERROR_SYNTAX = 2,   /* the text names no field or curve, or is not hex */
-  GFJIT_ERROR_DEGREE = 3,   /* the degree or p is out of range, or the degree even for a curve */
-  GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus, or p, has a factor */
+  GFJIT_ERROR_DEGREE = 3,   /* the degree is out of range, or even for a curve */
+  GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus has a factor */
   GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
   GFJIT_ERROR_INTERNAL = 6,   /* a fault in gfjit; please report it */
   GFJIT_ERROR_RANDOM = 7,     /* the source of randomness failed, or gave only zeros */

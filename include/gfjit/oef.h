@@ -36,13 +36,15 @@ GFJIT_API gfjit_status gfjit_oef_find(uint32_t bits, uint32_t least_order_bits,
 
 typedef struct gfjit_oef_counts {
   uint64_t primes;
-  uint64_t type_2[33]; /* fields with w = 2 and an order of 130 to 256 bits, by m up to 32 */
+  uint64_t type_2[65]; /* fields with w = 2 in the range of orders, by m */
 } gfjit_oef_counts;
 
 /* For the primes below 2^n, and those above. It takes up to 32 MiB, and twice as long for every two
  * bits more. A failure leaves both untouched. */
 GFJIT_API gfjit_status gfjit_oef_count(gfjit_oef_counts* below, gfjit_oef_counts* above,
-                                       uint32_t bits, gfjit_progress_fn progress, void* context);
+                                       uint32_t bits, uint32_t least_order_bits,
+                                       uint32_t most_order_bits, gfjit_progress_fn progress,
+                                       void* context);
 
 #ifdef __cplusplus
 }

@@ -67,21 +67,25 @@ struct SearchRequest {
 };
 void run_search(const SearchRequest& request);
 
-struct OefFindRequest {
-  std::uint32_t bits = 0;
-  std::uint32_t least_order_bits = 130;
-  std::uint32_t most_order_bits = 256;
-  std::uint32_t types = 0;
-  std::uint64_t limit = 0;                  // 0: none
-  gfjit_format format = GFJIT_FORMAT_TEXT;  // or JSON
-};
-void run_oef_find(const OefFindRequest& request);
+struct OefRequest {
+  // By default the paper's range. An end that the other one passes is left open.
+  [[nodiscard]] std::uint32_t least() const {
+    return least_order_bits.value_or(most_order_bits.value_or(256) < 130 ? 0 : 130);
+  }
+  [[nodiscard]] std::uint32_t most() const {
+    return most_order_bits.value_or(least() > 256 ? 64 * 64 : 256);
+  }
 
-struct OefCountRequest {
   std::uint32_t bits = 0;
+  std::optional<std::uint32_t> least_order_bits;
+  std::optional<std::uint32_t> most_order_bits;
   gfjit_format format = GFJIT_FORMAT_TEXT;  // or JSON
+  // Only for `find`.
+  std::uint32_t types = 0;
+  std::uint64_t limit = 0;  // 0: none
 };
-void run_oef_count(const OefCountRequest& request);
+void run_oef_find(const OefRequest& request);
+void run_oef_count(const OefRequest& request);
 
 struct EvalRequest {
   FieldRequest field;

@@ -47,9 +47,7 @@ Element norm(const Operands& given) {
 }
 
 Element trace(const Operands& given) {
-  const int bit = given.a.trace();
-  if (bit < 0) throw std::invalid_argument(gfjit_error_message());
-  return {given.field, static_cast<std::uint64_t>(bit)};
+  return {given.field, static_cast<std::uint64_t>(given.a.trace())};
 }
 
 struct Operation {

@@ -171,33 +171,34 @@ void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& 
 #endif
 }
 
-void add_oef(CLI::App& parent, OefFindRequest& find, OefCountRequest& count) {
-  constexpr const char* bits_help = "The n of p = 2^n - c or 2^n + c, from 2 to 64";
+void add_oef(CLI::App& parent, OefRequest& request) {
   CLI::App& app = *parent.add_subcommand("oef", "Find and count optimal extension fields");
   app.require_subcommand(1);
-
-  CLI::App& finder = *app.add_subcommand("find", "List fields for a word size, by rising c");
-  add_decimal(finder, "--bits", find.bits, bits_help)->type_name("N")->required();
-  add_decimal(finder, "--min-order", find.least_order_bits, "The least n * m (default: 130)")
-      ->type_name("BITS");
-  add_decimal(finder, "--max-order", find.most_order_bits, "The greatest n * m (default: 256)")
-      ->type_name("BITS");
-  finder.add_option("--type", find.types, "Type I has c = 1, and Type II has w = 2 (default: any)")
+  CLI::App& find = *app.add_subcommand("find", "List fields for a word size, by rising c");
+  CLI::App& count = *app.add_subcommand("count", "Count pseudo-Mersenne primes and Type II fields");
+  for (CLI::App* both : {&find, &count}) {
+    add_decimal(*both, "--bits", request.bits, "The n of p = 2^n - c or 2^n + c, from 2 to 64")
+        ->type_name("N")
+        ->required();
+    add_parsed(*both, "--min-order", request.least_order_bits, parse_decimal<std::uint32_t>,
+               "The least n * m (default: 130)")
+        ->type_name("BITS");
+    add_parsed(*both, "--max-order", request.most_order_bits, parse_decimal<std::uint32_t>,
+               "The greatest n * m (default: 256)")
+        ->type_name("BITS");
+    add_text_or_json(*both, request.format);
+  }
+  find.add_option("--type", request.types, "Type I has c = 1, and Type II has w = 2 (default: any)")
       ->type_name("TYPE")
       ->transform(one_of({{"any", 0},
                           {"1", GFJIT_OEF_TYPE_1},
                           {"i", GFJIT_OEF_TYPE_1},
                           {"2", GFJIT_OEF_TYPE_2},
                           {"ii", GFJIT_OEF_TYPE_2}}));
-  add_decimal(finder, "--limit", find.limit, "Stop after so many fields")->type_name("COUNT");
-  add_text_or_json(finder, find.format);
-  finder.callback([&find] { run_oef_find(find); });
-
-  CLI::App& counter =
-      *app.add_subcommand("count", "Count pseudo-Mersenne primes and Type II fields");
-  add_decimal(counter, "--bits", count.bits, bits_help)->type_name("N")->required();
-  add_text_or_json(counter, count.format);
-  counter.callback([&count] { run_oef_count(count); });
+  add_decimal(find, "--limit", request.limit, "Stop after so many fields; 0 for no limit")
+      ->type_name("COUNT");
+  find.callback([&request] { run_oef_find(request); });
+  count.callback([&request] { run_oef_count(request); });
 }
 
 void run(CLI::App& app, int argc, char** argv) {
@@ -207,8 +208,7 @@ void run(CLI::App& app, int argc, char** argv) {
   SearchRequest search;
   EvalRequest eval;
   EvalRequest curve;
-  OefFindRequest find;
-  OefCountRequest count;
+  OefRequest oef;
   app.set_version_flag("--version", "gfjit " GFJIT_VERSION);
   // With a minimum of one, CLI11 would not name a misspelt subcommand.
   app.require_subcommand(0, 1);
@@ -218,7 +218,7 @@ void run(CLI::App& app, int argc, char** argv) {
   add_search(app, search);
   add_eval(app, eval);
   add_curve(app, curve);
-  add_oef(app, find, count);
+  add_oef(app, oef);
   try {
     app.parse(argc, argv);
   } catch (const UsageError& error) {

@@ -34,7 +34,7 @@ struct OefListing {
     return StatusLine::report(stage, done, total, &static_cast<OefListing*>(context)->status);
   }
 
-  const OefFindRequest& request;
+  const OefRequest& request;
   StatusLine status{"searching", StatusLine::Reach::logs_too};
   std::uint64_t count = 0;
   std::exception_ptr fault = {};
@@ -55,23 +55,24 @@ nlohmann::ordered_json counts_json(const gfjit_oef_counts& counts) {
 
 }  // namespace
 
-void run_oef_find(const OefFindRequest& request) {
+void run_oef_find(const OefRequest& request) {
   OefListing listing{request};
-  detail::check(gfjit_oef_find(request.bits, request.least_order_bits, request.most_order_bits,
-                               request.types, OefListing::add, OefListing::report, &listing));
+  detail::check(gfjit_oef_find(request.bits, request.least(), request.most(), request.types,
+                               OefListing::add, OefListing::report, &listing));
   if (listing.fault) std::rethrow_exception(listing.fault);
   listing.status.erase();
   if (listing.count == 0)
-    std::fprintf(stderr, "gfjit: there is no such field of %u to %u bits\n",
-                 request.least_order_bits, request.most_order_bits);
+    std::fprintf(stderr, "gfjit: there is no such field of %u to %u bits\n", request.least(),
+                 request.most());
 }
 
-void run_oef_count(const OefCountRequest& request) {
+void run_oef_count(const OefRequest& request) {
   gfjit_oef_counts below;
   gfjit_oef_counts above;
   {
     StatusLine status("counting", StatusLine::Reach::logs_too);
-    detail::check(gfjit_oef_count(&below, &above, request.bits, StatusLine::report, &status));
+    detail::check(gfjit_oef_count(&below, &above, request.bits, request.least(), request.most(),
+                                  StatusLine::report, &status));
   }
   if (request.format == GFJIT_FORMAT_JSON) {
     const nlohmann::ordered_json json{
@@ -87,7 +88,8 @@ void run_oef_count(const OefCountRequest& request) {
   };
   row("", fmt::format("2^{} - c", request.bits), fmt::format("2^{} + c", request.bits), "both");
   counts_row("pseudo-Mersenne primes", below.primes, above.primes);
-  counts_row("Type II fields of 130 to 256 bits", type_2_total(below), type_2_total(above));
+  counts_row(fmt::format("Type II fields of {} to {} bits", request.least(), request.most()),
+             type_2_total(below), type_2_total(above));
   for (std::size_t m = 0; m < std::size(below.type_2); ++m) {
     if (below.type_2[m] + above.type_2[m] != 0)
       counts_row(fmt::format("  m = {}", m), below.type_2[m], above.type_2[m]);

@@ -12,18 +12,18 @@
 namespace gfjit::field {
 namespace {
 
-struct DoubleWord {
+struct WordPair {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
 
-  DoubleWord& operator^=(DoubleWord other) {
+  WordPair& operator^=(WordPair other) {
     low ^= other.low;
     high ^= other.high;
     return *this;
   }
 };
 
-DoubleWord multiply_integers(std::uint64_t a, std::uint64_t b) {
+WordPair multiply_integers(std::uint64_t a, std::uint64_t b) {
 #ifdef __SIZEOF_INT128__
   return {a * b, static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b >> 64)};
 #else
@@ -38,14 +38,14 @@ DoubleWord multiply_integers(std::uint64_t a, std::uint64_t b) {
 // bits, the terms that meet there. The count's low bit is the carry-less result, provided that
 // the count stays below 16. So a's top four bits go apart; being adjacent, they make no carry at
 // all against bits that are four apart.
-DoubleWord multiply_words(std::uint64_t a, std::uint64_t b) {
+WordPair multiply_words(std::uint64_t a, std::uint64_t b) {
   constexpr std::uint64_t every_fourth = 0x1111111111111111;
   const std::uint64_t top = a >> 60 << 60;
   const std::uint64_t rest = a ^ top;
-  DoubleWord product;
+  WordPair product;
 #pragma GCC unroll 4
   for (unsigned phase = 0; phase < 4; ++phase) {
-    DoubleWord counts;
+    WordPair counts;
 #pragma GCC unroll 4
     for (unsigned i = 0; i < 4; ++i) {
       counts ^= multiply_integers(rest & every_fourth << i, b & every_fourth << (phase - i) % 4);
@@ -60,14 +60,14 @@ DoubleWord multiply_words(std::uint64_t a, std::uint64_t b) {
 // Karatsuba's identity on every pair of words: n (n + 1) / 2 word products, and no recursion.
 template <std::size_t count>
 void multiply_by_pairs(std::uint64_t* product, const std::uint64_t* a, const std::uint64_t* b) {
-  std::array<DoubleWord, 2 * count - 1> columns{};
+  std::array<WordPair, 2 * count - 1> columns{};
   for (std::size_t i = 0; i < count; ++i) {
-    const DoubleWord diagonal = multiply_words(a[i], b[i]);
+    const WordPair diagonal = multiply_words(a[i], b[i]);
     for (std::size_t j = 0; j < count; ++j) columns[i + j] ^= diagonal;
     for (std::size_t j = 0; j < i; ++j) columns[i + j] ^= multiply_words(a[i] ^ a[j], b[i] ^ b[j]);
   }
   std::uint64_t carry = 0;
-  for (const DoubleWord& column : columns) {
+  for (const WordPair& column : columns) {
     *product++ = column.low ^ carry;
     carry = column.high;
   }

@@ -170,7 +170,7 @@ Polynomial read_hex(Scanner& in) {
 Polynomial read_field_order(Scanner& in) {
   in.expect("gf");
   in.expect("(");
-  if (in.next_token() != "2") in.fail("the 2 of GF(2^m)");
+  if (in.next_token() != "2") in.fail("the 2 of GF(2^m), or else a name such as p=7,m=2,w=3,");
   in.take(1);
   if (!accept_power_sign(in)) in.fail("the '^' of GF(2^m)");
   const int degree = read_bracketed_exponent(in);
@@ -201,7 +201,9 @@ Polynomial read_any_form(Scanner& in) {
   if (in.at("0x")) return read_hex(in);
   if (in.at("gf")) return read_field_order(in);
   if (Scanner ahead = in; ahead.accept("p") && ahead.at("=")) {
-    throw ModulusError(Kind::syntax, "only binary fields will do here, and 'p=' names another");
+    throw ModulusError(
+        Kind::syntax,
+        "only binary fields will do here; curves over GF(p^m) come from gfjit_oef_curve_init");
   }
   if (!next_variable(in).empty() || in.rest().find_first_of("+^*") != std::string_view::npos) {
     return read_polynomial(in);

@@ -32,6 +32,7 @@ struct OefDecision {
     std::string operation;
     std::string method;
     double ns = 0;
+    bool won = false;  // its race; the next race starts from it
   };
 
   OefRecipe recipe;

@@ -60,8 +60,10 @@ OefRecipe read_oef_recipe(const Json& plan, const field::Oef& field) {
 std::string write_saved(const OefDecision& decision, const field::Oef& field, const HostKey& key) {
   const OefRecipe& recipe = decision.recipe;
   const Json trials = Json::array(decision.trials, [](const OefDecision::Trial& trial) {
-    return Json::object(
-        {{"operation", trial.operation}, {"method", trial.method}, {"ns", rounded(trial.ns)}});
+    return Json::object({{"operation", trial.operation},
+                         {"method", trial.method},
+                         {"ns", rounded(trial.ns)},
+                         {"won", trial.won}});
   });
   Json document = start_document(oef_format_version, oef_key_json(field, key));
   document.add("measurements", Json::object({{"effort", name_of(decision.effort)},
@@ -92,8 +94,8 @@ OefDecision read_saved(std::string_view text, const field::Oef& field, const Hos
                          read_ns(times["square_ns"]),
                          read_ns(times["invert_ns"])};
     for (const Json& trial : times["trials"].items())
-      decision.trials.push_back(
-          {trial["operation"].string(), trial["method"].string(), read_ns(trial["ns"])});
+      decision.trials.push_back({trial["operation"].string(), trial["method"].string(),
+                                 read_ns(trial["ns"]), trial["won"].boolean()});
     check_effort(document["key"], decision.effort, key);
     return decision;
   } catch (const JsonError& error) {

@@ -18,8 +18,7 @@ TEST_CASE("eval computes on decimal coefficients, and a bad line says why") {
         "error: line 9: an element has 2 coefficients, joined by commas, but this one has 1\n"
         "error: line 10: in B, the coefficient of x^0 is not below p = 7\n"
         "error: line 11: the square root is only for binary fields\n"
-        "error: line 12: the trace to GF(2) is only for binary fields, and this one is over an odd "
-        "prime\n");
+        "error: line 12: the trace to GF(2) is only for binary fields\n");
   CHECK(outcome.status == 1);
 }
 
@@ -51,6 +50,8 @@ TEST_CASE("oef lists fields by the names that init takes, and counts them") {
   CHECK((counts["below"]["primes"] == 5 && counts["below"]["type_2_by_degree"]["16"] == 3));
   CHECK(run_gfjit({"oef", "count", "--bits", "20"}).output.find("70          77         147") !=
         std::string::npos);
+  CHECK(run_gfjit({"oef", "find", "--bits", "31", "--type", "1", "--max-order", "64"}).output ==
+        "p=2^31-1,m=2,w=3\n");
   CHECK(run_gfjit({"oef", "count", "--bits", "65"}).status == 1);
   CHECK(run_gfjit({"oef"}).status == 2);
 }

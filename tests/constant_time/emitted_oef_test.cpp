@@ -17,7 +17,7 @@ TEST_CASE("an extension field's kernels are constant time, but for the two inver
     const field::Oef& oef = request.field;
     const std::vector<profile::OefDescent> descents =
         tune(request, {}, runtime::Log()).recipe.descents;
-    const field::Formula inversion = runtime::inversion_formula(oef.degree, descents);
+    const field::Formula inversion = runtime::tower_inversion(oef.degree, descents);
     for (const jit::Isa isa : {jit::Isa::sse, jit::Isa::avx2}) {
       const auto finding_for = [&](const runtime::OefKernel& kernel) {
         const jit::EncodedProgram code = encode_x86(

@@ -107,7 +107,7 @@ TEST_CASE("a syntax error gives its position and token") {
            {"11b", "decimal exponent at position 1, found '11b'"},
            {"0x", "hex digit at position 3, found the end"},
            {"0x11g", "hex digit at position 5, found 'g'"},
-           {"GF(256)", "GF(2^m) at position 4, found '256'"},
+           {"GF(256)", "p=7,m=2,w=3, at position 4, found '256'"},
            {"GF(2^8", "expected ')'"},
            {"GF(2^8)x", "expected the end at position 8"},
            {"B-234", "unknown field name 'B-234'"},

@@ -134,13 +134,15 @@ TEST_CASE("PARI's results in extension fields, and the binomials that it refuses
       const Element a = element(known["a"]);
       CHECK(a * element(known["b"]) == element(known["product"]));
       CHECK((a.square() == element(known["square"]) && a.inverse() == element(known["inverse"])));
-      CHECK(std::to_string(a.norm()) == known["norm"]);
+      CHECK(std::to_string(a.norm()) == known["norm"].get<std::string>());
       for (int count = 1; const nlohmann::json& image : known["frobenius"])
         CHECK(a.frobenius(count++) == element(image));
     }
   }
   for (const nlohmann::json& refused : cases["refused"])
-    CHECK(fault_of([&] { return Field(name_of(refused)); }).starts_with("4: "));
+    CHECK(fault_of([&] {
+            return Field(name_of(refused));
+          }).starts_with(refused["why"] == "p is composite" ? "1: p = " : "4: "));
 }
 
 TEST_CASE("a field has many spellings, and a bad one is refused with its cause") {
@@ -154,18 +156,18 @@ TEST_CASE("a field has many spellings, and a bad one is refused with its cause")
   }
   for (const auto& [name, fault] :
        {std::pair("p=2^32-1,m=2,w=7",
-                  "4: p = 4294967295 is composite, not prime: it has the factor 3"),
-        {"p=3825123056546413051,m=2,w=7", "4: p = 3825123056546413051 is composite"},
-        {"p=2,m=3,w=1", "4: p is 2"},
-        {"p=2^64+13,m=2,w=7", "3: p must be an odd prime below 2^64"},
-        {"p=9^999,m=2,w=7", "3: p is too large"},
+                  "1: p = 4294967295 is composite, not prime: it has the factor 3"),
+        {"p=3825123056546413051,m=2,w=7", "1: p = 3825123056546413051 is composite"},
+        {"p=2,m=3,w=1", "1: p is 2"},
+        {"p=2^64+13,m=2,w=7", "1: p must be an odd prime below 2^64"},
+        {"p=9^999,m=2,w=7", "1: p is too large"},
         {"p=7,m=1,w=3", "3: the degree m"},
         {"p=131,m=65,w=2", "3: the degree m"},
         {"p=7,m=2,w=2", "4: the binomial x^m - w is reducible: 2 divides m, and w is a square"},
         {"p=7,m=5,w=3", "4: the binomial x^m - w is reducible: 5 divides m but not p - 1"},
         {"p=7,m=4,w=3", "4: the binomial x^m - w is reducible: 4 divides m"},
         {"p=7,m=2,w=0", "4: the binomial is reducible"},
-        {"p=7,m=2,w=10", "2: w is not below p"},
+        {"p=7,m=2,w=10", "1: w must be above -p and below p"},
         {"p=7,m=2", "2: w is missing"},
         {"p=7,p=7", "2: p is given twice"},
         {"p=7,m=2,w=3x", "2: expected a number at position 11"},
@@ -196,7 +198,8 @@ TEST_CASE("a bad element, or an operation of binary fields, is an error that nam
   quadratic.quadratic = 1;
   for (const std::string& fault :
        {fault_of([&] { return a.sqrt(); }), fault_of([&] { return a.half_trace(); }),
-        fault_of([&] { return a.solve_quadratic(); }), fault_of([&] { return a.to_hex(); }),
+        fault_of([&] { return a.trace(); }), fault_of([&] { return a.solve_quadratic(); }),
+        fault_of([&] { return a.to_hex(); }),
         fault_of([&] { return a.to_bytes(GFJIT_ORDER_GHASH); }),
         fault_of([&] { return Element::from_hex(field, "1"); }),
         fault_of([&] { return Element::from_bytes(field, "", 0, GFJIT_ORDER_GHASH); }),
@@ -205,8 +208,8 @@ TEST_CASE("a bad element, or an operation of binary fields, is an error that nam
         fault_of([&] { field.invert_blinded(words.data(), a.data()); }),
         fault_of([&] { return Field("p=7,m=3,w=2", quadratic); })})
     CHECK((fault.starts_with("1: ") && fault.find("only for binary fields") != std::string::npos));
-  CHECK((a.trace() == -1 && field.sqrt_fn() == nullptr && field.half_trace_fn() == nullptr &&
-         field.invert_u64_fn() == nullptr));
+  CHECK((gfjit_trace(field.get(), a.data()) == -1 && field.sqrt_fn() == nullptr &&
+         field.half_trace_fn() == nullptr && field.invert_u64_fn() == nullptr));
   const Field wide("p=2^61-1,m=3,w=5", estimating());
   CHECK(gfjit_invert_many_u32(wide.get(), nullptr, nullptr, 0) == GFJIT_ERROR_ARGUMENT);
 

@@ -26,7 +26,7 @@ FoundFields found_for(std::uint32_t bits, std::uint32_t least, std::uint32_t mos
 
 std::array<gfjit_oef_counts, 2> counts_for(std::uint32_t bits) {
   std::array<gfjit_oef_counts, 2> counts{};
-  detail::check(gfjit_oef_count(counts.data(), &counts[1], bits, nullptr, nullptr));
+  detail::check(gfjit_oef_count(counts.data(), &counts[1], bits, 130, 256, nullptr, nullptr));
   return counts;
 }
 
@@ -49,7 +49,7 @@ TEST_CASE("the Type II fields that are found and counted are those that FLINT fi
         for (std::uint64_t m = (129 + n) / n; n_is_prime(p) != 0 && m * n <= 256; ++m) {
           if (!is_irreducible_by_flint(p, m, 2)) continue;
           expected.push_back({p, m, 2});
-          if (m <= 32) ++counts[p >> n].type_2[m];
+          ++counts[p >> n].type_2[m];
         }
       }
     }
@@ -105,10 +105,11 @@ TEST_CASE("a count reports rising progress, can be cancelled, and refuses a bad 
     static_cast<std::vector<std::size_t>*>(list)->push_back(100 * done / total);
     return 0;
   };
-  CHECK(gfjit_oef_count(&counts, &counts, 36, note, &seen) == GFJIT_OK);
+  CHECK(gfjit_oef_count(&counts, &counts, 36, 0, 0, note, &seen) == GFJIT_OK);
   CHECK((seen.size() > 3 && std::ranges::is_sorted(seen) && seen.back() == 100));
   CHECK(gfjit_oef_count(
-            &counts, &counts, 64, [](const char*, std::size_t, std::size_t, void*) { return 1; },
+            &counts, &counts, 64, 0, 0,
+            [](const char*, std::size_t, std::size_t, void*) { return 1; },
             nullptr) == GFJIT_ERROR_CANCELLED);
   for (const std::uint32_t bits : {1U, 65U})
     CHECK(fault_of([&] { return counts_for(bits); }).starts_with("1: the word size"));

@@ -45,7 +45,7 @@ void check_random_kernels(const field::Oef& oef, const jit::Target& target, std:
       code.compile({runtime::binary_formula(field::Formula::Kind::multiply), variant});
   const runtime::Fused& square = code.compile({runtime::square_formula(), variant});
   const runtime::Fused& invert = code.compile(
-      {runtime::inversion_formula(oef.degree, random_descents(oef.degree, rng)), variant, inverse});
+      {runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng)), variant, inverse});
   code.link();
 
   const FlintField flint(oef.base.p, oef.degree, oef.w);

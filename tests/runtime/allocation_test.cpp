@@ -255,6 +255,32 @@ TEST_CASE("calls on elements and arrays use no heap, blinded inversion included"
   }
 }
 
+TEST_CASE("an extension field that is refused memory says so, and its calls use no heap") {
+  for (const gfjit_isa isa : {GFJIT_ISA_PORTABLE, GFJIT_ISA_BEST}) {
+    gfjit_options options = estimating(64 << 10);
+    options.max_isa = isa;
+    check_refusals(40, [&] {
+      gfjit_field* made = nullptr;
+      const gfjit_status status = gfjit_init_with(&made, "p=257,m=4,w=3", &options);
+      const bool is_right = (status == GFJIT_OK) == (made != nullptr);
+      gfjit_free(made);
+      return Outcome{status, is_right};
+    });
+
+    const Field field("p=257,m=4,w=3", options);
+    std::array<std::uint64_t, 8> x{};
+    std::array<char, std::size_t{4} * GFJIT_DECIMAL_BYTES> text{};
+    const long before = heap.requests;
+    const gfjit_status read = gfjit_from_decimal(field.get(), x.data(), "1,2,3,4", 7);
+    gfjit_frobenius(field.get(), x.data(), x.data(), 3);
+    gfjit_invert_many(field.get(), x.data(), x.data(), 2);
+    x[0] = gfjit_norm(field.get(), x.data());
+    const gfjit_status written = gfjit_to_decimal(field.get(), text.data(), text.size(), x.data());
+    const long requests = heap.requests - before;
+    CHECK((read == GFJIT_OK && written == GFJIT_OK && requests == 0));
+  }
+}
+
 #ifdef GFJIT_CURVES
 TEST_CASE("curves and multisets that are refused memory work or say so") {
   const gfjit_options options = estimating(16 << 10);

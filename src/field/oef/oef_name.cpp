@@ -31,6 +31,11 @@ std::optional<std::size_t> accept_key(Scanner& in) {
   return std::nullopt;
 }
 
+[[noreturn]] void fail_as_degree() {
+  throw ModulusError(ModulusError::Kind::degree,
+                     "the degree m must be from 2 to " + std::to_string(most_oef_degree));
+}
+
 class WholeReader {
  public:
   WholeReader(Scanner& in, std::string_view key) : in_(in), key_(key) {}
@@ -54,9 +59,8 @@ class WholeReader {
   bool accept_minus() { return in_.accept("-") || in_.accept("\xe2\x88\x92"); }
 
   [[noreturn]] void fail_as_large() const {
-    throw ModulusError(
-        ModulusError::Kind::degree,
-        std::string(key_) + " is too large: p and w must be below 2^64, and m at most 64");
+    if (key_ == "m") fail_as_degree();
+    throw std::invalid_argument(std::string(key_) + " is too large: it must be below 2^64");
   }
   [[nodiscard]] Whole bounded(Whole value) const {
     if (value > largest_whole || value < -largest_whole) fail_as_large();
@@ -118,18 +122,17 @@ std::array<Whole, 3> read_values(Scanner& in) {
 
 PrimeField checked_prime(Whole value) {
   if (value == 2)
-    throw ModulusError(
-        ModulusError::Kind::reducible,
+    throw std::invalid_argument(
         "p is 2, which has no irreducible binomial: name a binary field, as GF(2^8)");
   if (value < 2 || value > UINT64_MAX)
-    throw ModulusError(ModulusError::Kind::degree, "p must be an odd prime below 2^64");
+    throw std::invalid_argument("p must be an odd prime below 2^64");
   const auto p = static_cast<std::uint64_t>(value);
   if (is_prime(p)) return PrimeField(p);
   std::uint64_t factor = 2;
   while (factor < 1 << 16 && p % factor != 0) ++factor;
-  throw ModulusError(ModulusError::Kind::reducible,
-                     "p = " + std::to_string(p) + " is composite, not prime" +
-                         (p % factor == 0 ? ": it has the factor " + std::to_string(factor) : ""));
+  throw std::invalid_argument(
+      "p = " + std::to_string(p) + " is composite, not prime" +
+      (p % factor == 0 ? ": it has the factor " + std::to_string(factor) : ""));
 }
 
 std::string cause_of(const BinomialFault& fault, const Oef& field) {
@@ -156,12 +159,11 @@ Oef parse_oef(std::string_view text) {
   Scanner in(text);
   const auto [p, m, w] = read_values(in);
   const PrimeField base = checked_prime(p);
-  if (m < 2 || m > most_oef_degree)
-    throw ModulusError(ModulusError::Kind::degree,
-                       "the degree m must be from 2 to " + std::to_string(most_oef_degree));
+  if (m < 2 || m > most_oef_degree) fail_as_degree();
   if (w == 0)
     throw ModulusError(ModulusError::Kind::reducible, "the binomial is reducible: w is 0");
-  if (w >= p || w <= -p) throw ModulusError(ModulusError::Kind::syntax, "w is not below p in size");
+  if (w >= p || w <= -p)
+    throw std::invalid_argument("w must be above -p and below p = " + std::to_string(base.p));
   const Oef field{base, static_cast<int>(m), static_cast<std::uint64_t>(w < 0 ? w + p : w)};
   if (const std::optional<BinomialFault> fault = find_binomial_fault(base, field.degree, field.w))
     throw ModulusError(ModulusError::Kind::reducible,

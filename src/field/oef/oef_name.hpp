@@ -10,7 +10,7 @@ namespace gfjit::field {
 // Whether the text starts as such a name does, and as no binary field's does.
 bool names_oef(std::string_view text);
 
-// Throws ModulusError unless p is an odd prime of one word, and the binomial is irreducible.
+// Throws std::invalid_argument for a bad p or w, and ModulusError for any other fault.
 Oef parse_oef(std::string_view text);
 
 }  // namespace gfjit::field

@@ -8,9 +8,9 @@
 namespace gfjit::field {
 namespace {
 
-std::vector<int> degrees_for(const OefQuery& query, int most_degree) {
+std::vector<int> degrees_for(const OefQuery& query) {
   std::vector<int> degrees;
-  for (int m = 2; m <= most_degree; ++m) {
+  for (int m = 2; m <= most_oef_degree; ++m) {
     const std::uint64_t bits = static_cast<std::uint64_t>(m) * static_cast<std::uint64_t>(query.n);
     if (bits >= query.least_order_bits && bits <= query.most_order_bits) degrees.push_back(m);
   }
@@ -37,7 +37,7 @@ std::uint64_t power_of_two(int n) { return std::uint64_t{1} << (n - 1) << 1; }
 
 void find_oefs(const OefQuery& query, const std::function<bool(const Oef&)>& found,
                const OefProgress& progress) {
-  const std::vector<int> degrees = degrees_for(query, most_oef_degree);
+  const std::vector<int> degrees = degrees_for(query);
   const std::uint64_t most_c = query.is_type_1 ? 1 : PseudoMersenne::greatest_c(query.n);
   const std::uint64_t middle = power_of_two(query.n);
   for (std::uint64_t c = 1; c <= most_c && !degrees.empty(); c += 2) {
@@ -54,8 +54,9 @@ void find_oefs(const OefQuery& query, const std::function<bool(const Oef&)>& fou
   progress(most_c, most_c);
 }
 
-std::array<OefCount, 2> count_oefs(int n, const OefProgress& progress) {
-  const std::vector<int> degrees = degrees_for({n, 130, 256}, OefCount::most_degree);
+std::array<OefCount, 2> count_oefs(const OefQuery& query, const OefProgress& progress) {
+  const int n = query.n;
+  const std::vector<int> degrees = degrees_for(query);
   const std::uint64_t middle = power_of_two(n);
   const std::uint64_t reach = PseudoMersenne::greatest_c(n);
   std::array<OefCount, 2> counts{};

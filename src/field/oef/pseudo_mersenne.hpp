@@ -29,13 +29,11 @@ void find_oefs(const OefQuery& query, const std::function<bool(const Oef&)>& fou
 
 // Of the primes on one side of 2^n.
 struct OefCount {
-  static constexpr int most_degree = 32;
-
   std::uint64_t primes = 0;
-  std::array<std::uint64_t, most_degree + 1> type_2 = {};  // by m, of 130 to 256 bits
+  std::array<std::uint64_t, most_oef_degree + 1> type_2 = {};  // by m
 };
 
-// Below and above. The sieve takes up to 32 MiB.
-std::array<OefCount, 2> count_oefs(int n, const OefProgress& progress);
+// Below and above, whatever types the query has. The sieve takes up to 32 MiB.
+std::array<OefCount, 2> count_oefs(const OefQuery& query, const OefProgress& progress);
 
 }  // namespace gfjit::field

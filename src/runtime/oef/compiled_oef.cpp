@@ -62,7 +62,7 @@ CompiledOef::CompiledOef(const OefRequest& given, profile::OefDecision decided,
 
 OefKernel CompiledOef::inversion() const {
   const profile::OefRecipe& recipe = decision.recipe;
-  return {inversion_formula(request.field.degree, recipe.descents),
+  return {tower_inversion(request.field.degree, recipe.descents),
           recipe.inversion,
           {recipe.inverse, pages.bytes().data()}};
 }

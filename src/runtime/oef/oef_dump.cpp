@@ -122,7 +122,7 @@ std::string dump_json(const CompiledOef& compiled) {
     tables.push_back(Json::object({{"method", "table"}, {"bytes", table_bytes}}));
   const auto operation = [&](const char* name, const jit::OefVariant& variant) {
     return Json::object({{"name", name},
-                         {"named", true},
+                         {"named", request.settings.operations.has(profile::Operation::multiply)},
                          {"method", method_of(compiled, variant)},
                          {"table_bytes", 0}});
   };
@@ -181,10 +181,12 @@ std::string dump_measurements(const CompiledOef& compiled) {
       jit::cpu_model(), decision.effort == profile::Effort::estimate ? "estimated" : "measured",
       "operation", "ns", "cycles", "method");
   for (const profile::OefDecision::Trial& trial : decision.trials)
-    text += fmt::format("  {:<10}{:>10.1f}{:>10.0f}  {}\n", trial.operation, trial.ns,
-                        trial.ns / decision.cycle_ns, trial.method);
-  return text + fmt::format("\nAn inversion takes as long as {:.1f} multiplications.\n",
-                            decision.invert_ns / decision.multiply_ns);
+    text += fmt::format("{} {:<10}{:>10.1f}{:>10.0f}  {}\n", trial.won ? '*' : ' ', trial.operation,
+                        trial.ns, trial.ns / decision.cycle_ns, trial.method);
+  return text + fmt::format(
+                    "\nA star marks the winner of each race. An inversion takes as long as {:.1f} "
+                    "multiplications.\n",
+                    decision.invert_ns / decision.multiply_ns);
 }
 
 }  // namespace gfjit::runtime

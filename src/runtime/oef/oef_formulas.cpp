@@ -76,7 +76,7 @@ Formula norm_formula(int degree, std::span<const profile::OefDescent> descents) 
 }
 
 // The cofactors come together while the inverse in GF(p) is awaited.
-Formula inversion_formula(int degree, std::span<const profile::OefDescent> descents) {
+Formula tower_inversion(int degree, std::span<const profile::OefDescent> descents) {
   Formula formula;
   const Tower tower = descend(formula, degree, descents);
   Formula::Ref cofactor = tower.cofactors.back().value;

@@ -18,6 +18,6 @@ field::Formula frobenius_formula(int count);
 // Both throw std::invalid_argument unless the descents reach GF(p) by chains that are right.
 field::Formula norm_formula(int degree, std::span<const profile::OefDescent> descents);
 // 1/a = (N / a) / N, for the norm N: Algorithm 1 of Bailey and Paar, with any number of descents.
-field::Formula inversion_formula(int degree, std::span<const profile::OefDescent> descents);
+field::Formula tower_inversion(int degree, std::span<const profile::OefDescent> descents);
 
 }  // namespace gfjit::runtime

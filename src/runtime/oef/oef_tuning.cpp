@@ -53,7 +53,7 @@ class OefTuner {
         chain
             ? std::vector<OefDescent>{{field_.degree, search::resolve_draft(*chain, field_.degree)}}
             : best_descents();
-    const field::Formula inversion = inversion_formula(field_.degree, recipe.descents);
+    const field::Formula inversion = tower_inversion(field_.degree, recipe.descents);
     std::vector<jit::OefVariant> variants = plain;
     if (recipe.multiply.karatsuba_above != 0) variants.push_back(recipe.multiply);
     recipe.inversion = best_variant("invert", {inversion}, variants, decision_.invert_ns);
@@ -88,7 +88,7 @@ class OefTuner {
     if (towers.size() == 1) return towers.front();
     std::vector<OefCandidate> candidates;
     for (const std::vector<OefDescent>& tower : towers)
-      candidates.push_back({{inversion_formula(field_.degree, tower), decision_.recipe.multiply},
+      candidates.push_back({{tower_inversion(field_.degree, tower), decision_.recipe.multiply},
                             "degrees " + outline_of(field_.degree, tower)});
     return towers[race("invert", candidates, decision_.invert_ns)];
   }
@@ -178,13 +178,11 @@ class OefTuner {
     std::size_t best = 0;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
       if (score(i) < score(best)) best = i;
-      std::erase_if(decision_.trials, [&](const auto& trial) {
-        return trial.operation == operation && trial.method == candidates[i].method;
-      });
       decision_.trials.push_back({operation, candidates[i].method, times[i]});
       log_.debug(std::string(operation) + ", " + candidates[i].method + ": " +
                  std::to_string(times[i]) + " ns");
     }
+    decision_.trials[decision_.trials.size() - candidates.size() + best].won = true;
     ns = times[best];
     return best;
   }
