@@ -87,6 +87,7 @@ class OefTuner {
       towers.push_back({searched(field_.degree)});
     if (towers.size() == 1) return towers.front();
     std::vector<OefCandidate> candidates;
+    candidates.reserve(towers.size());
     for (const std::vector<OefDescent>& tower : towers)
       candidates.push_back({{tower_inversion(field_.degree, tower), decision_.recipe.multiply},
                             "degrees " + outline_of(field_.degree, tower)});
@@ -96,6 +97,7 @@ class OefTuner {
   jit::OefVariant best_variant(const char* operation, const OefKernel& kernel,
                                const std::vector<jit::OefVariant>& variants, double& ns) {
     std::vector<OefCandidate> candidates;
+    candidates.reserve(variants.size());
     for (const jit::OefVariant& variant : variants)
       candidates.push_back(
           {{kernel.formula, variant}, is_portable_ ? "portable" : variant.describe(field_)});
@@ -109,6 +111,7 @@ class OefTuner {
     const field::TablePages pages =
         is_timing() ? request_.pages_for(methods.back()) : field::TablePages();
     std::vector<OefCandidate> candidates;
+    candidates.reserve(methods.size());
     for (const InverseMethod method : methods) {
       candidates.push_back(
           {{inversion, decision_.recipe.inversion, {method, pages.bytes().data()}},
@@ -136,6 +139,7 @@ class OefTuner {
     std::ranges::generate(noise, [&] { return random() % field_.base.p; });
     std::size_t next = 0;
     std::vector<profile::Stopwatch::Runner> runners;
+    runners.reserve(candidates.size());
     for (const OefCandidate& candidate : candidates) {
       runners.push_back({nullptr, candidate.table, [&, kernel = &code.compile(candidate.kernel)] {
                            x[0] = noise[next = next + 1 < noise.size() ? next + 1 : 0];
