@@ -259,15 +259,36 @@ TEST_CASE("an extension field that is refused memory says so, and its calls use 
   for (const gfjit_isa isa : {GFJIT_ISA_PORTABLE, GFJIT_ISA_BEST}) {
     gfjit_options options = estimating(64 << 10);
     options.max_isa = isa;
-    check_refusals(40, [&] {
-      gfjit_field* made = nullptr;
-      const gfjit_status status = gfjit_init_with(&made, "p=257,m=4,w=3", &options);
+    const Field field("p=257,m=4,w=3", options);
+    const std::string saved = field.save_profile();
+
+    constexpr long samples = 300;
+    for (const std::size_t profile_bytes : {std::size_t{0}, saved.size()}) {
+      check_refusals(samples, [&] {
+        gfjit_field* made = nullptr;
+        gfjit_status status =
+            gfjit_init_from_profile(&made, "p=257,m=4,w=3", &options, saved.data(), profile_bytes);
+        const bool is_right = (status == GFJIT_OK) == (made != nullptr);
+        char* text = nullptr;
+        if (status == GFJIT_OK)
+          status = profile_bytes == 0 ? gfjit_save_profile(&text, made)
+                                      : gfjit_dump(&text, made, GFJIT_FORMAT_JSON);
+        gfjit_free_text(text);
+        gfjit_free(made);
+        return Outcome{status, is_right};
+      });
+    }
+#ifdef GFJIT_CURVES
+    const std::array<std::uint64_t, 4> one{1};
+    check_refusals(samples, [&] {
+      gfjit_oef_curve* made = nullptr;
+      const gfjit_status status = gfjit_oef_curve_init(&made, field.get(), one.data(), one.data(),
+                                                       GFJIT_COORDINATES_PROJECTIVE);
       const bool is_right = (status == GFJIT_OK) == (made != nullptr);
-      gfjit_free(made);
+      gfjit_oef_curve_free(made);
       return Outcome{status, is_right};
     });
-
-    const Field field("p=257,m=4,w=3", options);
+#endif
     std::array<std::uint64_t, 8> x{};
     std::array<char, std::size_t{4} * GFJIT_DECIMAL_BYTES> text{};
     const long before = heap.requests;

@@ -15,10 +15,14 @@ using field::InverseMethod;
 using profile::Effort;
 using profile::OefDescent;
 
+// It has a constructor, since GCC 12 destroys a nested aggregate twice if a later member throws.
 struct OefCandidate {
+  OefCandidate(OefKernel given, std::string words, std::span<const std::byte> read_at_random = {})
+      : kernel(std::move(given)), method(std::move(words)), table(read_at_random) {}
+
   OefKernel kernel;
   std::string method;
-  std::span<const std::byte> table = {};
+  std::span<const std::byte> table;
 };
 
 class OefTuner {
