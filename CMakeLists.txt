@@ -11,6 +11,8 @@ if(GFJIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined $<$<LINK_LANG_AND_ID:C,Clang>:--driver-mode=g++>)
 endif()
 
+# An imported target is seen only in the folder that finds it, and those below.
+find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
 include(cmake/Asmjit.cmake)
 if(GFJIT_CURVES)

@@ -2,8 +2,7 @@
 include(FetchContent)
 
 set(GFJIT_ASMJIT_URL https://github.com/asmjit/asmjit.git CACHE STRING
-  "The git repository that asmjit is fetched from if the system has none")
-message(STATUS "asmjit not found: building a pinned copy")
+  "The git repository that asmjit is fetched from if the system has none that will do")
 
 # SOURCE_SUBDIR names no folder, so asmjit's own CMakeLists.txt is not run. It needs CMake 3.24, and
 # its options and targets would collide with those of a parent that has an asmjit too.
@@ -26,7 +25,3 @@ target_compile_definitions(gfjit_asmjit PUBLIC
 # One unit compiles several times faster. The linter has no business with it.
 set_target_properties(gfjit_asmjit PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
-
-# Unlike an alias, an imported target is not seen by a parent.
-add_library(asmjit::asmjit INTERFACE IMPORTED)
-target_link_libraries(asmjit::asmjit INTERFACE gfjit_asmjit)

@@ -1,6 +1,4 @@
 # The library that programs link: the C API over the modules.
-find_package(Threads REQUIRED)
-
 add_library(gfjit_api OBJECT ${GFJIT_API_SOURCES})
 gfjit_configure_target(gfjit_api)
 gfjit_make_part_of_library(gfjit_api)

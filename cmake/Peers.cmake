@@ -2,7 +2,6 @@
 find_path(NTL_INCLUDE_DIR NTL/GF2X.h)
 find_library(NTL_LIBRARY ntl)
 if(NTL_INCLUDE_DIR AND NTL_LIBRARY)
-  find_package(Threads REQUIRED)
   add_library(peers::ntl UNKNOWN IMPORTED)
   set_target_properties(peers::ntl PROPERTIES IMPORTED_LOCATION ${NTL_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${NTL_INCLUDE_DIR} INTERFACE_LINK_LIBRARIES Threads::Threads)
@@ -10,12 +9,17 @@ else()
   message(STATUS "NTL not found: the comparisons with it are disabled")
 endif()
 
+# Red Hat's has no binary fields.
+include(${CMAKE_CURRENT_LIST_DIR}/OpenSSL.cmake)
 find_package(OpenSSL QUIET COMPONENTS Crypto)
 if(TARGET OpenSSL::Crypto)
+  gfjit_check_openssl(OPENSSL_HAS_BINARY_FIELDS BN_GF2m_mod_inv openssl/bn.h)
+endif()
+if(TARGET OpenSSL::Crypto AND OPENSSL_HAS_BINARY_FIELDS)
   add_library(peers::openssl INTERFACE IMPORTED)
   target_link_libraries(peers::openssl INTERFACE OpenSSL::Crypto)
 else()
-  message(STATUS "OpenSSL not found: the comparisons with it are disabled")
+  message(STATUS "OpenSSL with binary fields not found: the comparisons with it are disabled")
 endif()
 
 find_package(PkgConfig QUIET)

@@ -16,7 +16,6 @@
 namespace gfjit::cli {
 namespace {
 
-using fmt::format;
 using Json = nlohmann::ordered_json;
 using Points = std::vector<gfjit_tradeoff>;
 
@@ -62,30 +61,30 @@ std::string to_text(const std::string& title, const Points& points) {
   for (const gfjit_tradeoff& point : points)
     width = std::max(width, std::string_view(point.layout).size());
   const auto row = [&](const auto&... cells) {
-    return format("{1:>9}{2:>11}{3:>10}{4:>8}  {5:<7}{6:<{0}}  {7}\n", width, cells...);
+    return fmt::format("{1:>9}{2:>11}{3:>10}{4:>8}  {5:<7}{6:<{0}}  {7}\n", width, cells...);
   };
   std::string text =
       title + "\n\n" + row("KiB", "predicted", "measured", "error", "leaks", "tables", "steps");
   for (const gfjit_tradeoff& point : points) {
-    text += row(format("{:.1f}", kib_of(point)), format("{:.1f}", point.predicted_ns),
-                is_measured(point) ? format("{:.1f}", point.measured_ns) : "-",
-                is_measured(point) ? format("{:+.1f}%", percent_error(point)) : "-",
+    text += row(fmt::format("{:.1f}", kib_of(point)), fmt::format("{:.1f}", point.predicted_ns),
+                is_measured(point) ? fmt::format("{:.1f}", point.measured_ns) : "-",
+                is_measured(point) ? fmt::format("{:+.1f}%", percent_error(point)) : "-",
                 point.constant_time != 0 ? "no" : "yes", point.layout, point.outline);
   }
   text += "\nTimes are nanoseconds, and a star marks a step that applies a map.\n";
   const std::optional<double> error = median_percent_error(points);
   if (!error) return text;
   constexpr double suspect_percent = 15;
-  return text + format("The median error is {:.1f}%.{}\n", *error,
-                       *error > suspect_percent ? " The host may have been busy." : "");
+  return text + fmt::format("The median error is {:.1f}%.{}\n", *error,
+                            *error > suspect_percent ? " The host may have been busy." : "");
 }
 
 std::string modulus_of(const Json& plan) {
   const std::vector<int> exponents = plan["modulus"];
-  if (exponents.size() > 5) return format("a modulus of {} terms", exponents.size());
+  if (exponents.size() > 5) return fmt::format("a modulus of {} terms", exponents.size());
   std::string text;
   for (const int exponent : exponents)
-    text += exponent == 0 ? "1" : exponent == 1 ? "x + " : format("x^{} + ", exponent);
+    text += exponent == 0 ? "1" : exponent == 1 ? "x + " : fmt::format("x^{} + ", exponent);
   return text;
 }
 
@@ -113,17 +112,17 @@ void run_pareto(const ParetoRequest& request) {
     return Frontier(field, StatusLine::report, &status);
   }();
   const Points points = frontier.points();
-  const std::string title =
-      format("Inversion in GF(2^{}) modulo {}", plan["modulus"][0].get<int>(), modulus_of(plan));
+  const std::string title = fmt::format("Inversion in GF(2^{}) modulo {}",
+                                        plan["modulus"][0].get<int>(), modulus_of(plan));
   const std::string target =
-      format("{}; {} target{}", plan["cpu"].get<std::string>(), plan["isa"].get<std::string>(),
-             request.field.options.constant_time != 0 ? ", constant time" : "");
+      fmt::format("{}; {} target{}", plan["cpu"].get<std::string>(), plan["isa"].get<std::string>(),
+                  request.field.options.constant_time != 0 ? ", constant time" : "");
   // The file comes first, since a reader that leaves early would end the process.
   if (request.svg_path) {
     const char* markers = is_measured(points.front()) ? "measured" : "estimates";
     write_file(*request.svg_path,
                to_svg({.title = title,
-                       .subtitle = format("{}; the markers are {}", target, markers),
+                       .subtitle = fmt::format("{}; the markers are {}", target, markers),
                        .x_label = "Table memory (KiB)",
                        .y_label = "Time for one inversion (ns)",
                        .series = series_of(points)}));

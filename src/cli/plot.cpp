@@ -12,8 +12,6 @@
 namespace gfjit::cli {
 namespace {
 
-using fmt::format;
-
 // The legend stands beside the frame, so that it can hide no point.
 constexpr double page_width = 800;
 constexpr double page_height = 440;
@@ -46,12 +44,13 @@ std::string markup(std::string_view text) {
 }
 
 std::string label(double x, double y, std::string_view text, std::string_view attributes) {
-  return format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, markup(text));
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes,
+                     markup(text));
 }
 
 std::string stroke(const std::string& path, std::string_view colour,
                    std::string_view attributes = "") {
-  return format("<path d=\"{}\" fill=\"none\" stroke=\"{}\" {}/>\n", path, colour, attributes);
+  return fmt::format("<path d=\"{}\" fill=\"none\" stroke=\"{}\" {}/>\n", path, colour, attributes);
 }
 
 std::vector<double> coordinates(const Plot& plot, double Point::*coordinate) {
@@ -70,7 +69,7 @@ class Drawing {
         y_axis_(Axis::for_cost(coordinates(plot, &Point::y))) {}
 
   [[nodiscard]] std::string svg() const {
-    std::string text = format(
+    std::string text = fmt::format(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "
         "{1}\" "
         "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n"
@@ -97,24 +96,24 @@ class Drawing {
   [[nodiscard]] std::string axes() const {
     std::string text;
     std::string grid;
-    std::string frame = format("M{} {}H{}V{}H{}z", left, top, right, bottom, left);
+    std::string frame = fmt::format("M{} {}H{}V{}H{}z", left, top, right, bottom, left);
     for (const double tick : x_axis_.ticks()) {
-      grid += format("M{:.1f} {}V{}", x_of(tick), top, bottom);
-      frame += format("M{:.1f} {}v5", x_of(tick), bottom);
+      grid += fmt::format("M{:.1f} {}V{}", x_of(tick), top, bottom);
+      frame += fmt::format("M{:.1f} {}v5", x_of(tick), bottom);
       text += label(x_of(tick), bottom + 20,
-                    format("{:.{}g}", tick, tick >= 0.0625 && tick < 1e6 ? 6 : 2),
+                    fmt::format("{:.{}g}", tick, tick >= 0.0625 && tick < 1e6 ? 6 : 2),
                     R"(text-anchor="middle")");
     }
     for (const double tick : y_axis_.ticks()) {
-      grid += format("M{} {:.1f}H{}", left, y_of(tick), right);
-      frame += format("M{} {:.1f}h-5", left, y_of(tick));
-      text += label(left - 9, y_of(tick) + 4.5, format("{:g}", tick), R"(text-anchor="end")");
+      grid += fmt::format("M{} {:.1f}H{}", left, y_of(tick), right);
+      frame += fmt::format("M{} {:.1f}h-5", left, y_of(tick));
+      text += label(left - 9, y_of(tick) + 4.5, fmt::format("{:g}", tick), R"(text-anchor="end")");
     }
     text += stroke(grid, "#e3e3e3") + stroke(frame, "black");
     if (x_axis_.has_break()) {
       const double x = std::lerp(left, right, Axis::break_place);
-      text += stroke(format("M{:.1f} {}h6", x - 3, bottom), "white", R"(stroke-width="3")");
-      text += stroke(format("M{:.1f} {}l4-10m2 10l4-10", x - 5, bottom + 5), "black");
+      text += stroke(fmt::format("M{:.1f} {}h6", x - 3, bottom), "white", R"(stroke-width="3")");
+      text += stroke(fmt::format("M{:.1f} {}l4-10m2 10l4-10", x - 5, bottom + 5), "black");
     }
     text += label((left + right) / 2, bottom + 45, plot_.x_label + ", log scale",
                   R"(text-anchor="middle")");
@@ -129,20 +128,20 @@ class Drawing {
     const char* colour = series.has_markers ? colours[style % colours.size()] : bare_line_colour;
     std::string text = label(legend_x + 20, legend_y + 4.5, series.name, "");
     if (series.line != Line::none) {
-      std::string path = format("M{} {}h28", legend_x - 14, legend_y);
+      std::string path = fmt::format("M{} {}h28", legend_x - 14, legend_y);
       for (const Point& point : series.points) {
         path += &point == series.points.data()
-                    ? format("M{:.1f} {:.1f}", x_of(point.x), y_of(point.y))
-                    : format("H{:.1f}V{:.1f}", x_of(point.x), y_of(point.y));
+                    ? fmt::format("M{:.1f} {:.1f}", x_of(point.x), y_of(point.y))
+                    : fmt::format("H{:.1f}V{:.1f}", x_of(point.x), y_of(point.y));
       }
-      path += format("H{}", right);
+      path += fmt::format("H{}", right);
       text += stroke(path, colour,
                      series.line == Line::steps ? R"(stroke-width="1.3")"
                                                 : R"(stroke-width="1.3" stroke-dasharray="5 3")");
     }
     if (!series.has_markers) return text;
     const auto marker = [&](double x, double y) {
-      return format(
+      return fmt::format(
           "<path d=\"M{:.1f} {:.1f}{}\" fill=\"{}\" stroke=\"white\" stroke-width=\"0.7\"/>\n", x,
           y, shapes[style % shapes.size()], colour);
     };

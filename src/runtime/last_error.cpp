@@ -5,6 +5,7 @@
 #include "runtime/last_error.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -38,8 +39,8 @@ bool has_ended(clockid_t thread) {
 
 struct Owner {
   [[nodiscard]] bool is(const Thread& thread) const {
-    return clock == thread.clock ||
-           (handle == thread.handle && process != thread.process && gettid() == thread.process);
+    return clock == thread.clock || (handle == thread.handle && process != thread.process &&
+                                     syscall(SYS_gettid) == thread.process);
   }
 
   // A text from before a fork may still be the forking thread's, unless `thread` has its pthread_t.

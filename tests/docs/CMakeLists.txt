@@ -17,6 +17,7 @@ endforeach()
 
 foreach(page IN LISTS pages)
   get_filename_component(name ${page} NAME)
-  add_test(NAME "docs: the commands and links of ${name} work"
-    COMMAND ${script} check ${PROJECT_BINARY_DIR} ${page})
+  set(name "docs: the commands and links of ${name} work")
+  add_test(NAME "${name}" COMMAND ${script} check ${PROJECT_BINARY_DIR} ${page})
+  set_tests_properties("${name}" PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()

@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 gfjit_add_tests(field SOURCES modulus_test.cpp pages_test.cpp

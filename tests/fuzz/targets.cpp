@@ -22,11 +22,13 @@ Target chosen_target(const Texts& arguments) {
       {"size", size_target},
 #ifdef GFJIT_HAVE_CURVES
       {"curve_line", curve_line_target},
+      {"digest", digest_target},
+      {"state", state_target},
+#endif
+#ifdef GFJIT_HAVE_OPENSSL_CURVES
       {"curve_name", curve_name_target},
       {"der", der_target},
-      {"digest", digest_target},
       {"point", point_target},
-      {"state", state_target},
 #endif
   };
   for (const auto& [name, make] : targets) {

@@ -56,6 +56,11 @@ if(PROJECT_IS_TOP_LEVEL)
     NEEDS DPKG_DEB DPKG_SHLIBDEPS FILE_COMMAND PKG_CONFIG_EXECUTABLE)
 endif()
 
+add_step("configure: an old asmjit is passed over" old_asmjit)
+if(GFJIT_CURVES)
+  add_step("configure: an OpenSSL without its deprecated calls is named" lean_openssl)
+endif()
+
 # One more build of the library serves all of these: static, a subproject, under ThreadSanitizer.
 set(name "subproject: FetchContent builds it for a C project")
 add_step(${name} subproject SETS_UP subproject NEEDS GIT_EXECUTABLE)

@@ -35,6 +35,17 @@ function(expect_line expected)
   endif()
 endfunction()
 
+# Configures the project in ${work}, with the dependencies of the build under test and then the given
+# flags. Sets `status`, and `output` with single spaces.
+function(configure_project)
+  execute_process(COMMAND ${CMAKE_COMMAND} -S ${SOURCE} -B ${work}/build --no-warn-unused-cli
+    "-DCMAKE_PREFIX_PATH=${PREFIX_PATH}" -DGFJIT_CURVES=${CURVES} ${DEPENDENCIES} ${ARGN}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  string(REGEX REPLACE "[ \n]+" " " output "${output}")
+  set(status ${status} PARENT_SCOPE)
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
 function(expect_example)
   expect_line("1/x = ${inverse_of_x}" ${ARGN})
 endfunction()

@@ -2,7 +2,6 @@ if(NOT TARGET peers::flint)
   return()
 endif()
 find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
 
 gfjit_add_tests(oef SOURCES calls_test.cpp construction_test.cpp kernels_test.cpp
   LIBRARIES gfjit gfjit_runtime peers::flint nlohmann_json::nlohmann_json Threads::Threads)

@@ -15,6 +15,14 @@ enum { settling_rounds = 30, counted_rounds = PTHREAD_KEYS_MAX + 6 };
 static void* library;
 static pthread_barrier_t turn;
 
+static size_t heap_bytes(void) {
+#if __GLIBC_PREREQ(2, 33)
+  return mallinfo2().uordblks;
+#else
+  return (size_t)mallinfo().uordblks;
+#endif
+}
+
 static void expect(bool holds, const char* what) {
   if (holds) return;
   fprintf(stderr, "failed: %s\n", what);
@@ -97,13 +105,13 @@ int main(int argc, char** argv) {
   run_rounds(argv[1], settling_rounds);
   const size_t keys = unused_keys();
   const size_t mapped = mapped_bytes("");
-  const size_t heap = mallinfo2().uordblks;
+  const size_t heap = heap_bytes();
   run_rounds(argv[1], counted_rounds);
   expect(unused_keys() == keys, "no pthread key is lost");
   /* A leak would take at least a page, or the smallest block, in every round. */
   expect(mapped_bytes("") < mapped + counted_rounds * (size_t)getpagesize() / 4,
          "no mapping is lost");
-  expect(mallinfo2().uordblks < heap + counted_rounds * sizeof(void*), "no heap is lost");
+  expect(heap_bytes() < heap + counted_rounds * sizeof(void*), "no heap is lost");
   expect(mapped_bytes("libgfjit") == 0, "the library is unloaded at the end");
 
   pthread_barrier_wait(&turn);
