@@ -1,4 +1,7 @@
 // Prints the Elliptic Curve Multiset Hash of the lines of files, or of directory trees.
+#include <pthread.h>
+#include <sys/resource.h>
+
 #include <chrono>
 #include <cstdio>
 #include <future>
@@ -40,7 +43,8 @@ std::string hex_of(const gfjit::Multiset::Digest& digest) {
 [[noreturn]] void give_up(const std::exception& fault, bool clears_line) {
   static std::mutex once;
   once.lock();
-  std::fprintf(stderr, "%secc_hash: %s\n", clears_line ? "\r\033[K" : "", fault.what());
+  for (const char* piece : {clears_line ? "\r\033[K" : "", "ecc_hash: ", fault.what(), "\n"})
+    write_all(STDERR_FILENO, piece);
   std::_Exit(1);
 }
 
@@ -76,8 +80,7 @@ void feed_all(Source& source, std::vector<Shard>& shards) {
 std::string digest_of(const Options& options) {
   const Clock::time_point start = Clock::now();
   const gfjit::Curve curve(options.curve, options.curve_options);
-  if (options.is_verbose)
-    std::fprintf(stderr, "Curve %s\n%s", curve.name().c_str(), curve.dump().c_str());
+  if (options.is_verbose) write_all(STDERR_FILENO, "Curve " + curve.name() + "\n" + curve.dump());
   std::vector<Shard> shards;
   while (shards.size() < options.threads)
     shards.push_back({gfjit::Multiset(curve, options.hash, options.flags)});
@@ -94,12 +97,27 @@ std::string digest_of(const Options& options) {
   }
   if (options.is_verbose) {
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    std::fprintf(stderr,
-                 "Rate: %.0f elements in %.3f s, %.2f million and %.1f MB a second; threads: %zu\n",
-                 elements, seconds, elements / seconds / 1e6,
-                 static_cast<double>(source->bytes_read) / seconds / 1e6, shards.size());
+    std::array<char, 200> line{};
+    std::snprintf(
+        line.data(), line.size(),
+        "Rate: %.0f elements in %.3f s, %.2f million and %.1f MB a second; threads: %zu\n",
+        elements, seconds, elements / seconds / 1e6,
+        static_cast<double>(source->bytes_read) / seconds / 1e6, shards.size());
+    write_all(STDERR_FILENO, line.data());
   }
   return options.saves ? total.save() : hex_of(total.digest());
+}
+
+// `ulimit -s` may leave every thread less than init needs. A new one's stack is ours to size.
+std::string digest_with_enough_stack(const Options& options) {
+  constexpr std::size_t stack_bytes = 512 << 10;
+  if (rlimit stack{}; getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= stack_bytes)
+    return digest_of(options);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_setattr_default_np(&attributes);
+  return std::async([&] { return digest_of(options); }).get();
 }
 
 }  // namespace
@@ -107,13 +125,14 @@ std::string digest_of(const Options& options) {
 int main(int count, char** arguments) {
   try {
     const Options options = read_options(count, arguments);
-    const std::string output = options.wants_help ? usage : digest_of(options) + "\n";
-    if (std::fputs(output.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "standard output");
+    if (!write_all(STDOUT_FILENO,
+                   options.wants_help ? usage : digest_with_enough_stack(options) + "\n"))
+      fail_on("standard output");
     return 0;
   } catch (const UsageError& fault) {
-    if (*fault.what() != '\0') std::fprintf(stderr, "ecc_hash: %s\n", fault.what());
-    std::fputs("Try 'ecc_hash --help'.\n", stderr);
+    if (*fault.what() != '\0')
+      write_all(STDERR_FILENO, "ecc_hash: " + std::string(fault.what()) + "\n");
+    write_all(STDERR_FILENO, "Try 'ecc_hash --help'.\n");
     return 2;
   } catch (const std::exception& fault) {
     give_up(fault, false);

@@ -1,51 +1,14 @@
 // Where elements come from. Threads share a source, and each feeds a multiset of its own.
 #pragma once
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <cerrno>
 #include <gfjit/curve.hpp>
 #include <mutex>
 #include <span>
-#include <string>
-#include <system_error>
 #include <vector>
 
+#include "files.hpp"
 #include "options.hpp"
-
-class File {
- public:
-  explicit File(const std::string& path)
-      : name_(path == "-" ? "standard input" : path),
-        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {
-    if (descriptor_ < 0) fail();
-  }
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
-  ~File() { close(descriptor_); }
-
-  // Fewer only at the end.
-  std::size_t read(char* bytes, std::size_t size) {
-    std::size_t done = 0;
-    for (ssize_t count = 1; done < size && count != 0;) {
-      count = ::read(descriptor_, bytes + done, size - done);
-      if (count < 0 && errno != EINTR) fail();
-      if (count > 0) done += static_cast<std::size_t>(count);
-    }
-    return done;
-  }
-
- private:
-  [[noreturn]] void fail() const {
-    if (errno == EISDIR) throw std::runtime_error(name_ + " is a directory; --tree hashes those");
-    throw std::system_error(errno, std::generic_category(), name_);
-  }
-
-  std::string name_;
-  int descriptor_;
-};
 
 // One thread's share of the work.
 // Threads write to theirs all the time, so each has cache lines of its own.

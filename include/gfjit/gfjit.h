@@ -84,6 +84,7 @@ typedef enum gfjit_isa {
 #define GFJIT_OPERATION_MULTIPLY 0x8u /* and squaring, and so division and powers */
 #define GFJIT_OPERATION_ARRAYS 0x10u
 
+/* No budget buys more than 1 GiB of tables. SIZE_MAX leaves the cap to the library. */
 #define GFJIT_DEFAULT_BUDGET (UINT64_C(4) << 20)
 
 /* Start from GFJIT_OPTIONS_INIT. Later releases only append members, and zero in a new member
@@ -91,7 +92,7 @@ typedef enum gfjit_isa {
 typedef struct gfjit_options {
   uint32_t size;              /* sizeof(gfjit_options), as the caller compiled it */
   uint32_t constant_time;     /* nonzero: no branch or address depends on an element */
-  uint64_t budget_bytes;      /* cap on table memory, page rounding included; SIZE_MAX: no cap */
+  uint64_t budget_bytes;      /* cap on table memory, page rounding included; SIZE_MAX: 64 MiB */
   uint32_t effort;            /* a gfjit_effort */
   uint32_t huge_pages;        /* a gfjit_huge_pages */
   uint32_t max_isa;           /* a gfjit_isa; the stricter of it and $GFJIT_ISA wins */
@@ -350,7 +351,8 @@ GFJIT_API void gfjit_free_text(char* text);
 
 /* The caller owns *text until gfjit_free_text; on failure *text is null. */
 GFJIT_API gfjit_status gfjit_save_profile(char** text, const gfjit_field* field);
-/* Replaces the file atomically. A failure leaves the old one as it was. */
+/* Replaces the file atomically. A failure leaves the old one as it was. A device, a pipe or a name
+ * for a descriptor, such as /dev/stderr or /proc/self/fd/3, is written to and not replaced. */
 GFJIT_API gfjit_status gfjit_save_profile_file(const gfjit_field* field, const char* path);
 
 /* As gfjit_init_with, but builds the saved plan if the profile is whole and was made for this

@@ -1,8 +1,9 @@
 // Makes the field that a command's flags ask for.
-#include <cstdio>
 #include <memory>
+#include <string>
 
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #ifdef GFJIT_HAVE_CURVES
 #include "cli/curve_request.hpp"
 #endif
@@ -12,7 +13,7 @@ namespace gfjit::cli {
 void report_unused_profile(const gfjit_field* field) {
   const char* reason = nullptr;
   if (gfjit_profile_outcome(&reason, field) != GFJIT_PROFILE_USED)
-    std::fprintf(stderr, "gfjit: planned afresh, since %s\n", reason);
+    write_error("gfjit: planned afresh, since " + std::string(reason) + "\n");
 }
 
 Field make_field(const FieldRequest& request) {

@@ -7,11 +7,11 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdint>
-#include <cstdio>
 #include <exception>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -133,6 +133,15 @@ inline void add_field_flags(CLI::App& app, gfjit_options& options) {
             {"arrays", GFJIT_OPERATION_ARRAYS}});
 }
 
+// What was written before the fault still goes out, and first.
+inline void report_fault(const char* name, const std::exception& fault) noexcept {
+  try {
+    flush_output();
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the first fault is told
+  }
+  for (const char* piece : {name, ": ", fault.what(), "\n"}) write_error(piece);
+}
+
 // Calls `body`, which declares the flags on an App and parses them, and turns the way it ends into
 // a message and an exit status.
 template <typename Body>
@@ -149,10 +158,11 @@ int run_program(const char* name, const char* description, Body body) noexcept {
     flush_output();
     return 0;
   } catch (const CLI::ParseError& error) {
-    std::fprintf(stderr, "%s: %s\nRun with --help for the usage.\n", name, error.what());
+    report_fault(name, error);
+    write_error("Run with --help for the usage.\n");
     return exit_usage;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s: %s\n", name, error.what());
+    report_fault(name, error);
     return exit_failure;
   }
 }

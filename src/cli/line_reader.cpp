@@ -1,7 +1,5 @@
 #include "cli/line_reader.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -9,6 +7,7 @@
 #include <system_error>
 
 #include "cli/output.hpp"
+#include "profile/descriptor.hpp"
 
 namespace gfjit::cli {
 namespace {
@@ -37,17 +36,15 @@ std::size_t printable_length(std::string_view text) {
 }  // namespace
 
 bool LineReader::fill() {
-  while (unread_.empty()) {
-    if (ended_) return false;
+  if (unread_.empty() && !ended_) {
     flush_output();
-    const ssize_t count = ::read(descriptor_, block_.data(), block_.size());
-    if (count < 0 && errno != EINTR) {
+    const ssize_t count = profile::read_some(descriptor_, block_);
+    if (count < 0)
       throw std::system_error(errno, std::generic_category(), "cannot read standard input");
-    }
     ended_ = count == 0;
-    if (count > 0) unread_ = {block_.data(), static_cast<std::size_t>(count)};
+    unread_ = {block_.data(), static_cast<std::size_t>(count)};
   }
-  return true;
+  return !unread_.empty();
 }
 
 void LineReader::read_to_end_of_line(bool keeps) {

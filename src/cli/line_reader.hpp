@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -34,7 +33,7 @@ class LineReader {
   void read_to_end_of_line(bool keeps);
 
   int descriptor_;
-  std::array<char, std::size_t{1} << 16> block_{};
+  std::vector<char> block_ = std::vector<char>(std::size_t{1} << 16);
   std::string_view unread_;  // of block_
   std::string line_;         // cut a little past max_line_bytes
   std::vector<std::string_view> words_;

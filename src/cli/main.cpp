@@ -1,6 +1,9 @@
 // The gfjit command: its flags, and which subcommand they call.
 #include <gfjit/oef.h>
+#include <pthread.h>
+#include <sys/resource.h>
 
+#include <future>
 #include <string>
 #include <vector>
 
@@ -244,11 +247,27 @@ void run(CLI::App& app, int argc, char** argv) {
   if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
 }
 
+// `ulimit -s` may leave the main thread less than init needs. Another thread's stack is ours to
+// size.
+template <class Work>
+int with_enough_stack(Work work) {
+  constexpr std::size_t stack_bytes = 512 << 10;
+  if (rlimit stack{}; getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= stack_bytes)
+    return work();
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  pthread_setattr_default_np(&attributes);
+  return std::async(work).get();
+}
+
 }  // namespace
 }  // namespace gfjit::cli
 
 int main(int argc, char** argv) {
-  return gfjit::cli::run_program("gfjit",
-                                 "Finite-field arithmetic, planned and compiled for the host",
-                                 [&](CLI::App& app) { gfjit::cli::run(app, argc, argv); });
+  return gfjit::cli::with_enough_stack([&] {
+    return gfjit::cli::run_program("gfjit",
+                                   "Finite-field arithmetic, planned and compiled for the host",
+                                   [&](CLI::App& app) { gfjit::cli::run(app, argc, argv); });
+  });
 }

@@ -62,8 +62,8 @@ void run_oef_find(const OefRequest& request) {
   if (listing.fault) std::rethrow_exception(listing.fault);
   listing.status.erase();
   if (listing.count == 0)
-    std::fprintf(stderr, "gfjit: there is no such field of %u to %u bits\n", request.least(),
-                 request.most());
+    write_error(fmt::format("gfjit: there is no such field of {} to {} bits\n", request.least(),
+                            request.most()));
 }
 
 void run_oef_count(const OefRequest& request) {

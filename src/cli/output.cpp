@@ -1,35 +1,41 @@
 #include "cli/output.hpp"
 
-#include <array>
+#include <unistd.h>
+
 #include <cerrno>
-#include <cstdio>
+#include <string>
 #include <system_error>
+
+#include "profile/descriptor.hpp"
+
+// Where a non-blocking pipe is full, stdio would drop what it holds.
 
 namespace gfjit::cli {
 namespace {
 
-// The stream's error flag is sticky, whichever call did the write that failed.
-void check_output() {
-  if (ferror_unlocked(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
-}
+constexpr std::size_t usual_buffer_bytes = 4 << 10;
+constexpr std::size_t bulk_buffer_bytes = 64 << 10;
+
+std::string unwritten;
+std::size_t buffer_bytes = isatty(STDOUT_FILENO) != 0 ? 0 : usual_buffer_bytes;
 
 }  // namespace
 
 void write_output(std::string_view text) {
-  fwrite_unlocked(text.data(), 1, text.size(), stdout);
-  check_output();
+  if (unwritten.size() + text.size() > buffer_bytes) flush_output();
+  unwritten += text;
+  if (unwritten.size() >= buffer_bytes) flush_output();
 }
 
-void buffer_output_in_bulk() {
-  static std::array<char, std::size_t{1} << 16> buffer;
-  std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
-}
+void buffer_output_in_bulk() { buffer_bytes = bulk_buffer_bytes; }
 
 void flush_output() {
-  std::fflush(stdout);
-  check_output();
+  const bool is_written = profile::write_all(STDOUT_FILENO, unwritten);
+  unwritten.clear();
+  if (!is_written)
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }
+
+void write_error(std::string_view text) noexcept { profile::write_all(STDERR_FILENO, text); }
 
 }  // namespace gfjit::cli

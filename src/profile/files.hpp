@@ -18,7 +18,8 @@ class FileError : public std::system_error {
 std::string read_file(const std::string& path, std::size_t limit);
 
 // A reader sees the old file or the new one, and a failure keeps the old. A symbolic link is
-// followed, and the owner and permissions are kept. A device or a pipe is simply written to.
+// followed, and the owner and permissions are kept. A device or a pipe is simply written to, and a
+// name for a descriptor, such as /dev/stderr, is written through that descriptor.
 void replace_file(const std::string& path, std::string_view contents);
 
 }  // namespace gfjit::profile

@@ -1,5 +1,7 @@
 // The example that prints a multiset hash. The library gives the digests that it must print.
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <gfjit/curve.hpp>
 #include <random>
@@ -127,6 +129,42 @@ TEST_CASE("ecc_hash takes a tree by path and content") {
   CHECK(printed({"--tree", folder.path("tree/sub/..//"), "--threads", "3"}) == expected);
   CHECK(printed({"--tree", "--start", expected, "--remove", folder.path("tree")}) ==
         digest_line({}));
+}
+
+TEST_CASE("ecc_hash takes paths of any length, and trees deeper than it has descriptors") {
+  const test::Folder folder;
+  const std::string step = std::string(99, 'd') + "/";
+  std::vector<std::string> elements;
+  std::string path;
+  int level = open(folder.path("").c_str(), O_PATH);
+  const auto add_file = [&](const std::string& name) {
+    const int file = openat(level, name.c_str(), O_WRONLY | O_CREAT, 0600);
+    REQUIRE(write(file, "x\n", 2) == 2);
+    close(file);
+    elements.push_back("f" + path + name + "\0x\n"s);
+  };
+  // Each level has directories that are still to come when the walk climbs back to it.
+  for (int depth = 0; depth < 100; ++depth) {
+    for (const std::string& name : {"a/"s, step, "z/"s}) {
+      REQUIRE(mkdirat(level, name.c_str(), 0700) == 0);
+      add_file(name + "file");
+    }
+    close(std::exchange(level, openat(level, step.c_str(), O_PATH)));
+    path += step;
+  }
+  REQUIRE(symlinkat("target", level, "link") == 0);
+  elements.push_back("l" + path + "link\0target"s);
+  close(level);
+
+  const char* const script = R"(ulimit -n 20 && exec "$0" --curve "$1" --threads 2 --tree "$2")";
+  CHECK(run_on_text("/bin/sh", {"-c", script, GFJIT_ECC_HASH, small_curve, folder.path("")}, "")
+            .output == digest_line(elements));
+  CHECK(printed({"--tree", folder.path(path)}) == digest_line({"ffile\0x\n"s, "llink\0target"s}));
+  CHECK(printed({folder.path(path + "file")}) == digest_line({"x"}));
+  const Outcome absent = run_ecc_hash({folder.path(path + "absent")});
+  CHECK(absent.errors.ends_with("/absent: No such file or directory\n"));
+  CHECK(absent.errors.size() < 1000);
+  run_program("/bin/rm", {"-r", folder.path(step)});  // remove_all may go by whole paths
 }
 
 TEST_CASE("ecc_hash names what is wrong, and then prints no digest") {

@@ -9,6 +9,7 @@
 #include "profile/document.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
+#include "support/thinning.hpp"
 
 namespace gfjit::testing {
 namespace {
@@ -205,6 +206,11 @@ TEST_CASE("limits: a search's degree, costs and tables") {
   // No chain can use the costs past the first few.
   CHECK(capped_search("20", {"--table-size", "1K", "--lookup", repeated("5,", 60'000) + "5"}) ==
         capped_search("20", {"--table-size", "1K", "--lookup", repeated("5,", 17) + "5"}));
+}
+
+TEST_CASE("limits: a frontier takes no more memory than an init") {
+  if (test::is_sanitized) SKIP_TEST("memory is not capped under the sanitizers");
+  check_outcome(capped_gfjit({"pareto", "1024", "--effort", "estimate"}), 0, "GF(2^1024)");
 }
 
 TEST_CASE("limits: the word size of extension fields to find or count") {

@@ -1,4 +1,5 @@
 // Saved profiles, through the public API.
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -275,6 +276,37 @@ TEST_CASE("a profile's file is replaced whole, and init never writes it") {
   CHECK(Field::from_profile_file("B-163", path, estimating()).profile_outcome() ==
         GFJIT_PROFILE_USED);
   CHECK(folder.entries() == 3);
+}
+
+TEST_CASE("a name for a descriptor is written through it, and makes no file") {
+  const Folder folder;
+  const Field field("aes", estimating());
+  const std::string path = folder.file("log", "");
+  const int log = open(path.c_str(), O_RDWR);
+  const std::string number = std::to_string(log);
+  std::filesystem::create_symlink("/dev/fd/" + number, folder.path("link"));
+  std::string expected;
+  const auto save_between_lines = [&](const std::string& name) {
+    REQUIRE(write(log, "line\n", 5) == 5);
+    field.save_profile_file(name);
+    expected += "line\n" + field.save_profile();
+  };
+  save_between_lines(folder.path("link"));
+  save_between_lines("/proc/thread-self/fd/" + number);
+  CHECK(contents_of(path) == expected);
+  std::filesystem::remove(path);
+  save_between_lines("/proc/self/fd/" + number);
+
+  // To a child that has closed it, it is another process's.
+  const std::string foreign = "/proc/" + std::to_string(getpid()) + "/fd/" + number;
+  CHECK(in_child([&] {
+          close(log);
+          return gfjit_save_profile_file(field.get(), foreign.c_str());
+        }) == GFJIT_OK);
+  CHECK(contents_of(foreign) == expected + field.save_profile());
+  CHECK(folder.entries() == 1);
+  close(log);
+  CHECK(gfjit_save_profile_file(field.get(), foreign.c_str()) == GFJIT_ERROR_FILE);
 }
 
 TEST_CASE("a file that cannot be read or written is named") {
