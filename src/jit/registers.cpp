@@ -2,6 +2,13 @@
 
 #include "jit/host_cpu.hpp"
 
+// On Linux x18 is one more scratch register, unless it points to a shadow call stack.
+#ifdef __has_feature
+#if __has_feature(shadow_call_stack)
+#define GFJIT_RESERVES_X18
+#endif
+#endif
+
 namespace gfjit::jit {
 
 // It is a function of its own, so that the compiler keeps nothing in these registers.
@@ -45,6 +52,9 @@ namespace gfjit::jit {
             "x14", "x15", "x16", "x17", "v0", "v1", "v2", "v3", "v4", "v5", "v6", "v7", "v16",
             "v17", "v18", "v19", "v20", "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28",
             "v29", "v30", "v31");
+#ifndef GFJIT_RESERVES_X18
+  asm volatile("mov x18, 0" ::: "x18");
+#endif
 #endif
 }
 

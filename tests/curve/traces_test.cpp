@@ -16,6 +16,24 @@ struct Scene {
   std::array<std::uint8_t, 64 << 10> signal_stack;
 } scene;
 
+// Which registers hold a secret is the compiler's choice, so all that carry no argument are given
+// one. Else a register that is not wiped would show only with some compilers and flags.
+[[gnu::always_inline]] inline void spread_over_registers(const std::uint8_t* secret) {
+#if defined(__x86_64__)
+  asm volatile(
+      ".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\nmovups (%0), %%xmm\\i\n.endr\n"
+      "mov (%0), %%r10" ::"r"(secret)
+      : "r10", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
+        "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory");
+#elif defined(__aarch64__)
+  asm volatile(
+      ".irp i, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\nldr q\\i, [%0]\n.endr\n"
+      ".irp i, 9,10,11,12,13,14,15,18\nldr x\\i, [%0]\n.endr" ::"r"(secret)
+      : "x9", "x10", "x11", "x12", "x13", "x14", "x15", "x18", "v16", "v17", "v18", "v19", "v20",
+        "v21", "v22", "v23", "v24", "v25", "v26", "v27", "v28", "v29", "v30", "v31", "memory");
+#endif
+}
+
 // The kernel writes every register to the stack of a signal's handler.
 void call_and_dump_registers() {
   scene.call();
@@ -51,7 +69,7 @@ TEST_CASE("calls on secret scalars leave no trace of them on the stack or in reg
   std::mt19937_64 rng(1);
   for (const std::string name : {"K-163", "K-571", "B-283"}) {
     for (const gfjit_options& options : on_every_target(estimating(128 << 10))) {
-      if (name != "K-571" && rng() % 2 == 0) continue;
+      if (is_under_qemu ? name != "K-163" : name != "K-571" && rng() % 2 == 0) continue;
       CAPTURE(name, options.max_isa, options.disabled_features);
       const Curve curve(name, options);
       const Octets point = curve.multiply_base_var(Octets{7});
@@ -64,6 +82,7 @@ TEST_CASE("calls on secret scalars leave no trace of them on the stack or in reg
           static std::size_t size;
           size = out.size();
           left = traces_of([&] {
+            spread_over_registers(&secret[1]);
             detail::check(call(curve.get(), out.data(), &size, Curve::ByteView(secret), others...));
           });
         }
