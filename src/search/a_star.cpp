@@ -65,7 +65,7 @@ class States {
 
 }  // namespace
 
-AStarResult a_star(MoveGenerator& generator, std::size_t max_states) {
+AStarResult a_star(MoveGenerator& generator, std::size_t max_states, std::size_t max_work) {
   if (generator.root_bound() >= generator.ceiling()) return {{}, true};
   max_states = std::min<std::size_t>(max_states, std::numeric_limits<NodeId>::max() / 4);
 
@@ -88,6 +88,7 @@ AStarResult a_star(MoveGenerator& generator, std::size_t max_states) {
     const NodeId id = ~static_cast<NodeId>(queue.top());
     queue.pop();
     if (tree[id].superseded) continue;
+    if (generator.work() >= max_work) return result;
     for (const Move& move : generator.expand(tree, id)) {
       if (move.bound >= generator.ceiling()) continue;
       if (move.node.sum == generator.target()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "search/moves.hpp"
@@ -14,7 +15,9 @@ struct AStarResult {
   bool complete = false;    // no chain under the ceiling was missed
 };
 
-// Lowers the generator's ceiling to each chain that it finds.
-AStarResult a_star(MoveGenerator& generator, std::size_t max_states);
+// Lowers the generator's ceiling to each chain that it finds. It stops short once it has stored
+// `max_states`, or the generator's work has reached `max_work`.
+AStarResult a_star(MoveGenerator& generator, std::size_t max_states,
+                   std::size_t max_work = SIZE_MAX);
 
 }  // namespace gfjit::search

@@ -8,6 +8,10 @@
 namespace gfjit::search {
 namespace {
 
+// The pairs of values in a chain grow as the square of its length. Only costs that make steps
+// nearly free lead to longer chains than this.
+constexpr std::size_t longest_in_full = 64;
+
 // Keeps the `width` best, by rising bound. A rare false match of hashes only narrows the beam.
 void offer(std::vector<Move>& rivals, const Move& move, std::size_t width) {
   if (rivals.size() == width && move.bound >= rivals.back().bound) return;
@@ -28,7 +32,7 @@ void offer(std::vector<Move>& rivals, const Move& move, std::size_t width) {
 
 }  // namespace
 
-std::vector<Step> beam_search(MoveGenerator& generator, std::size_t width) {
+std::vector<Step> beam_search(MoveGenerator& generator, std::size_t width, std::size_t max_work) {
   std::vector<Step> best;
   Tree tree;
   std::vector<std::vector<Move>> by_top(static_cast<std::size_t>(generator.target()) + 1);
@@ -36,8 +40,10 @@ std::vector<Step> beam_search(MoveGenerator& generator, std::size_t width) {
   for (std::vector<Move>& rivals : by_top) {
     for (const Move& state : rivals) {
       if (state.bound >= generator.ceiling()) break;
+      if (generator.work() >= max_work) return best;
       tree.push_back(state.node);
-      for (const Move& move : generator.expand(tree, static_cast<NodeId>(tree.size() - 1))) {
+      for (const Move& move :
+           generator.expand(tree, static_cast<NodeId>(tree.size() - 1), longest_in_full)) {
         if (move.node.sum != generator.target()) {
           offer(by_top[move.node.sum], move, width);
         } else if (move.bound < generator.ceiling()) {

@@ -33,7 +33,8 @@ Plan plan_by_model(Model model, int degree, const Costs& costs, const Limits& li
   if (model == Model::single_cost && !costs.lookup.empty())
     believed.lookup.assign(costs.lookup.size(), costs.lookup.front());
   // A ceiling is a cost under the full model.
-  const Limits own = model == Model::variable_cost ? limits : Limits{limits.max_states};
+  Limits own = limits;
+  if (model != Model::variable_cost) own.ceiling = Limits{}.ceiling;
   Plan plan = model == Model::minimum_length ? minimum_length_plan(degree, costs, own)
                                              : best_plan(degree, believed, own);
   plan.cost = chain_cost(plan.steps, costs);

@@ -131,6 +131,7 @@ bool MoveGenerator::add_move(int sum, const Prefix::Value& shift, Method method)
   double bound = spent + relaxed_(outline);
   if (bound >= ceiling_) return false;
 
+  work_ += prefix_.values.size();  // for the scans below
   const int unused = every_value_is_used_ ? smallest_unused(shift.number, sum - shift.number) : 0;
   if (sum == target_) {
     if (unused != 0) return true;
@@ -186,7 +187,8 @@ void MoveGenerator::add_moves(const Prefix::Value& larger, const Prefix::Value& 
   }
 }
 
-const std::vector<Move>& MoveGenerator::expand(const Tree& tree, NodeId id) {
+const std::vector<Move>& MoveGenerator::expand(const Tree& tree, NodeId id,
+                                               std::size_t longest_in_full) {
   ++states_expanded_;
   parent_ = id;
   parent_hash_ = tree[id].state_hash;
@@ -196,11 +198,16 @@ const std::vector<Move>& MoveGenerator::expand(const Tree& tree, NodeId id) {
   tables_to_spare_ = has_tables_to_spare();
   moves_.clear();
 
+  const std::size_t length = prefix_.values.size();
+  const int least_larger = length > longest_in_full ? top : top / 2 + 1;
   const auto end = prefix_.values.rend();
-  for (auto larger = prefix_.values.rbegin(); larger != end && 2 * larger->number > top; ++larger) {
+  work_ += length;
+  for (auto larger = prefix_.values.rbegin(); larger != end && larger->number >= least_larger;
+       ++larger) {
     for (auto smaller = larger; smaller != end; ++smaller) {
       const int sum = larger->number + smaller->number;
       if (sum <= top) break;
+      ++work_;
       if (sum <= target_) add_moves(*larger, *smaller);
     }
   }

@@ -34,8 +34,13 @@ class MoveGenerator {
   // From now on, only chains that cost less than this, by more than rounding, are wanted.
   void set_cost_to_beat(double cost);
 
-  // The wanted extensions of a node, valid until the next call.
-  const std::vector<Move>& expand(const Tree& tree, NodeId id);
+  // Work is counted in turns of the inner loops, so that it bounds time and reads no clock.
+  [[nodiscard]] std::size_t work() const { return work_ + relaxed_.work(); }
+
+  // The wanted extensions of a node, valid until the next call. A chain of more values than
+  // `longest_in_full` gets only the steps that add its top value, which are far fewer.
+  const std::vector<Move>& expand(const Tree& tree, NodeId id,
+                                  std::size_t longest_in_full = SIZE_MAX);
 
   // What the steps to come and all lookups cost at least, if one of those steps has an addend of
   // at most `addend`. The chain has the prefix's values, and then the outline's top value.
@@ -53,6 +58,7 @@ class MoveGenerator {
   Costs costs_;
   RelaxedBound relaxed_;
   std::size_t states_expanded_ = 0;
+  std::size_t work_ = 0;
 
   // These hold for every chain under the ceiling.
   double ceiling_ = 0;

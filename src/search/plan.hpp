@@ -34,6 +34,7 @@ struct Plan {
   double cost = 0;          // with the final squaring
   bool optimal = false;     // proved so, under the costs
   std::size_t states_expanded = 0;
+  std::size_t work = 0;  // in the unit of Limits::max_work
 };
 
 // The distinct shifts that are looked up, rising.

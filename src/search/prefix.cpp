@@ -1,6 +1,7 @@
 #include "search/prefix.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace gfjit::search {
 
@@ -20,8 +21,13 @@ void Prefix::load(const Tree& tree, const Node& node) {
   squarings = 0;
   for (std::size_t length = 1; length < values.size(); ++length) {
     const Node& step = path_[path_.size() - length];
-    // Addends are mostly recent, so the scan from the top is short.
+    // Addends are mostly recent, so a scan from the top is short. A long chain may reuse early
+    // ones.
     const auto find = [&](int number) -> Value& {
+      constexpr std::size_t longest_scan = 32;
+      if (length > longest_scan)
+        return *std::ranges::lower_bound(std::span(values).first(length), number, {},
+                                         &Value::number);
       std::size_t index = length - 1;
       while (values[index].number != number) --index;
       return values[index];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 // A cheapest relaxed chain can be put in this order, since a step that adds a fixed amount is best
@@ -28,6 +29,9 @@ int doublings(int from, int goal) {
 RelaxedBound::RelaxedBound(int target, const Costs& costs) : costs_(costs) {
   // Each table needs a step of its own.
   costs_.lookup.resize(std::min(costs.lookup.size(), static_cast<std::size_t>(target - 1)));
+  cheapest_from_ = costs_.lookup;
+  std::partial_sum(cheapest_from_.rbegin(), cheapest_from_.rend(), cheapest_from_.rbegin(),
+                   std::ranges::min);
 
   finishes_.push_back({{target, 0}});
   for (int tables = 1; tables <= std::min(max_tables(), doublings(1, target)); ++tables) {
@@ -65,6 +69,7 @@ double RelaxedBound::climb(const Outline& outline, int goal, double table_step) 
   double best = by_squarings(outline.top);
   for (int lookups = 1; lookups <= fitting + 1; ++lookups) {
     if (all_squarings + lookups * premium >= best) break;
+    ++work_;
     best = std::min(best, with_lookups(lookups));
   }
   return best;
@@ -72,6 +77,7 @@ double RelaxedBound::climb(const Outline& outline, int goal, double table_step) 
 
 // with_tables(), or `ceiling` if that is less.
 double RelaxedBound::least(const Outline& outline, int tables, double ceiling) const {
+  ++work_;
   if (tables == 0 && outline.lookups > 0) return ceiling;
   const double lookup = tables == 0 ? 0 : costs_.lookup[static_cast<std::size_t>(tables - 1)];
   const double table_step = costs_.multiply + lookup;
@@ -86,6 +92,7 @@ double RelaxedBound::least(const Outline& outline, int tables, double ceiling) c
   for (const Finish& finish : finishes_[static_cast<std::size_t>(new_tables)]) {
     const double fixed = past + finish.lookups * table_step;
     if (fixed >= best) break;
+    ++work_;
     best = std::min(best, fixed + climb(outline, finish.start, table_step));
     if (finish.start <= outline.top) break;
   }
@@ -98,7 +105,15 @@ double RelaxedBound::with_tables(const Outline& outline, int tables) const {
 
 double RelaxedBound::compute(const Outline& outline) const {
   double best = HUGE_VAL;
-  for (int tables = max_tables(); tables >= outline.tables; --tables) {
+  const int most_needed =
+      std::min(outline.tables + static_cast<int>(finishes_.size()) - 1, max_tables());
+  for (int tables = most_needed; tables >= outline.tables; --tables)
+    best = least(outline, tables, best);
+  // More tables add a step each, so they pay only while lookups grow cheaper.
+  for (int tables = most_needed + 1; tables <= max_tables(); ++tables) {
+    const double lookup = cheapest_from_[static_cast<std::size_t>(tables - 1)];
+    if (outline.lookups * lookup + (tables - outline.tables) * (costs_.multiply + lookup) >= best)
+      break;
     best = least(outline, tables, best);
   }
   return best;

@@ -26,6 +26,9 @@ class RelaxedBound {
 
   [[nodiscard]] int max_tables() const { return static_cast<int>(costs_.lookup.size()); }
 
+  // The turns of its inner loops so far.
+  [[nodiscard]] std::size_t work() const { return work_; }
+
   // Over the chains that end with exactly `tables` tables, at least as many as the outline has.
   [[nodiscard]] double with_tables(const Outline& outline, int tables) const;
   // Over every number of tables.
@@ -63,9 +66,11 @@ class RelaxedBound {
   [[nodiscard]] double climb(const Outline& outline, int goal, double table_step) const;
 
   Costs costs_;
+  std::vector<double> cheapest_from_;          // the least of the lookup costs from each on
   std::vector<std::vector<Finish>> finishes_;  // by number of new tables, then by falling start
   std::vector<Memo> memo_ = std::vector<Memo>(64);  // direct-mapped; its size is a power of 2
   std::size_t misses_ = 0;
+  mutable std::size_t work_ = 0;
 };
 
 }  // namespace gfjit::search

@@ -43,7 +43,7 @@ class Planner {
   // A beam under a loose ceiling wastes its time on dear chains, and the work grows steeply with
   // the ceiling. So start just above the lower bound, and rise until the narrowest beam finds a
   // chain. That chain's cost is the ceiling for one wide beam.
-  void find_good_chain() {
+  void find_good_chain(std::size_t max_work) {
     const double floor = generator_.root_bound();
     const double fallback = cost_to_beat();
     double ceiling = floor;
@@ -51,23 +51,24 @@ class Planner {
          gap *= 1.5) {
       ceiling = gap > 0 ? std::min(floor + gap, fallback) : fallback;
       generator_.set_cost_to_beat(ceiling);
-      if (adopt(beam_search(generator_, 1))) break;
+      if (adopt(beam_search(generator_, 1, max_work))) break;
     }
     generator_.set_cost_to_beat(cost_to_beat());
     const int width = std::clamp(beam_states / generator_.target(), min_beam_width, max_beam_width);
-    adopt(beam_search(generator_, static_cast<std::size_t>(width)));
+    adopt(beam_search(generator_, static_cast<std::size_t>(width), max_work));
   }
 
   // Returns whether the best chain is now proved optimal.
   bool search_exactly(const Limits& limits) {
     generator_.set_cost_to_beat(std::clamp(limits.ceiling - costs_.square, 0.0, cost_to_beat()));
-    AStarResult result = a_star(generator_, limits.max_states);
+    AStarResult result = a_star(generator_, limits.max_states, limits.max_work);
     adopt(std::move(result.steps));
     return result.complete;
   }
 
   [[nodiscard]] Plan plan(bool optimal) const {
-    return {best_, chain_cost(best_, costs_), optimal, generator_.states_expanded()};
+    return {best_, chain_cost(best_, costs_), optimal, generator_.states_expanded(),
+            generator_.work()};
   }
 
  private:
@@ -124,14 +125,14 @@ std::vector<double> cost_lower_bounds(int degree, const Costs& costs) {
 Plan quick_plan(int degree, const Costs& costs) {
   check_costs(degree, costs);
   Planner planner(degree, costs);
-  planner.find_good_chain();
+  planner.find_good_chain(Limits{}.max_work);
   return planner.plan(false);
 }
 
 Plan best_plan(int degree, const Costs& costs, const Limits& limits) {
   check_costs(degree, costs);
   Planner planner(degree, costs);
-  planner.find_good_chain();
+  planner.find_good_chain(limits.max_work);
   return planner.plan(planner.search_exactly(limits));
 }
 

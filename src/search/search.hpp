@@ -20,6 +20,9 @@ struct Limits {
   // The cost of a plan that the caller already has. The proof ends there, so `optimal` says that
   // nothing is cheaper than the lesser of the two.
   double ceiling = std::numeric_limits<double>::infinity();
+  // The same as max_states, for the turns of the search's inner loops. States alone do not bound
+  // time, since a long chain has many ways to go on.
+  std::size_t max_work = 200'000'000;
 };
 
 // These throw std::invalid_argument for a degree outside 2 to max_degree, or a cost that is

@@ -36,6 +36,28 @@ void check_rejects(Call call, const std::string& cause) {
   CHECK(message.find(cause) != std::string::npos);
 }
 
+TEST_CASE(
+    "steps that are nearly free make long chains, and work still grows only as their square") {
+  const Costs costs{0, 1, {0}};
+  const Plan small = best_plan(256, costs);
+  const Plan large = best_plan(1024, costs);
+  CHECK_NOTHROW(validate_chain(large.steps, 1024, 1));
+  CHECK((large.cost == 1 && large.optimal));  // every step looks up the shift 1
+  CHECK(large.work < 20 * small.work);
+  CHECK(best_plan(4096, {0, 1, std::vector(4096, 0.0)}).cost == 1);
+}
+
+TEST_CASE("the cap on work ends the beam and the exact search with a valid plan") {
+  const Costs costs{80, 25, {37, 38, 37, 39, 38, 40}};
+  const std::size_t by_beam = quick_plan(2048, costs).work;
+  for (const std::size_t cap : {std::size_t{0}, by_beam / 2, 2 * by_beam}) {
+    const Plan plan = best_plan(2048, costs, {.max_work = cap});
+    CHECK_NOTHROW(validate_chain(plan.steps, 2048, costs.lookup.size()));
+    CHECK_FALSE(plan.optimal);
+    CHECK(plan.work < cap + by_beam / 20);
+  }
+}
+
 }  // namespace
 
 TEST_CASE("optimal costs match an independent solver's") {
