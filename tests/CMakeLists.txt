@@ -9,6 +9,13 @@ foreach(target gfjit_api gfjit_command gfjit_profile gfjit_runtime)
   gfjit_sanitize_unoptimised(${target})
 endforeach()
 
+# A check that cannot run shows in ctest as skipped.
+function(gfjit_skip_check name reason)
+  add_test(NAME "${name}" COMMAND ${CMAKE_COMMAND} -E echo "SKIPPED: ${reason}")
+  set_tests_properties("${name}" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+endfunction()
+
+add_subdirectory(debugger)
 add_subdirectory(install)
 add_subdirectory(fuzz)
 add_subdirectory(threads)
@@ -37,8 +44,9 @@ function(gfjit_add_tests name)
   target_compile_definitions(${name}_tests PRIVATE GFJIT_TEST_DATA="${GFJIT_TEST_DATA}"
     $<$<BOOL:${GFJIT_SANITIZE}>:GFJIT_SANITIZE> $<$<BOOL:${CMAKE_CROSSCOMPILING}>:GFJIT_UNDER_QEMU>)
   target_link_libraries(${name}_tests PRIVATE Catch2::Catch2WithMain ${arg_LIBRARIES})
+  # To ctest a skip outranks a failure, so it counts only where Catch2's summary shows none.
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}: "
-    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+    PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:.*(All.tests.passed|assertions:.-.none.-)")
 endfunction()
 
 # Zydis 4 is the first with this header.

@@ -14,15 +14,21 @@ class ProcessLock {
  public:
   explicit ProcessLock(std::atomic<pid_t>& holder) : holder_(holder) {
     const pid_t self = getpid();
-    while (holder_.exchange(self) == self)
+    pid_t last = 0;
+    while ((last = holder_.exchange(self)) == self)
       std::this_thread::sleep_for(std::chrono::microseconds(50));
+    was_abandoned_ = last != 0;
   }
   ProcessLock(const ProcessLock&) = delete;
   ProcessLock& operator=(const ProcessLock&) = delete;
   ~ProcessLock() { holder_ = 0; }
 
+  // Whether this process was forked while a thread held the lock, and so never saw that work end.
+  [[nodiscard]] bool was_abandoned() const { return was_abandoned_; }
+
  private:
   std::atomic<pid_t>& holder_;
+  bool was_abandoned_ = false;
 };
 
 }  // namespace gfjit::field

@@ -1,8 +1,7 @@
-include(${PROJECT_SOURCE_DIR}/cmake/Asmjit.cmake)
-
 gfjit_add_module(jit
   arithmetic.cpp bit_logic.cpp bit_matrix.cpp blake2_lanes.cpp builder.cpp byte_index.cpp
-  byte_slicing.cpp bytewise.cpp code_memory.cpp context.cpp entry_pool.cpp host_cpu.cpp kernel.cpp
+  byte_slicing.cpp bytewise.cpp code_memory.cpp context.cpp debug_object.cpp debugger_entry.cpp
+  entry_pool.cpp host_cpu.cpp kernel.cpp
   lane_lookup.cpp lane_poly.cpp lookups.cpp lowering.cpp map_space.cpp maps.cpp masks.cpp
   patterns.cpp perf_map.cpp positions.cpp products.cpp program.cpp reduction.cpp registers.cpp
   root_sweep.cpp rough_costs.cpp scheduler.cpp shuffle.cpp slicing.cpp sparse_map.cpp
@@ -12,4 +11,4 @@ gfjit_add_module(jit
   encoding/routine_set.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
   oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp)
-target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE asmjit::asmjit)
+target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE gfjit::asmjit)

@@ -4,16 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <system_error>
 
 #include "field/mapping.hpp"
 
 namespace gfjit::jit {
 
-class CodeRefused : public std::system_error {
+class CodeRefused : public std::runtime_error {
  public:
+  using std::runtime_error::runtime_error;
   explicit CodeRefused(int error)
-      : std::system_error(error, std::generic_category(), "cannot map executable memory") {}
+      : std::runtime_error("cannot map executable memory: " +
+                           std::generic_category().message(error)) {}
 };
 
 class CodeMemory {

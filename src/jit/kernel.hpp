@@ -11,6 +11,7 @@
 #include "field/formula.hpp"
 #include "field/interpreter.hpp"
 #include "jit/code_memory.hpp"
+#include "jit/debugger_entry.hpp"
 #include "jit/entry_pool.hpp"
 #include "jit/perf_map.hpp"
 #include "jit/program.hpp"
@@ -19,16 +20,31 @@
 
 namespace gfjit::jit {
 
+// What the manual promises of any kernel.
+inline constexpr std::size_t most_kernel_stack_bytes = 24 << 10;
+static_assert(field::Interpreter::stack_bytes <= most_kernel_stack_bytes);
+
+// A race drops such a kernel, and a saved plan is made afresh. Anywhere else the portable path
+// takes over, as for any code that is refused.
+class StackTooDeep : public CodeRefused {
+ public:
+  explicit StackTooDeep(std::size_t bytes)
+      : CodeRefused("emitted code would take " + std::to_string(bytes) +
+                    " bytes of stack, and the limit is " +
+                    std::to_string(most_kernel_stack_bytes)) {}
+};
+
 // The code of several kernels. Each `seal` maps those that were added since the last, which then
 // have addresses. Tests put an emulator in its place.
 class CodeBundle {
  public:
-  CodeBundle() = default;
+  explicit CodeBundle(std::size_t most_stack_bytes = most_kernel_stack_bytes)
+      : most_stack_bytes_(most_stack_bytes) {}
   CodeBundle(const CodeBundle&) = delete;
   CodeBundle& operator=(const CodeBundle&) = delete;
   virtual ~CodeBundle() = default;
 
-  // Gives the offsets of the program's kernels.
+  // Gives the offsets of the program's kernels. Throws StackTooDeep.
   virtual std::vector<std::size_t> add(const Program& program, const Target& target);
   void seal();
 
@@ -39,10 +55,19 @@ class CodeBundle {
   [[nodiscard]] std::size_t stack_bytes() const { return stack_bytes_; }
 
  private:
+  struct Piece {
+    Piece(std::span<const std::uint8_t> code, std::span<const CodeSymbol> symbols);
+
+    CodeMemory memory;
+    DebuggerEntry for_debugger;
+  };
+
   PerfMap names_;  // it outlives the code
+  std::size_t most_stack_bytes_;
   std::size_t stack_bytes_ = 0;
   std::vector<std::uint8_t> unsealed_;
-  std::map<std::size_t, CodeMemory> sealed_;  // by their first offset
+  std::vector<CodeSymbol> unsealed_symbols_;
+  std::map<std::size_t, Piece> sealed_;  // by their first offset
   std::size_t sealed_bytes_ = 0;
   std::size_t instruction_bytes_ = 0;
   std::size_t constant_bytes_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "jit/matrices.hpp"
@@ -14,39 +16,45 @@ namespace {
 
 using field::MapLayout;
 
-std::vector<LanePoly> images_of_chunks(Context& context, const LanePoly& input,
-                                       const MapLayout& layout, Value table) {
-  if (layout.method == field::MapMethod::bit_matrix)
-    return apply_bit_matrix(context.code, input, layout, table);
+// Images that take more than this together are each joined as soon as they are made.
+constexpr int most_waiting_bytes = 4 << 10;
+
+// Calls take(i, image) for each chunk, from the last to the first, which alone needs no join.
+template <class Take>
+void map_chunks(Context& context, const LanePoly& input, const MapLayout& layout, Value table,
+                Take take) {
+  if (layout.method == field::MapMethod::bit_matrix) {
+    std::vector<LanePoly> images = apply_bit_matrix(context.code, input, layout, table);
+    for (std::size_t i = images.size(); i-- > 0;) take(i, std::move(images[i]));
+    return;
+  }
   const Context::Body matrix = [&](Context& inner, std::span<const LanePoly> chunk, Value address) {
     const auto apply = layout.method == field::MapMethod::lookups ? apply_lookups : apply_masks;
     return apply(inner.code, chunk[0], layout, address);
   };
-  if (layout.chunks() == 1) return {matrix(context, {&input, 1}, table)};
+  if (layout.chunks() == 1) return take(0, matrix(context, {&input, 1}, table));
   const LanePoly whole = packed(context.code, input, context.variant.vector_bytes);
   const int bytes = layout.chunk_bits / 8;
-  std::vector<LanePoly> images((static_cast<std::size_t>(input.bytes() + bytes) - 1) /
-                               static_cast<std::size_t>(bytes));
-  // The first chunk comes last, for it alone needs no join.
-  for (std::size_t i = images.size(); i-- > 0;) {
-    const int first = static_cast<int>(i) * bytes;
+  for (int i = (input.bytes() + bytes - 1) / bytes; i-- > 0;) {
+    const int first = i * bytes;
     LanePoly chunk = moved(only_bytes(whole, first, first + bytes), -first);
     // A short last chunk may as well use the others' subroutine.
     if (4 * chunk.bits > 3 * layout.chunk_bits &&
         !context.inlines(rough_matrix_cycles(layout, context.code.target())))
       chunk.bits = layout.chunk_bits;
-    images[i] =
-        context.apply("one chunk of " + subroutine_name(layout),
-                      rough_matrix_cycles(layout, context.code.target()), {chunk}, matrix, table);
+    take(static_cast<std::size_t>(i),
+         context.apply("one chunk of " + subroutine_name(layout),
+                       rough_matrix_cycles(layout, context.code.target()), {chunk}, matrix, table));
   }
-  return images;
 }
 
-// The join constants, row after row, as the loads that bring them.
-LanePoly load_join_rows(Builder& code, const MapLayout& layout, Value table) {
+// The join constants, row after row: the vectors that hold them, by their offset in the table.
+using JoinRows = std::map<std::size_t, Positions>;
+
+JoinRows join_rows_of(const MapLayout& layout) {
   const int words = layout.output_words();
   const int bytes = (layout.output_bits + 7) / 8;
-  std::map<std::size_t, Positions> vectors;  // by offset
+  JoinRows vectors;
   for (int row = 0; row < layout.join_rows(); ++row) {
     for (int word = 0; word < words; ++word) {
       const int width = layout.join_lanes == 0 ? lane_bytes : layout.join_vector_bytes(word);
@@ -58,10 +66,15 @@ LanePoly load_join_rows(Builder& code, const MapLayout& layout, Value table) {
                      (row * words + word) * word_bytes});
     }
   }
+  return vectors;
+}
+
+// Loads the vectors that hold any of the bytes from `first` to `end`.
+LanePoly load_join_rows(Builder& code, const JoinRows& vectors, Value table, int first, int end) {
   LanePoly rows;
-  rows.terms.reserve(vectors.size());
-  rows.bits = 64 * words * layout.join_rows();
+  rows.bits = 8 * end;
   for (const auto& [offset, positions] : vectors) {
+    if (positions.between(first, end) == 0) continue;
     const Value vector = code.load(positions.width(), table, offset);
     code.declare_zeros(vector, ~positions.used());
     rows.terms.push_back({vector, positions});
@@ -88,33 +101,40 @@ LanePoly premultiplied_join(Context& context, std::span<const LanePoly> images,
            0});
     }
   }
-  return sum_of_rows(context.code, digits, load_join_rows(context.code, layout, table), rows,
-                     layout.join_lanes * lane_bytes);
-}
-
-LanePoly plain_join(Context& context, std::span<const LanePoly> images, const MapLayout& layout,
-                    Value table) {
-  const int stride = layout.output_words() * word_bytes;
-  const LanePoly constants = load_join_rows(context.code, layout, table);
-  LanePoly total;
-  for (std::size_t i = images.size(); i-- > 0;) {
-    const int first = static_cast<int>(i) * stride;
-    const LanePoly constant =
-        bounded(moved(only_bytes(constants, first, first + stride), -first), layout.output_bits);
-    total = merged(context.code, total + shared_product(context, images[i], constant));
-  }
-  return total;
+  const LanePoly constants =
+      load_join_rows(context.code, join_rows_of(layout), table, 0, layout.join_rows() * stride);
+  return sum_of_rows(context.code, digits, constants, rows, layout.join_lanes * lane_bytes);
 }
 
 }  // namespace
 
 LanePoly apply_map(Context& context, const LanePoly& input, const MapLayout& layout, Value table) {
-  const std::vector<LanePoly> images = images_of_chunks(context, input, layout, table);
-  if (images.size() == 1) return images[0];
-  const std::span others = std::span(images).subspan(1);
-  if (layout.join_lanes != 0) return premultiplied_join(context, others, layout, table) + images[0];
-  return reduce(context, plain_join(context, others, layout, table) + images[0],
-                context.variant.working_bits, context.variant.after_product);
+  const bool joins_plainly = layout.join_lanes == 0;
+  const JoinRows rows = joins_plainly ? join_rows_of(layout) : JoinRows();
+  const int stride = layout.output_words() * word_bytes;
+  std::optional<LanePoly> joined;
+  const auto join = [&](std::size_t chunk, const LanePoly& image) {
+    const int first = static_cast<int>(chunk - 1) * stride;
+    const LanePoly row = only_bytes(
+        load_join_rows(context.code, rows, table, first, first + stride), first, first + stride);
+    joined =
+        merged(context.code,
+               joined.value_or(LanePoly()) +
+                   shared_product(context, image, bounded(moved(row, -first), layout.output_bits)));
+  };
+
+  const bool joins_at_once = joins_plainly && layout.chunks() * stride > most_waiting_bytes;
+  std::vector<LanePoly> images;
+  map_chunks(context, input, layout, table, [&](std::size_t chunk, LanePoly image) {
+    if (joins_at_once && chunk > 0) return join(chunk, image);
+    images.insert(images.begin(), std::move(image));
+  });
+  if (!joins_plainly && images.size() > 1)
+    return premultiplied_join(context, std::span(images).subspan(1), layout, table) + images[0];
+  for (std::size_t chunk = images.size(); chunk-- > 1;) join(chunk, images[chunk]);
+  if (!joined) return images[0];
+  return reduce(context, *joined + images[0], context.variant.working_bits,
+                context.variant.after_product);
 }
 
 std::string subroutine_name(const MapLayout& layout) {

@@ -10,7 +10,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <utility>
+#include <string>
 
 namespace gfjit::jit {
 namespace {
@@ -51,19 +51,11 @@ PerfMap::~PerfMap() {
   }
 }
 
-void PerfMap::name(const Program& program, const EncodedProgram& encoded, std::size_t offset) {
-  if (!is_wanted_) return;
-  for (const EncodedRoutine& routine : encoded.routines) {
-    waiting_.push_back({offset + routine.offset, routine.bytes, {}});
-    waiting_.back().name = "gfjit " + program.title + ": " + program.routines[routine.routine].name;
-  }
-}
-
-void PerfMap::publish(void* piece, std::size_t bytes) {
+void PerfMap::publish(void* piece, std::size_t bytes, std::span<const CodeSymbol> symbols) {
   if (!is_wanted_) return;
   pieces_.emplace_back(piece, bytes);
   std::string lines;
-  for (const Symbol& symbol : std::exchange(waiting_, {})) {
+  for (const CodeSymbol& symbol : symbols) {
     std::array<char, 40> place{};
     std::snprintf(place.data(), place.size(), "%zx %zx ",
                   reinterpret_cast<std::size_t>(piece) + symbol.offset, symbol.bytes);

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "jit/encoding/encoder.hpp"
+#include "jit/code_symbol.hpp"
 
 namespace gfjit::jit {
 
@@ -18,19 +19,10 @@ class PerfMap {
   // The code is unmapped by now. Its addresses stay taken, since perf knows one name for each.
   ~PerfMap();
 
-  // The program lies at `offset` in the next piece of code.
-  void name(const Program& program, const EncodedProgram& encoded, std::size_t offset);
-  void publish(void* piece, std::size_t bytes);
+  void publish(void* piece, std::size_t bytes, std::span<const CodeSymbol> symbols);
 
  private:
-  struct Symbol {
-    std::size_t offset;
-    std::size_t bytes;
-    std::string name;
-  };
-
   bool is_wanted_;
-  std::vector<Symbol> waiting_;
   std::vector<std::pair<void*, std::size_t>> pieces_;
 };
 

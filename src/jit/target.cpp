@@ -37,7 +37,7 @@ TargetChoice choose_target(const Target& allowed) {
   if (target.isa != Isa::portable) {
     try {
       const CodeMemory trial(std::array<std::uint8_t, 1>{});
-    } catch (const std::system_error& refusal) {
+    } catch (const CodeRefused& refusal) {
       target.isa = Isa::portable;
       choice.reasons.emplace_back(refusal.what());
     }

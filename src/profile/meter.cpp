@@ -34,6 +34,20 @@ void Meter::reserve_tables(std::size_t bytes) {
   }
 }
 
+const jit::Kernel* Meter::compile(const Trial& trial) {
+  if (trial.formula.table_bytes() > scratch_.bytes().size()) return nullptr;
+  const auto known = std::ranges::find(compiled_, trial, &std::pair<Trial, jit::Kernel>::first);
+  if (known != compiled_.end()) return &known->second;
+  try {
+    return &compiled_
+                .emplace_back(trial, jit::Kernel(trial.formula, setting.field, setting.target,
+                                                 trial.variant, scratch_.bytes().data()))
+                .second;
+  } catch (const jit::StackTooDeep&) {
+    return nullptr;
+  }
+}
+
 std::vector<double> Meter::price(std::span<const Trial> trials, const Care& care) {
   std::vector<double> prices = price_and_keep(trials, care);
   compiled_.clear();
@@ -53,35 +67,28 @@ std::vector<double> Meter::price_and_keep(std::span<const Trial> trials, const C
   std::ranges::sort(sizes, std::greater());
   for (const std::size_t bytes : sizes) reserve_tables(bytes);
 
-  const auto fits = [&](const Trial& trial) {
-    return trial.formula.table_bytes() <= scratch_.bytes().size();
-  };
-
   std::vector<std::uint64_t> pair(2 * static_cast<std::size_t>(setting.field.words()));
   std::vector<Stopwatch::Runner> runners;
+  std::vector<bool> can_run;
   for (const Trial& trial : trials) {
     advance();
-    if (!fits(trial)) continue;
-    auto known = std::ranges::find(compiled_, trial, &std::pair<Trial, jit::Kernel>::first);
-    if (known == compiled_.end()) {
-      compiled_.emplace_back(trial, jit::Kernel(trial.formula, setting.field, setting.target,
-                                                trial.variant, scratch_.bytes().data()));
-      known = std::prev(compiled_.end());
-    }
+    const jit::Kernel* const compiled = compile(trial);
+    can_run.push_back(compiled != nullptr);
+    if (compiled == nullptr) continue;
     if (trial.formula.operands() == 2) {
-      runners.push_back({.work = [kernel = known->second.binary(), x = pair.data(),
+      runners.push_back({.work = [kernel = compiled->binary(), x = pair.data(),
                                   words = pair.size() / 2] { kernel(x, x, x + words); }});
       continue;
     }
-    runners.push_back({known->second.unary(),
+    runners.push_back({compiled->unary(),
                        scratch_.bytes().first(
                            trial.formula.is_constant_time() ? 0 : trial.formula.table_bytes())});
   }
   stopwatch.lull.patience = std::min(stopwatch.lull.patience, deadline - Clock::now());
   const std::vector<double> times = stopwatch.time(runners, care, advance);
   std::vector<double> prices;
-  for (auto time = times.begin(); const Trial& trial : trials)
-    prices.push_back(fits(trial) ? *time++ : HUGE_VAL);
+  for (auto time = times.begin(); const bool has_run : can_run)
+    prices.push_back(has_run ? *time++ : HUGE_VAL);
   return prices;
 }
 

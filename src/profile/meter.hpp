@@ -35,8 +35,9 @@ class Meter {
       : setting(given), stopwatch(given.field.degree(), cycle_ns) {}
 
   // Nanoseconds for one call of each trial, in a chain through its first operand. Their tables hold
-  // noise, since timing does not depend on the contents. A trial whose tables cannot be mapped
-  // costs infinity. Throws OutOfTime once the deadline has passed.
+  // noise, since timing does not depend on the contents. A trial whose tables cannot be mapped,
+  // or whose stack is past the limit, costs infinity. Throws OutOfTime once the deadline has
+  // passed.
   std::vector<double> price(std::span<const Trial> trials, const Care& care = quick_care);
   // The same, but it keeps the code until the next `price`, for trials that may come again.
   std::vector<double> price_and_keep(std::span<const Trial> trials, const Care& care);
@@ -51,6 +52,8 @@ class Meter {
 
  private:
   void reserve_tables(std::size_t bytes);
+  // Null if it cannot run.
+  const jit::Kernel* compile(const Trial& trial);
 
   field::TablePages scratch_;
   std::deque<std::pair<Trial, jit::Kernel>> compiled_;  // for the present scratch

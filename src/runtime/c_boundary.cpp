@@ -55,6 +55,8 @@ gfjit_status fail_by_exception() noexcept {
     return fail(GFJIT_ERROR_FILE, error.what());
   } catch (const std::bad_alloc&) {
     return fail(GFJIT_ERROR_MEMORY, "out of memory");
+  } catch (const jit::CodeRefused& error) {
+    return fail(GFJIT_ERROR_MEMORY, error.what());
   } catch (const std::system_error& error) {
     return fail(GFJIT_ERROR_MEMORY, error.what());
   } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "jit/kernel.hpp"
 #include "profile/files.hpp"
 #include "runtime/log.hpp"
 
@@ -31,6 +32,8 @@ Recall try_profile(const Settings& settings, const ReadProfile& read,
     recall = {GFJIT_PROFILE_UNREADABLE, error.what()};
   } catch (const profile::Rejection& rejection) {
     recall = {rejected.at(static_cast<std::size_t>(rejection.kind())), rejection.what()};
+  } catch (const jit::StackTooDeep& fault) {
+    recall = {GFJIT_PROFILE_STALE, fault.what()};
   } catch (const std::logic_error& fault) {
     recall = {GFJIT_PROFILE_STALE, std::string("its plan cannot be built: ") + fault.what()};
   }

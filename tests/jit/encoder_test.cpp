@@ -39,7 +39,7 @@ class WrittenKernel {
     function = reinterpret_cast<jit::UnaryFunction>(bundle.at(offset));
   }
 
-  jit::CodeBundle bundle;
+  jit::CodeBundle bundle{SIZE_MAX};
   jit::UnaryFunction function = nullptr;
 };
 

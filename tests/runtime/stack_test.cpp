@@ -3,10 +3,12 @@
 #include <sys/mman.h>
 
 #include <functional>
+#include <gfjit/gfjit.hpp>
 
 #include "field/mapping.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/process.hpp"
+#include "runtime/subjects.hpp"
 
 namespace gfjit::test {
 namespace {
@@ -14,6 +16,8 @@ namespace {
 constexpr std::size_t small_stack_bytes = 128 << 10;
 // What a call that takes the field may need beside the kernels' own.
 constexpr std::size_t call_allowance = 48 << 10;
+// What any other call may need, an init included.
+constexpr std::size_t init_allowance = 112 << 10;
 
 thread_local volatile char* stack_bottom = nullptr;
 
@@ -137,6 +141,59 @@ TEST_CASE("the stated bound holds with tables, in lanes and in extensions") {
     options.constant_time = 1;
     check_stack("127,63", options);
   }
+}
+
+TEST_CASE("a chain that keeps as many values as it may still keeps to the bound") {
+  std::vector<gfjit_step> steps;
+  for (std::uint32_t sum = 2; sum <= 29; ++sum) steps.push_back({sum, 0, GFJIT_METHOD_SQUARINGS});
+  steps.push_back({58, 29, GFJIT_METHOD_MAP});
+  for (std::uint32_t shift = 28; shift > 1; --shift)
+    steps.push_back({steps.back().sum + shift, shift, GFJIT_METHOD_SQUARINGS});
+  // The sum is now 463, and was 113 and 274 on the way.
+  for (const std::uint32_t sum : {926U, 1852U, 3704U, 3978U, 4091U, 4095U})
+    steps.push_back({sum, 0, 0});
+  const Field field = Field::with_chain("4096", steps, estimating(4 << 20));
+  const auto stated = nlohmann::json::parse(field.dump(GFJIT_FORMAT_JSON))["stack_bytes"];
+  Depths depths;
+  on_small_stack([&] { depths = depths_in(field.get()); });
+  CHECK(depths.inverts);
+  CHECK(stated <= 24 << 10);
+  CHECK((is_sanitized || depths.kernels <= stated));
+}
+
+void check_init_depth(const std::string& what, const std::function<bool()>& work) {
+  bool has_worked = false;
+  std::size_t depth = 0;
+  const auto call = [](const std::function<bool()>* it, bool* result) { *result = (*it)(); };
+  on_small_stack([&] { depth = depth_of(+call, &work, &has_worked); });
+  CAPTURE(what);
+  CHECK(has_worked);
+  CHECK(depth <= init_allowance);
+}
+
+TEST_CASE("every kind of handle is made, used and freed within the stated stack") {
+  if (is_sanitized) SKIP_TEST("the sanitizers' frames are larger");
+  gfjit_options measuring = estimating();
+  measuring.effort = GFJIT_EFFORT_MEASURE;
+  std::vector<gfjit_options> all = on_every_target(estimating());
+  if (!is_under_qemu) all.push_back(measuring);
+  for (const gfjit_options& options : all) {
+    for (const Subject& subject : subjects()) {
+      check_init_depth(subject.name, [&] {
+        const Outcome outcome = subject.make_use_and_free(options, "time");
+        return outcome.status == GFJIT_OK && outcome.is_right;
+      });
+    }
+  }
+  for (const char* name : {"4093", "p=2^64-2^32+1,m=64,w=7"}) {
+    check_init_depth(name, [&] {
+      const Field field =
+          Field::from_profile(name, Field(name, estimating()).save_profile(), estimating());
+      return field.profile_outcome() == GFJIT_PROFILE_USED && !field.dump(GFJIT_FORMAT_ASM).empty();
+    });
+  }
+  check_init_depth("a frontier",
+                   [&] { return Frontier(Field("31", estimating())).compile(1).degree() == 31; });
 }
 
 }  // namespace

@@ -15,13 +15,23 @@
 
 namespace gfjit::test {
 
+// Tests force variants that no planner would keep, so the bound on the stack is lifted.
+inline jit::Kernel forced_kernel(const field::Formula& formula, const field::BinaryField& field,
+                                 const jit::Target& target, const jit::Variant& variant,
+                                 const std::byte* tables) {
+  const auto bundle = std::make_shared<jit::CodeBundle>(SIZE_MAX);
+  jit::Kernel kernel(formula, field, target, variant, tables, bundle);
+  bundle->seal();
+  return kernel;
+}
+
 // A kernel with its tables.
 class CompiledFormula {
  public:
   CompiledFormula(const field::Formula& formula, const field::BinaryField& field,
                   const jit::Target& target, const jit::Variant& variant)
       : pages_(formula.table_bytes(), SIZE_MAX, field::PagePolicy::small_only),
-        kernel_(formula, field, target, variant, pages_.bytes().data()) {
+        kernel_(forced_kernel(formula, field, target, variant, pages_.bytes().data())) {
     formula.write_tables(pages_.bytes(), field);
   }
 

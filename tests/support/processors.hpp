@@ -50,7 +50,7 @@ class ProcessorKernel {
     formula.write_tables(pages_.bytes(), field);
     const jit::Target& target = processor.target;
     const std::byte* tables = pages_.bytes().data();
-    if (processor.is_native) native_.emplace(formula, field, target, variant, tables);
+    if (processor.is_native) native_ = forced_kernel(formula, field, target, variant, tables);
     if (processor.is_emulated) {
       const jit::Program program = jit::lower(formula, field, target, variant, tables);
       emulator_.emplace(jit::encode(program, target, nullptr).bytes, target);

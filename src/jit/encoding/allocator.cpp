@@ -158,16 +158,21 @@ class Allocator {
     }
   }
 
+  // By width, so that narrow values do not take the stack of wide ones.
   std::vector<Place>& slots_for(const State& state) {
-    return state.is_vector() ? free_slots_ : free_words_;
+    return free_slots_[static_cast<std::size_t>(std::countr_zero(slot_bytes(state) / word_bytes))];
   }
 
-  // The frame grows by a vector, which holds several integers.
+  static unsigned slot_bytes(const State& state) {
+    return state.is_vector() ? state.width : unsigned{word_bytes};
+  }
+
+  // The frame grows by the widest vector, which holds several narrower values.
   Place new_slot(const State& state) {
     std::vector<Place>& slots = slots_for(state);
     if (slots.empty()) {
       const int bytes = target_.vector_bytes();
-      for (int at = 0; at < bytes; at += state.is_vector() ? bytes : word_bytes)
+      for (int at = 0; at < bytes; at += static_cast<int>(slot_bytes(state)))
         slots.push_back({.kind = Kind::frame, .offset = result_.frame_bytes + at});
       result_.frame_bytes += bytes;
     }
@@ -442,8 +447,7 @@ class Allocator {
   std::vector<Use> uses_;  // all but the first of each value
   RegisterFile vectors_;
   RegisterFile integers_;
-  std::vector<Place> free_slots_;
-  std::vector<Place> free_words_;
+  std::array<std::vector<Place>, 4> free_slots_;  // of 8, 16, 32 and 64 bytes
   MachineRoutine result_;
   int position_ = 0;
   Note note_ = 0;

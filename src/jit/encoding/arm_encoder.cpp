@@ -66,6 +66,7 @@ class Encoder {
     assembly_.embed(pool_.bytes());
     EncodedProgram encoded =
         routines_.lay_out(out_, [&](const AllocatedRoutine& routine) { encode_routine(routine); });
+    encoded.constant_bytes = pool_.bytes().size();
     encoded.bytes = assembly_.finish();
     return encoded;
   }
@@ -85,8 +86,21 @@ class Encoder {
     return pairs;
   }
 
+  static bool holds_vectors(const Pairs::value_type& pair) {
+    return pair[0].as<a64::Vec>() == a64::d(pair[0].id());
+  }
+
+  // The pair starts so many bytes below the frame address.
+  void note_saved(const Pairs::value_type& pair, int bytes) {
+    for (const asmjit::Operand& saved : pair) {
+      const std::uint32_t number = saved.id() + (holds_vectors(pair) ? dwarf::arm_v0 : 0);
+      assembly_.register_is_saved(static_cast<std::uint8_t>(number), bytes);
+      bytes -= word_bytes;
+    }
+  }
+
   void transfer_pair(bool loads, const Pairs::value_type& pair, const a64::Mem& place) {
-    const bool is_vector = pair[0].as<a64::Vec>() == a64::d(pair[0].id());
+    const bool is_vector = holds_vectors(pair);
     const asmjit::InstId id = loads ? (is_vector ? a64::Inst::kIdLdp_v : a64::Inst::kIdLdp)
                                     : (is_vector ? a64::Inst::kIdStp_v : a64::Inst::kIdStp);
     out_.emit(id, pair[0], pair[1], place);
@@ -100,10 +114,12 @@ class Encoder {
     for (int at = 0; const auto& pair : saved) {
       transfer_pair(false, pair,
                     at == 0 ? a64::ptr_pre(a64::sp, -saved_bytes) : a64::ptr(a64::sp, at));
+      if (at == 0) assembly_.frame_address_is(dwarf::arm_sp, saved_bytes);
+      note_saved(pair, saved_bytes - at);
       at += pair_bytes;
     }
     if (routine.calls) out_.mov(a64::x29, a64::sp);
-    grow_stack(frame_bytes);
+    grow_stack(saved_bytes);
 
     if (routine.is_loop()) {
       encode_loop(routine);
@@ -112,21 +128,25 @@ class Encoder {
     }
 
     if (frame_bytes > 0) advance(out_, a64::sp, a64::sp, frame_bytes);
+    assembly_.frame_address_is(dwarf::arm_sp, saved_bytes);
     for (std::size_t i = saved.size(); i-- > 0;) {
       transfer_pair(true, saved[i],
                     i == 0 ? a64::ptr_post(a64::sp, saved_bytes)
                            : a64::ptr(a64::sp, static_cast<int>(i) * pair_bytes));
     }
+    assembly_.frame_address_is(dwarf::arm_sp, 0);
     out_.ret(a64::x30);
   }
 
-  // Touches each page on the way, so that a large frame cannot step over the guard.
-  void grow_stack(int bytes) {
-    for (; bytes >= probe_interval; bytes -= probe_interval) {
-      out_.sub(a64::sp, a64::sp, probe_interval);
-      out_.str(a64::xzr, a64::ptr(a64::sp));
+  // From `depth` to stack_bytes_. It touches each page on the way, so that a large frame cannot
+  // step over the guard.
+  void grow_stack(int depth) {
+    while (depth < stack_bytes_) {
+      const int bytes = std::min(stack_bytes_ - depth, probe_interval);
+      out_.sub(a64::sp, a64::sp, bytes);
+      assembly_.frame_address_is(dwarf::arm_sp, depth += bytes);
+      if (bytes == probe_interval) out_.str(a64::xzr, a64::ptr(a64::sp));
     }
-    if (bytes > 0) out_.sub(a64::sp, a64::sp, bytes);
   }
 
   void encode_loop(const AllocatedRoutine& routine) {

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 namespace gfjit::jit {
 
@@ -56,6 +57,19 @@ void Assembly::embed(std::span<const std::uint8_t> bytes) {
   set_logging(false);
   out_.embed(bytes.data(), bytes.size());
   set_logging(is_listed());
+}
+
+void Assembly::frame_address_is(std::uint8_t reg, int bytes) {
+  unwinding_.push_back({out_.offset(), UnwindRule::Kind::frame_address, reg, bytes});
+}
+
+void Assembly::register_is_saved(std::uint8_t reg, int bytes) {
+  unwinding_.push_back({out_.offset(), UnwindRule::Kind::saved, reg, bytes});
+}
+
+std::vector<UnwindRule> Assembly::take_unwinding(std::size_t start) {
+  for (UnwindRule& rule : unwinding_) rule.offset -= start;
+  return std::exchange(unwinding_, {});
 }
 
 std::vector<std::uint8_t> Assembly::finish() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jit/asmjit.hpp"
+#include "jit/encoding/unwinding.hpp"
 
 namespace gfjit::jit {
 
@@ -23,6 +24,11 @@ class Assembly {
   void comment(const std::string& text);
   // A listing shows only their number.
   void embed(std::span<const std::uint8_t> bytes);
+  // These describe the frame as the instructions so far leave it.
+  void frame_address_is(std::uint8_t reg, int bytes);
+  void register_is_saved(std::uint8_t reg, int bytes);
+  // Those since the last call, with offsets from `start`.
+  std::vector<UnwindRule> take_unwinding(std::size_t start);
   // Throws if anything failed on the way.
   std::vector<std::uint8_t> finish();
 
@@ -51,6 +57,7 @@ class Assembly {
   asmjit::BaseAssembler& out_;
   std::string* listing_;
   std::set<std::string> label_names_;
+  std::vector<UnwindRule> unwinding_;
 };
 
 }  // namespace gfjit::jit

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "jit/encoding/unwinding.hpp"
 #include "jit/program.hpp"
 #include "jit/target.hpp"
 
@@ -14,6 +15,7 @@ struct EncodedRoutine {
   std::size_t routine = 0;  // in the program
   std::size_t offset = 0;
   std::size_t bytes = 0;
+  std::vector<UnwindRule> unwinding = {};  // with offsets from its own start
 };
 
 struct EncodedProgram {
@@ -22,7 +24,7 @@ struct EncodedProgram {
   std::vector<std::size_t> entries;      // of the kernels, in order
   std::vector<EncodedRoutine> routines;  // the kernels, and those that they call
   std::size_t stack_bytes = 0;           // a bound, for a call of any kernel
-  std::size_t instruction_bytes = 0;
+  std::size_t constant_bytes = 0;        // the rest are instructions, and their padding
 };
 
 // Writes annotated assembly to `listing` unless that is null.

@@ -25,8 +25,12 @@ Passing::Passing(const Routine& routine, const Target& target, Place::Kind frame
     : target_(target), frame_(frame) {
   std::array<std::size_t, 2> parameters{};  // integers, vectors
   for (const Instruction& instruction : routine.code) {
-    if (instruction.op == Op::parameter) ++parameters[instruction.is_vector() ? 1 : 0];
+    if (instruction.op != Op::parameter) continue;
+    ++parameters[instruction.is_vector() ? 1 : 0];
+    slot_bytes_ = std::max<int>(slot_bytes_, instruction.width);
   }
+  for (const Value result : routine.results)
+    slot_bytes_ = std::max<int>(slot_bytes_, routine.code[result].width);
   arguments_ = area_at(0, parameters[1], parameters[0]);
   results_ = area_at(arguments_.end, routine.results.size(), routine.integer_results.size());
 }
@@ -35,17 +39,17 @@ Passing::Area Passing::area_at(int start, std::size_t vectors, std::size_t integ
   const auto in_memory = [&](bool is_vector, std::size_t count) {
     return std::max(static_cast<int>(count) - passed_in_registers(is_vector, target_), 0);
   };
-  const int slot = target_.vector_bytes();
-  const int middle = start + in_memory(true, vectors) * slot;
-  return {start, middle,
-          middle + (in_memory(false, integers) * word_bytes + slot - 1) / slot * slot};
+  const int middle = start + in_memory(true, vectors) * slot_bytes_;
+  const int end = middle + in_memory(false, integers) * word_bytes;
+  const int widest = target_.vector_bytes();
+  return {start, middle, (end + widest - 1) / widest * widest};
 }
 
 Place Passing::place(const Area& area, bool is_vector, std::size_t position) const {
   const int beyond = static_cast<int>(position) - passed_in_registers(is_vector, target_);
   if (beyond < 0) return passing_register(is_vector, static_cast<int>(position));
   return {.kind = frame_,
-          .offset = is_vector ? area.vectors + beyond * target_.vector_bytes()
+          .offset = is_vector ? area.vectors + beyond * slot_bytes_
                               : area.integers + beyond * word_bytes};
 }
 

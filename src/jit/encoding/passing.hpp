@@ -38,6 +38,7 @@ class Passing {
 
   Target target_;
   Place::Kind frame_;
+  int slot_bytes_ = lane_bytes;  // of the widest vector that passes
   Area arguments_;
   Area results_;
 };

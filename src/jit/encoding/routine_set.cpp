@@ -48,18 +48,17 @@ const AllocatedRoutine& RoutineSet::allocate(std::size_t index, const Target& ta
 EncodedProgram RoutineSet::lay_out(
     asmjit::BaseAssembler& out, const std::function<void(const AllocatedRoutine&)>& encode) const {
   EncodedProgram encoded;
-  const std::size_t start = out.offset();
   for (const auto& [index, routine] : routines_) {
     out.align(asmjit::AlignMode::kCode, max_vector_bytes);
     out.bind(routine.entry);
     const std::size_t offset = out.offset();
     encode(routine);
-    encoded.routines.push_back({index, offset, out.offset() - offset});
+    encoded.routines.push_back(
+        {index, offset, out.offset() - offset, assembly_.take_unwinding(offset)});
     if (!routine.is_kernel()) continue;
     encoded.entries.push_back(offset);
     encoded.stack_bytes = std::max(encoded.stack_bytes, routine.stack_bytes);
   }
-  encoded.instruction_bytes = out.offset() - start;
   out.align(asmjit::AlignMode::kZero, max_vector_bytes);
   return encoded;
 }

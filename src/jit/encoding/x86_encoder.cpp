@@ -59,6 +59,7 @@ class Encoder {
     });
     out_.bind(pool_label_);
     assembly_.embed(pool_.bytes());
+    encoded.constant_bytes = pool_.bytes().size();
     encoded.bytes = assembly_.finish();
     return encoded;
   }
@@ -76,6 +77,7 @@ class Encoder {
     // With the return address, the frame keeps the stack aligned for vectors.
     stack_bytes_ = routine.machine.frame_bytes + max_vector_bytes - return_address_bytes;
     grow_stack(stack_bytes_);
+    assembly_.frame_address_is(dwarf::x86_rsp, stack_bytes_ + return_address_bytes);
     Label pass;
     if (routine.is_loop()) {
       pass = assembly_.new_label(routine.source->name + " pass");
@@ -87,26 +89,45 @@ class Encoder {
       out_.jnz(pass);
     }
     out_.add(x86::rsp, stack_bytes_);
+    assembly_.frame_address_is(dwarf::x86_rsp, return_address_bytes);
     out_.ret();
   }
 
   void encode_kernel(const AllocatedRoutine& routine) {
     const bool has_frame = routine.machine.frame_bytes > 0 || routine.calls;
     const auto used = static_cast<std::size_t>(routine.integers_used);
+    int depth = return_address_bytes;
+    const auto note_depth = [&](int change) {
+      assembly_.frame_address_is(dwarf::x86_rsp, depth += change);
+    };
+    // DWARF numbers the other saved registers as the instructions do.
+    const auto save = [&](const x86::Gp& saved) {
+      out_.push(saved);
+      note_depth(word_bytes);
+      assembly_.register_is_saved(
+          saved == x86::rbp ? dwarf::x86_rbp : static_cast<std::uint8_t>(saved.id()), depth);
+    };
     out_.endbr64();
-    for (std::size_t i = integers_.first_saved; i < used; ++i) out_.push(integers_.all[i]);
+    for (std::size_t i = integers_.first_saved; i < used; ++i) save(integers_.all[i]);
     integers_.receive_arguments(out_, static_cast<std::size_t>(std::ranges::count(
                                           routine.source->code, Op::parameter, &Instruction::op)));
     if (has_frame) {
-      out_.push(x86::rbp);
+      save(x86::rbp);
       out_.mov(x86::rbp, x86::rsp);
+      assembly_.frame_address_is(dwarf::x86_rbp, depth);
       out_.and_(x86::rsp, -max_vector_bytes);
       grow_stack(routine.machine.frame_bytes);
     }
     encode_body(routine);
     if (!routine.source->integer_results.empty()) out_.mov(x86::rax, integer(0));
-    if (has_frame) out_.leave();
-    for (std::size_t i = used; i-- > integers_.first_saved;) out_.pop(integers_.all[i]);
+    if (has_frame) {
+      out_.leave();
+      note_depth(-word_bytes);
+    }
+    for (std::size_t i = used; i-- > integers_.first_saved;) {
+      out_.pop(integers_.all[i]);
+      note_depth(-word_bytes);
+    }
     if (target_.isa != Isa::sse && !program_.has_word_arithmetic) out_.vzeroupper();
     out_.ret();
   }

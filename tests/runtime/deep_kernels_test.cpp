@@ -1,0 +1,73 @@
+// The bound on a kernel's stack, on targets that the host need not have.
+#include <cmath>
+
+#include "field/low_weight.hpp"
+#include "jit/encoding/encoder.hpp"
+#include "jit/lowering.hpp"
+#include "profile/meter.hpp"
+#include "support/catch.hpp"
+#include "support/kernels.hpp"
+#include "support/planning.hpp"
+#include "support/thinning.hpp"
+
+namespace gfjit::test {
+namespace {
+
+// The code is not sealed, so it may be for any target.
+std::size_t stack_of(const field::Formula& formula, const profile::Setting& setting,
+                     const jit::Variant& variant) {
+  const auto bundle = std::make_shared<jit::CodeBundle>();
+  const jit::Kernel kernel(formula, setting.field, setting.target, variant, nullptr, bundle);
+  return bundle->stack_bytes();
+}
+
+TEST_CASE("the estimate's plans for the largest fields keep to the bound on every target") {
+  std::mt19937_64 rng(1);
+  for (const field::Polynomial& modulus :
+       {field::low_weight_modulus(4096), random_dense_modulus(rng, 2500)}) {
+    const field::BinaryField field(modulus);
+    for (const jit::Target& target : std::span(all_targets).subspan(1)) {
+      for (const std::size_t budget : {64U << 10, 4U << 20, 64U << 20}) {
+        if (is_thinned_out(rng, 30)) continue;
+        Planner planner(setting_for(field, target, budget, rng() % 2 == 0));
+        const runtime::Plan plan = find_candidates(planner.builder, 0).plans.front();
+        CAPTURE(field.degree(), describe(target), budget, plan.describe_tables());
+        CHECK(stack_of(plan.formula, planner.setting, plan.recipe.variant) <= 24 << 10);
+      }
+    }
+  }
+}
+
+TEST_CASE("a kernel that is too deep in line is made of subroutines") {
+  Planner planner(setting_for(field::BinaryField(field::low_weight_modulus(1312)),
+                              {jit::Isa::avx512, true, false}, 16 << 10, true));
+  const profile::Setting& setting = planner.setting;
+  const runtime::Plan plan = find_candidates(planner.builder, 0).plans.front();
+  const jit::Program as_planned =
+      jit::lower(plan.formula, setting.field, setting.target, plan.recipe.variant, nullptr);
+  REQUIRE(jit::encode(as_planned, setting.target, nullptr).stack_bytes > 24 << 10);
+  CHECK(stack_of(plan.formula, setting, plan.recipe.variant) <= 24 << 10);
+  CHECK(jit::listing(plan.formula, setting.field, setting.target, plan.recipe.variant, nullptr) !=
+        jit::listing(as_planned, setting.target));
+}
+
+TEST_CASE("a kernel past the bound is refused, and loses every race") {
+  const profile::Setting setting{field::BinaryField(field::low_weight_modulus(4096)),
+                                 plainest_target};
+  const jit::Variant variant = jit::VariantSpace(setting.field, setting.target).first();
+  field::Formula shallow;
+  shallow.square(field::Formula::input, 1);
+  field::Formula deep;
+  field::Formula::Ref value = field::Formula::input;
+  for (int i = 0; i < 50; ++i) value = deep.square(value, 1);
+  for (field::Formula::Ref kept = value; kept-- > 0;) value = deep.multiply(value, kept);
+
+  CHECK_THROWS_AS(jit::Kernel(deep, setting.field, setting.target, variant), jit::CodeRefused);
+  const std::vector<double> prices = profile::Meter(setting).price(
+      std::array<profile::Trial, 2>{{{deep, variant}, {shallow, variant}}});
+  CHECK(std::isinf(prices[0]));
+  CHECK(std::isfinite(prices[1]));
+}
+
+}  // namespace
+}  // namespace gfjit::test
