@@ -5,10 +5,14 @@
 namespace gfjit::profile {
 
 // Instructions that do nothing run as fast as the core can issue them, which sharing about halves.
-bool Lull::is_quiet() {
+Lull::Clock::duration Lull::time_of_nops() {
   const Clock::time_point start = Clock::now();
   for (int i = 0; i < 80; ++i) asm volatile(".rept 96\nnop\n.endr");
-  const Clock::duration taken = Clock::now() - start;
+  return Clock::now() - start;
+}
+
+bool Lull::is_quiet() {
+  const Clock::duration taken = probe_();
   best_ = std::min(best_, taken);
   // The margin allows for the clock's drift.
   return taken <= best_ + best_ / 8;

@@ -10,6 +10,12 @@ class Lull {
  public:
   using Clock = std::chrono::steady_clock;
 
+  // Times a fixed piece of work that sharing the core slows down.
+  using Probe = Clock::duration (*)();
+  static Clock::duration time_of_nops();
+
+  explicit Lull(Probe probe = time_of_nops) : probe_(probe) {}
+
   // Calls `work`, and again until the core was quiet before and after it, or patience runs out.
   template <class Work>
   auto undisturbed(Work work) {
@@ -31,6 +37,7 @@ class Lull {
   // Against the best moment so far, so a core that is always shared counts as quiet.
   bool is_quiet();
 
+  Probe probe_;
   Clock::duration best_ = Clock::duration::max();
 };
 

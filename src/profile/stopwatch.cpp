@@ -27,6 +27,20 @@ double median_of_rounds(Sample sample) {
   return median(samples);
 }
 
+// A 64-bit product takes three cycles on the cores of the last decade.
+constexpr int calibration_products = 2000;
+constexpr int calibration_cycles = 3 * calibration_products;
+
+double calibration_ns() {
+  return elapsed_ns([] {
+    std::uint64_t value = 3;
+    for (int i = 0; i < calibration_products; ++i) {
+      value *= value;
+      asm volatile("" : "+r"(value));
+    }
+  });
+}
+
 // Random reads would take hundreds of calls to bring the tables back into the caches.
 void sweep(std::span<const std::byte> tables) {
   constexpr std::size_t line_bytes = 64;
@@ -42,6 +56,10 @@ double settling_ns(std::size_t table_bytes) {
 
 }  // namespace
 
+// clock_getres is not asked: it tells of the kernel's timers, not of a sandbox that rounds
+// readings.
+bool is_clock_fine() { return median_of_rounds(calibration_ns) > 0; }
+
 Stopwatch::Stopwatch(int degree, double cycle_ns)
     : element_(static_cast<std::size_t>(degree + 63) / 64 * 2, 0),
       low_word_mask_(~std::uint64_t{0} >> std::max(64 - degree, 0)),
@@ -49,19 +67,10 @@ Stopwatch::Stopwatch(int degree, double cycle_ns)
       cycle_ns_(cycle_ns > 0 ? cycle_ns : median_of_rounds([this] { return present_cycle_ns(); })) {
 }
 
-// A 64-bit product takes three cycles on the cores of the last decade. Where it does not, the ratio
-// of two readings still holds.
+// Where a product takes another time, the ratio of two readings still holds.
 double Stopwatch::present_cycle_ns() const {
-  constexpr int products = 2000;
-  constexpr double least_ns = 0.01;  // under a clock too coarse to see the loop
-  const double ns = elapsed_ns([] {
-    std::uint64_t value = 3;
-    for (int i = 0; i < products; ++i) {
-      value *= value;
-      asm volatile("" : "+r"(value));
-    }
-  });
-  return std::max((ns - clock_overhead_ns_) / (3 * products), least_ns);
+  constexpr double least_ns = 0.01;  // keeps a ratio finite
+  return std::max((calibration_ns() - clock_overhead_ns_) / calibration_cycles, least_ns);
 }
 
 double Stopwatch::run(const Runner& runner, std::size_t calls) {

@@ -31,6 +31,10 @@ inline constexpr Care thorough_care{31, 12000, true};
 inline constexpr std::chrono::milliseconds usual_patience{8};
 inline constexpr std::chrono::milliseconds thorough_patience{2500};
 
+// Whether the clock moves during a microsecond or two of work. One that ticks every few
+// milliseconds would make each sample take as long.
+bool is_clock_fine();
+
 class Stopwatch {
  public:
   struct Runner {

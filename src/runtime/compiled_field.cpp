@@ -100,6 +100,7 @@ CompiledField compile_field(const Request& request, Decision decision, const Log
   Operations operations(request, decision, guest);
   std::vector<std::string>& notes = decision.notes;
   notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
+  if (request.settings.lacks_clock) notes.emplace_back(coarse_clock_note);
   std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
   for (const std::string& note : notes) log.info(note);
   return {request, std::move(decision), std::move(operations), {}, request.elapsed_ms()};

@@ -11,7 +11,6 @@ namespace gfjit::runtime {
 namespace {
 
 using field::Formula;
-using fmt::format;
 using profile::Json;
 using profile::rounded;
 
@@ -23,12 +22,12 @@ std::string tables_of(const CompiledField& compiled) {
   const bool has_others = plan.formula.table_bytes() < bytes;
   const std::string own =
       plan.formula.tables().empty() ? "" : plan.describe_tables() + (has_others ? ", and " : "");
-  return format("{}{}, {} in all, mapped as {} of {} pages", own,
-                has_others
-                    ? (compiled.request.settings.is_for_curve ? "those of the curve"
-                                                              : "those of the named operations")
-                    : "",
-                size_of(bytes), size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
+  return fmt::format(
+      "{}{}, {} in all, mapped as {} of {} pages", own,
+      has_others ? (compiled.request.settings.is_for_curve ? "those of the curve"
+                                                           : "those of the named operations")
+                 : "",
+      size_of(bytes), size_of(pages.mapped_bytes()), field::name_of(pages.kind()));
 }
 
 // With its constants.
@@ -39,18 +38,30 @@ std::size_t other_code_bytes(const CompiledField& compiled) {
          inverter.instruction_bytes() - inverter.constant_bytes();
 }
 
-std::string key_of(const Plan& plan) {
-  if (plan.algorithm() == "chain") return "bk = x^(2^k - 1)";
-  const std::string key = "nd = the norm of x in GF(2^d), c = the last norm / x";
+// What the names in the steps mean.
+std::string key_of(const CompiledField& compiled) {
+  const Plan& plan = compiled.decision.plan;
+  const bool is_mirror = compiled.request.setting.is_mirror;
+  std::string key;
+  if (compiled.request.settings.is_quadratic)
+    key += fmt::format("x = the element's norm in GF(2^{}), ", compiled.request.field.degree());
+  if (is_mirror) key += "y = x reversed, modulo the reversed modulus, ";
+  const char input = is_mirror ? 'y' : 'x';
+  if (plan.algorithm() == "chain") return key + fmt::format("bk = {}^(2^k - 1)", input);
+  key += fmt::format("nd = the norm of {0} in GF(2^d), cd = nd / {0}", input);
   return plan.final_squaring_ns > 0 ? key + ", bk = the last norm^(2^k - 1)" : key;
+}
+
+std::string extension_of(const CompiledField& compiled) {
+  return compiled.request.settings.is_quadratic ? ", extended by u^2 + u + 1" : "";
 }
 
 std::string step_rows(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
-  std::string text = format("  {:<44}{:<12}{:>10}\n", "step", "method", "ns");
+  std::string text = fmt::format("  {:<44}{:<12}{:>10}\n", "step", "method", "ns");
   double sum = 0;
   const auto row = [&](std::string_view step, std::string_view method, double ns) {
-    text += format("  {:<44}{:<12}{:>10.1f}\n", step, method, ns);
+    text += fmt::format("  {:<44}{:<12}{:>10.1f}\n", step, method, ns);
     sum += ns;
   };
   const auto after_chain = std::ranges::find_if(plan.steps, [](const PlanStep& step) {
@@ -93,10 +104,10 @@ Json table_json(const Formula::Table& table) {
 
 std::string edge_label(const Formula& formula, const Formula::Operation& operation) {
   if (operation.kind == Formula::Kind::square)
-    return format("{} squaring{}", operation.count, operation.count == 1 ? "" : "s");
+    return fmt::format("{} squaring{}", operation.count, operation.count == 1 ? "" : "s");
   if (operation.kind == Formula::Kind::map)
     return std::string(field::name_of(formula.tables()[operation.table].layout.method));
-  if (operation.kind == Formula::Kind::conjugate) return format("^(p^{})", operation.count);
+  if (operation.kind == Formula::Kind::conjugate) return fmt::format("^(p^{})", operation.count);
   return operation.kind == Formula::Kind::reverse ? "reversed" : "inverse";
 }
 
@@ -104,9 +115,9 @@ std::string edge_label(const Formula& formula, const Formula::Operation& operati
 
 std::string size_of(std::uint64_t bytes) {
   for (const auto& [unit, name] : {std::pair(1U << 20, "MiB"), {1U << 10, "KiB"}}) {
-    if (bytes >= unit && bytes % unit == 0) return format("{} {}", bytes / unit, name);
+    if (bytes >= unit && bytes % unit == 0) return fmt::format("{} {}", bytes / unit, name);
   }
-  return format("{} bytes", bytes);
+  return fmt::format("{} bytes", bytes);
 }
 
 // A dense modulus reads better in hex.
@@ -116,8 +127,9 @@ std::string modulus_of(const field::BinaryField& field) {
 }
 
 std::string times_of(double predicted_ns, std::optional<double> measured_ns) {
-  return format("{:.1f} ns predicted, {}", predicted_ns,
-                measured_ns ? format("{:.1f} ns measured", *measured_ns) : "not measured");
+  return fmt::format(
+      "{:.1f} ns predicted, {}", predicted_ns,
+      measured_ns ? fmt::format("{:.1f} ns measured", *measured_ns) : "not measured");
 }
 
 std::string times_of(const CompiledField& compiled) {
@@ -125,8 +137,8 @@ std::string times_of(const CompiledField& compiled) {
 }
 
 std::string init_of(double init_ms, const Recall& recall) {
-  return format("{:.1f} ms{}", init_ms,
-                recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : "");
+  return fmt::format("{:.1f} ms{}", init_ms,
+                     recall.state == GFJIT_PROFILE_USED ? ", from a saved profile" : "");
 }
 
 std::string commented(const std::string& text) {
@@ -138,12 +150,11 @@ std::string commented(const std::string& text) {
 std::string dump_text(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
   std::string text =
-      format("Inversion in GF(2^{}) modulo {}{}\nwhere {}\n\n{}\n", compiled.request.field.degree(),
-             modulus_of(compiled.request.field),
-             compiled.request.settings.is_quadratic ? ", extended by u^2 + u + 1" : "",
-             key_of(plan), step_rows(compiled));
+      fmt::format("Inversion in GF(2^{}) modulo {}{}\nwhere {}\n\n{}\n",
+                  compiled.request.field.degree(), modulus_of(compiled.request.field),
+                  extension_of(compiled), key_of(compiled), step_rows(compiled));
   const auto fact = [&](std::string_view name, const auto& value) {
-    text += format("{:<15}{}\n", name, value);
+    text += fmt::format("{:<15}{}\n", name, value);
   };
   fact("time", times_of(compiled));
   fact("search",
@@ -154,16 +165,16 @@ std::string dump_text(const CompiledField& compiled) {
   fact("target", jit::name_of(compiled.request.setting.target.isa));
   if (compiled.request.setting.target.isa != jit::Isa::portable) {
     fact("arithmetic", plan.recipe.variant.describe());
-    fact("code", format("{}, and {} of constants",
-                        size_of(compiled.operations.inverter().instruction_bytes()),
-                        size_of(compiled.operations.inverter().constant_bytes())));
+    fact("code", fmt::format("{}, and {} of constants",
+                             size_of(compiled.operations.inverter().instruction_bytes()),
+                             size_of(compiled.operations.inverter().constant_bytes())));
     fact("other code", size_of(other_code_bytes(compiled)));
   }
   fact("stack",
        "up to " + size_of(jit::kernel_stack_bytes(compiled.target(), compiled.operations.code())));
   fact("budget", size_of(compiled.request.settings.budget_bytes));
   if (const double price = compiled.request.setting.price_ns_per_kib; price > 0)
-    fact("price", format("{} ns for each KiB", price));
+    fact("price", fmt::format("{} ns for each KiB", price));
   fact("tables", tables_of(compiled));
   for (const std::string& line : operation_lines(compiled)) fact("tuned", line);
   fact("effort", name_of(compiled.decision.profile.effort));
@@ -214,19 +225,20 @@ std::string dump_json(const CompiledField& compiled) {
 std::string dump_dot(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
   const std::string modulus = modulus_of(compiled.request.field);
-  return graph_of(plan.formula,
-                  format("Inversion in GF(2^{}) modulo {} on {}\\n{}\\ntables: {}\\n{}\\nboxes are "
-                         "products, with their steps' costs; a dashed factor is ready early",
-                         compiled.request.field.degree(),
-                         modulus.size() <= 60 ? modulus : modulus.substr(0, 57) + "...",
-                         jit::name_of(compiled.request.setting.target.isa), times_of(compiled),
-                         tables_of(compiled), key_of(plan)),
-                  plan.steps);
+  return graph_of(
+      plan.formula,
+      fmt::format("Inversion in GF(2^{}) modulo {}{} on {}\\n{}\\ntables: {}\\n{}\\nboxes are "
+                  "products, with their steps' costs; a dashed factor is ready early",
+                  compiled.request.field.degree(),
+                  modulus.size() <= 60 ? modulus : modulus.substr(0, 57) + "...",
+                  extension_of(compiled), jit::name_of(compiled.request.setting.target.isa),
+                  times_of(compiled), tables_of(compiled), key_of(compiled)),
+      plan.steps);
 }
 
 std::string graph_of(const Formula& formula, const std::string& title,
                      std::span<const PlanStep> steps) {
-  std::string text = format(
+  std::string text = fmt::format(
       "digraph inversion {{\n  labelloc=t;\n  label=\"{}\";\n  node [shape=plaintext];\n  t0 "
       "[label=\"x\"];\n",
       title);
@@ -234,21 +246,21 @@ std::string graph_of(const Formula& formula, const std::string& title,
   for (Formula::Ref ref = 1; ref < operations.size(); ++ref) {
     const Formula::Operation& operation = operations[ref];
     if (operation.kind == Formula::Kind::constant) {
-      text += format("  t{} [label=\"a constant\"];\n", ref);
+      text += fmt::format("  t{} [label=\"a constant\"];\n", ref);
       continue;
     }
     if (operation.kind != Formula::Kind::multiply) {
-      text += format("  t{0} [label=\"{1}\"];\n  t{2} -> t{0} [label=\" {3}\"];\n", ref,
-                     operation.label, operation.a, edge_label(formula, operation));
+      text += fmt::format("  t{0} [label=\"{1}\"];\n  t{2} -> t{0} [label=\" {3}\"];\n", ref,
+                          operation.label, operation.a, edge_label(formula, operation));
       continue;
     }
     const auto step = std::ranges::find_if(steps, [&](const PlanStep& made) {
       return made.equation.starts_with(operation.label + " = ");
     });
-    text += format(
+    text += fmt::format(
         "  t{0} [shape=box, style=rounded, label=\"{1}{2}\"];\n  t{3} -> t{0};\n  t{4} -> t{0} "
         "[style=dashed];\n",
-        ref, operation.label, step == steps.end() ? "" : format("\\n{:.1f} ns", step->ns),
+        ref, operation.label, step == steps.end() ? "" : fmt::format("\\n{:.1f} ns", step->ns),
         operation.a, operation.b);
   }
   return text + "}\n";

@@ -27,6 +27,7 @@ void require(bool holds, const char* fault) {
 
 std::string chain_name(int index) { return "b" + std::to_string(index); }
 std::string norm_name(int degree) { return "n" + std::to_string(degree); }
+std::string cofactor_name(int degree) { return "c" + std::to_string(degree); }
 std::string raised(const std::string& name, int power) {
   return name + "^(2^" + std::to_string(power) + ")";
 }
@@ -65,8 +66,11 @@ class Assembly {
     if (degree_ > 1 || recipe.inverts_byte) {
       const Ref inverse = recipe.inverts_byte ? invert_as_byte() : invert_by_chain();
       if (cofactor_) {
-        formula_.multiply(inverse, *cofactor_, "1/x");
-        add_step({"multiply", {}, "1/x = c * 1/" + norm_name(degree_), "product"});
+        formula_.multiply(inverse, *cofactor_, result_name());
+        add_step({"multiply",
+                  {},
+                  result_name() + " = " + cofactor_name(degree_) + " * 1/" + norm_name(degree_),
+                  "product"});
       }
     }
     if (setting_.is_mirror) {
@@ -106,6 +110,9 @@ class Assembly {
     return apply(a, builder_.table_for(by, degree_, power, plan_.recipe.variant), std::move(label));
   }
 
+  // In the mirror field, y is x reversed.
+  [[nodiscard]] std::string result_name() const { return setting_.is_mirror ? "1/y" : "1/x"; }
+
   static std::string method_of(const Conjugation& by) {
     return std::string(by.map ? field::name_of(by.map->method) : "squarings");
   }
@@ -115,26 +122,35 @@ class Assembly {
     require(index == 2 || index == 3, "it descends to a subfield by an index other than 2 or 3");
     require(degree_ % index == 0, "it descends to a subfield that does not exist");
     const int lower = degree_ / index;
-    PlanStep step{"norm",
-                  {{"from", degree_}, {"to", lower}},
-                  norm_name(lower) + " = " + norm_name(degree_),
-                  "squarings"};
+    PlanStep step{"norm", {{"from", degree_}, {"to", lower}}, {}, "squarings"};
     std::vector<Ref> conjugates;
     for (int power = lower; const Conjugation& by : descent) {
-      const std::string label = raised(norm_name(degree_), power);
-      conjugates.push_back(conjugate(norm_, power, by, label));
+      conjugates.push_back(conjugate(norm_, power, by, raised(norm_name(degree_), power)));
       if (by.map) step.method = method_of(by);
-      step.equation += " * " + label;
       power += lower;
     }
+    const auto label_of = [&](Ref value) { return formula_.operations()[value].label; };
+    // Only the product of all the factors has the short name.
+    const auto extend = [&](std::string& product, Ref factor, const std::string& name) {
+      product += (product.empty() ? "" : " * ") + label_of(factor);
+      return factor == conjugates.back() ? name : product;
+    };
+    std::string norm = norm_name(degree_);
     if (lower > 1) {
       for (const Ref factor : conjugates) {
-        norm_ = factor == conjugates.front() ? formula_.multiply(factor, norm_, norm_name(lower))
-                                             : formula_.multiply(norm_, factor, norm_name(lower));
+        const std::string label = extend(norm, factor, norm_name(lower));
+        norm_ = factor == conjugates.front() ? formula_.multiply(factor, norm_, label)
+                                             : formula_.multiply(norm_, factor, label);
       }
     }
-    for (const Ref factor : conjugates)
-      cofactor_ = cofactor_ ? formula_.multiply(factor, *cofactor_, "c") : factor;
+    std::string cofactor = cofactor_ ? cofactor_name(degree_) : "";
+    for (const Ref factor : conjugates) {
+      const std::string label =
+          extend(cofactor, factor, lower > 1 ? cofactor_name(lower) : result_name());
+      cofactor_ = cofactor_ ? formula_.multiply(factor, *cofactor_, label) : factor;
+    }
+    step.equation = lower > 1 ? norm_name(lower) + " = " + norm
+                              : result_name() + " = " + cofactor + ", as n1 = 1";
     add_step(std::move(step));
     degree_ = lower;
   }
@@ -145,7 +161,8 @@ class Assembly {
     const auto [to_byte, from_byte] = builder_.byte_tables();
     const std::string name = "1/" + norm_name(8);
     const Ref inverse =
-        apply(formula_.invert_byte(apply(norm_, to_byte, "n8 as a byte")), from_byte, name);
+        apply(formula_.invert_byte(apply(norm_, to_byte, "n8 as a byte"), name + " as a byte"),
+              from_byte, name);
     add_step({"byte_inverse", {}, name + " as a byte", "gfni"});
     return inverse;
   }

@@ -26,7 +26,10 @@ MapCosts map_of(const Rung& rung, const profile::Profile& profile) {
 // The distinct plans that the setting allows.
 class Pool {
  public:
-  explicit Pool(PlanBuilder& builder) : builder_(builder), profile_(builder.profile) {}
+  enum class Keeps { all, frontier };
+
+  explicit Pool(PlanBuilder& builder, Keeps keeps = Keeps::all)
+      : builder_(builder), profile_(builder.profile), keeps_(keeps) {}
 
   void add_chain(const std::vector<search::Step>& steps, const Rung& rung) {
     add(chain_plan(builder_, steps, map_of(rung, profile_)));
@@ -78,14 +81,27 @@ class Pool {
   }
 
  private:
+  static bool is_no_worse(const Plan& plan, const Plan& other) {
+    return plan.formula.table_bytes() <= other.formula.table_bytes() &&
+           plan.predicted_ns <= other.predicted_ns;
+  }
+
   void add(Plan plan) {
-    if (builder_.allows(plan) &&
-        std::ranges::find(plans_, plan.recipe, &Plan::recipe) == plans_.end())
+    if (!builder_.allows(plan)) return;
+    if (keeps_ == Keeps::frontier) {
+      // A large field has tens of thousands of plans, each with matrices of up to a megabyte.
+      if (std::ranges::any_of(plans_, [&](const Plan& kept) { return is_no_worse(kept, plan); }))
+        return;
+      std::erase_if(plans_, [&](const Plan& kept) { return is_no_worse(plan, kept); });
+      plan.formula.forget_columns();
+    }
+    if (std::ranges::find(plans_, plan.recipe, &Plan::recipe) == plans_.end())
       plans_.push_back(std::move(plan));
   }
 
   PlanBuilder& builder_;
   const profile::Profile& profile_;
+  Keeps keeps_;
   std::vector<Plan> plans_;
 };
 
@@ -173,7 +189,7 @@ Frontier find_frontier(PlanBuilder& builder,
                        const std::function<void(std::size_t, std::size_t)>& on_progress) {
   const profile::Profile& profile = builder.profile;
   const std::vector<search::Family> families = profile.families();
-  Pool pool(builder);
+  Pool pool(builder, Pool::Keeps::frontier);
   std::size_t first_unproved_bytes = SIZE_MAX;
   for (const auto& [rung, plan] :
        search::frontier(builder.setting.field.degree(), families, search::Model::variable_cost,

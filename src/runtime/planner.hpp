@@ -28,6 +28,7 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states = usual_
 // fault.
 Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft);
 
+// Its plans can be timed, but lack their matrices. To compile one, build its recipe again.
 struct Frontier {
   std::vector<Plan> plans;  // by rising memory and falling predicted time, from no tables
   std::size_t proved = 0;  // so many, from the first, are as cheap as any chain within their memory

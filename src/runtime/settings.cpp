@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "field/excerpt.hpp"
+#include "profile/stopwatch.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -114,12 +115,15 @@ Settings read_settings(const gfjit_options* given) {
     reject("disabled_features", disabled);
   if (options.operations >> profile::operation_names.size() != 0)
     reject("operations", options.operations);
+  const profile::Effort effort = effort_of(options.effort);
+  const bool lacks_clock = effort > profile::Effort::estimate && !profile::is_clock_fine();
   return {.budget_bytes = usable_budget(options.budget_bytes),
           .requested_budget = options.budget_bytes,
           .pages = page_policy(options.huge_pages),
           .constant_time = options.constant_time != 0,
           .price_ns_per_kib = options.price_ns_per_kib,
-          .effort = effort_of(options.effort),
+          .effort = lacks_clock ? profile::Effort::estimate : effort,
+          .lacks_clock = lacks_clock,
           .time_limit = std::chrono::milliseconds(options.time_limit_ms),
           .requires_profile = options.require_profile != 0,
           .allowed = {jit::common_isa(cap_from_option(options.max_isa), cap_from_environment()),

@@ -21,6 +21,7 @@ struct Settings {
   bool constant_time = false;
   double price_ns_per_kib = 0;
   profile::Effort effort = profile::Effort::measure;
+  bool lacks_clock = false;                 // and so the effort is below the one that was asked for
   std::chrono::milliseconds time_limit{0};  // 0: none
   bool requires_profile = false;
   jit::Target allowed = {};
@@ -34,6 +35,9 @@ struct Settings {
                                    : start + time_limit;
   }
 };
+
+inline constexpr const char* coarse_clock_note =
+    "nothing was timed, since this host's clock is too coarse";
 
 inline double milliseconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)

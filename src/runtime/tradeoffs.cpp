@@ -65,7 +65,8 @@ CompiledField compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
                                 std::to_string(least) + " bytes");
   request.start = profile::Meter::Clock::now();
   const bool is_best = index + 1 == tradeoffs.frontier.plans.size();
-  const Plan& plan = tradeoffs.frontier.plans.at(index);
+  const Plan plan = PlanBuilder(tradeoffs.request.setting, tradeoffs.profile)
+                        .build(tradeoffs.frontier.plans.at(index).recipe);
   // Named operations get what the point leaves, and keep it constant time if it is. The deadline
   // has passed, so they go by the model.
   Request for_others = request;

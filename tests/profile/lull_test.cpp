@@ -1,22 +1,55 @@
 #include "profile/lull.hpp"
 
+#include <deque>
+
 #include "support/catch.hpp"
 
 namespace gfjit::profile {
 namespace {
 
-TEST_CASE("with no patience a sample is taken once, and with some the last one counts") {
-  Lull lull;
-  int calls = 0;
-  const auto count = [&] { return ++calls; };
-  CHECK(lull.undisturbed(count) == 1);
-  lull.patience = std::chrono::milliseconds(1);
-  for (int i = 0; i < 1000; ++i) {
-    const int before = calls;
-    const int result = lull.undisturbed(count);
-    REQUIRE(result == calls);
-    REQUIRE(result > before);
-  }
+using namespace std::chrono_literals;
+
+constexpr Lull::Clock::duration quiet = 800ns;
+constexpr Lull::Clock::duration drifted = 880ns;
+constexpr Lull::Clock::duration shared = 1600ns;
+
+// What the probe finds, in turn. The last stays.
+std::deque<Lull::Clock::duration> readings;
+
+Lull::Clock::duration next_reading() {
+  const Lull::Clock::duration reading = readings.front();
+  if (readings.size() > 1) readings.pop_front();
+  return reading;
+}
+
+// How many samples it takes to get one, on a core that has been quiet once.
+int samples_taken(Lull::Clock::duration patience, std::deque<Lull::Clock::duration> then) {
+  Lull lull(next_reading);
+  lull.patience = 1h;
+  readings = {quiet};
+  lull.undisturbed([] { return 0; });
+  readings = std::move(then);
+  lull.patience = patience;
+  int samples = 0;
+  const int last = lull.undisturbed([&] { return ++samples; });
+  CHECK(last == samples);
+  return samples;
+}
+
+TEST_CASE("a sample is taken again if the core was shared when it ended") {
+  CHECK(samples_taken(1h, {quiet, drifted}) == 1);
+  CHECK(samples_taken(1h, {quiet, shared, quiet, shared, quiet}) == 3);
+}
+
+TEST_CASE("no sample is taken while the core is shared") {
+  CHECK(samples_taken(1h, {shared, shared, shared, quiet, quiet, shared}) == 1);
+  CHECK(readings.size() == 1);
+}
+
+TEST_CASE("without patience, or once it runs out, a sample is taken on a shared core") {
+  CHECK(samples_taken(0ms, {quiet, shared, quiet}) == 1);
+  CHECK(readings.size() == 3);
+  CHECK(samples_taken(1ms, {shared}) == 1);
 }
 
 }  // namespace

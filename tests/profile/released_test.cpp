@@ -12,33 +12,28 @@
 namespace gfjit::test {
 namespace {
 
-// Nothing if this host can neither run nor emulate it.
-std::optional<Processor> processor_for(const nlohmann::json& key) {
-  for (const Processor& processor : processors()) {
-    const jit::Target& target = processor.target;
-    if (key["isa"] == jit::name_of(target.isa) && key["vpclmulqdq"] == target.wide_clmul &&
-        key["gfni"] == target.gfni)
-      return processor;
-  }
-  return std::nullopt;
+jit::Target target_of(const nlohmann::json& key) {
+  const auto* const target = std::ranges::find_if(all_targets, [&](const jit::Target& one) {
+    return key["isa"] == jit::name_of(one.isa) && key["vpclmulqdq"] == one.wide_clmul &&
+           key["gfni"] == one.gfni;
+  });
+  REQUIRE(target != all_targets.end());
+  return *target;
 }
 
 TEST_CASE("every released profile opens whole, and its plan inverts") {
   std::mt19937_64 rng(1);
+  const std::vector<Processor> usable = processors();
   int opened = 0;
+  std::string not_run;
   for (const auto& entry : std::filesystem::directory_iterator(GFJIT_RELEASED_PROFILES)) {
     INFO(entry.path());
     const std::string text = contents_of(entry.path());
     const nlohmann::json document = nlohmann::json::parse(text);
     const nlohmann::json& stored = document["key"];
-    const std::optional<Processor> processor = processor_for(stored);
-    if (!processor) {
-      WARN("SKIPPED: no emulator for " << entry.path());
-      continue;
-    }
     const field::BinaryField field(field::parse_modulus(stored["modulus"].get<std::string>()));
     const profile::Setting setting =
-        setting_for(field, processor->target, stored["budget_bytes"], stored["constant_time"]);
+        setting_for(field, target_of(stored), stored["budget_bytes"], stored["constant_time"]);
     profile::Key key{
         field.modulus(),
         setting,
@@ -56,9 +51,14 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     runtime::PlanBuilder builder(setting, saved.profile);
     const runtime::Plan plan = builder.build(saved.recipe);
     CHECK(builder.allows(plan));
-    ProcessorKernel invert(plan.formula, setting.field, *processor, saved.recipe.variant);
-    for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
-      CHECK(invert(a).to_hex() == field.invert(a).to_hex());
+    const auto processor = std::ranges::find(usable, setting.target, &Processor::target);
+    if (processor == usable.end()) {
+      not_run += " " + entry.path().filename().string();
+    } else {
+      ProcessorKernel invert(plan.formula, setting.field, *processor, saved.recipe.variant);
+      for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
+        CHECK(invert(a).to_hex() == field.invert(a).to_hex());
+    }
     if (saved.operations) {
       // The same decisions must still make kernels, within the budget.
       runtime::Request request("0x" + field.modulus().to_hex(), {.is_quadratic = key.is_quadratic});
@@ -66,11 +66,13 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
       const runtime::Decision decision{
           .profile = saved.profile, .plan = plan, .operations = *saved.operations};
       CHECK(plan_kernels(request, decision).size() > 6);
-      if (processor->is_native) CHECK_NOTHROW(runtime::Operations(request, decision));
+      if (processor != usable.end() && processor->is_native)
+        CHECK_NOTHROW(runtime::Operations(request, decision));
     }
     ++opened;
   }
   CHECK(opened > 0);
+  if (!not_run.empty()) SKIP_TEST("these open, but this host cannot run them:" << not_run);
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
 set(public_api gfjit gfjit_field nlohmann_json::nlohmann_json)
 
 add_library(subjects OBJECT subjects.cpp)
@@ -12,7 +11,8 @@ gfjit_add_tests(api SOURCES api_test.cpp guest_test.cpp limits_test.cpp stack_te
   LIBRARIES ${public_api} subjects Threads::Threads)
 gfjit_add_tests(planner SOURCES choices_test.cpp profiles_test.cpp
   LIBRARIES ${public_api} gfjit_profile)
-gfjit_add_tests(stages SOURCES stages_test.cpp LIBRARIES gfjit_runtime)
+gfjit_add_tests(stages SOURCES deep_kernels_test.cpp dumps_test.cpp stages_test.cpp
+  LIBRARIES ${public_api} gfjit_runtime)
 
 add_executable(static_host static_host.cpp)
 gfjit_configure_target(static_host)

@@ -3,15 +3,19 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "runtime/dump.hpp"
+#include "runtime/oef/oef_formulas.hpp"
 
 namespace gfjit::runtime {
 namespace {
 
 using profile::Json;
 
+constexpr const char* oef_key =
+    "nd = the norm of x in GF(p^d), bk[d] = the product of k conjugates of nd";
+
 struct OefStep {
   std::string equation;
-  Json json;
+  Json json = {};  // null for a line that only the text has
 };
 
 std::string_view inverse_name(const CompiledOef& compiled) {
@@ -21,26 +25,28 @@ std::string_view inverse_name(const CompiledOef& compiled) {
 std::vector<OefStep> oef_steps(const CompiledOef& compiled) {
   std::vector<OefStep> steps;
   int degree = compiled.request.field.degree;
+  std::string result = "1/x = 1/n1";
   for (const profile::OefDescent& descent : compiled.decision.recipe.descents) {
     const int lower = degree / descent.index;
+    const auto b = [&](int count) { return conjugates_name(count, degree); };
+    steps.push_back({fmt::format("{} = n{}^(p^{})", b(1), degree, lower)});
     for (const search::Step& step : descent.chain) {
-      steps.push_back({fmt::format("b{} = b{}^(p^{}) * b{}", step.sum, step.sum - step.shift,
-                                   lower * step.shift, step.shift),
+      steps.push_back({fmt::format("{} = {}^(p^{}) * {}", b(step.sum), b(step.sum - step.shift),
+                                   lower * step.shift, b(step.shift)),
                        Json::object({{"op", "chain"},
                                      {"sum", step.sum},
                                      {"shift", step.shift},
                                      {"method", "frobenius"}})});
     }
     steps.push_back(
-        {fmt::format("n{} = n{} * b{}, where b1 = n{}^(p^{})", lower, degree, descent.index - 1,
-                     degree, lower),
+        {fmt::format("n{} = n{} * {}", lower, degree, b(descent.index - 1)),
          Json::object({{"op", "norm"}, {"from", degree}, {"to", lower}, {"method", "frobenius"}})});
+    result += " * " + b(descent.index - 1);
     degree = lower;
   }
   steps.push_back({fmt::format("1/n1 in GF(p), by {}", inverse_name(compiled)),
                    Json::object({{"op", "prime_inverse"}, {"method", inverse_name(compiled)}})});
-  steps.push_back({"1/x = 1/n1 * the last b of each norm",
-                   Json::object({{"op", "multiply"}, {"method", "product"}})});
+  steps.push_back({result, Json::object({{"op", "multiply"}, {"method", "product"}})});
   return steps;
 }
 
@@ -52,6 +58,7 @@ std::string method_of(const CompiledOef& compiled, const jit::OefVariant& varian
 
 std::vector<std::string> oef_notes(const CompiledOef& compiled) {
   std::vector<std::string> notes = compiled.request.host.reasons;
+  if (compiled.request.settings.lacks_clock) notes.emplace_back(coarse_clock_note);
   std::ranges::copy(compiled.pages.fallbacks(), back_inserter(notes));
   return notes;
 }
@@ -77,9 +84,8 @@ std::optional<double> measured_ns_of(const CompiledOef& compiled) {
 std::string dump_text(const CompiledOef& compiled) {
   const OefRequest& request = compiled.request;
   const profile::OefRecipe& recipe = compiled.decision.recipe;
-  std::string text = fmt::format(
-      "Inversion in {}\nwhere nd = the norm of x in GF(p^d), bk = the product of k conjugates\n\n",
-      request.field.describe());
+  std::string text =
+      fmt::format("Inversion in {}\nwhere {}\n\n", request.field.describe(), oef_key);
   for (const OefStep& step : oef_steps(compiled)) text += "  " + step.equation + "\n";
   text += "\n";
   const auto fact = [&](std::string_view name, const auto& value) {
@@ -119,6 +125,8 @@ std::string dump_json(const CompiledOef& compiled) {
   const profile::OefDecision& decision = compiled.decision;
   const std::optional<double> measured = measured_ns_of(compiled);
   const std::size_t table_bytes = compiled.pages.bytes().size();
+  std::vector<OefStep> steps = oef_steps(compiled);
+  std::erase_if(steps, [](const OefStep& step) { return step.json.is_null(); });
   std::vector<Json> tables;
   if (table_bytes > 0)
     tables.push_back(Json::object({{"method", "table"}, {"bytes", table_bytes}}));
@@ -149,8 +157,7 @@ std::string dump_json(const CompiledOef& compiled) {
               {"other_code_bytes", oef_other_code_bytes(compiled)},
               {"stack_bytes", jit::kernel_stack_bytes(compiled.target(), compiled.code.bundle())},
               {"arithmetic", method_of(compiled, decision.recipe.inversion)},
-              {"steps",
-               Json::array(oef_steps(compiled), [](const OefStep& step) { return step.json; })},
+              {"steps", Json::array(steps, [](const OefStep& step) { return step.json; })},
               {"tables", Json::array(tables)},
               {"operations", Json::array(std::array{operation("multiply", decision.recipe.multiply),
                                                     operation("square", decision.recipe.square)})},
@@ -166,9 +173,10 @@ std::string dump_json(const CompiledOef& compiled) {
 std::string dump_dot(const CompiledOef& compiled) {
   return graph_of(
       compiled.inversion().formula,
-      fmt::format("Inversion in {} on {}\\n{}\\nboxes are products; a dashed factor is ready early",
-                  compiled.request.field.describe(), jit::name_of(compiled.request.host.target.isa),
-                  times_of(predicted_ns_of(compiled), measured_ns_of(compiled))),
+      fmt::format(
+          "Inversion in {} on {}\\n{}\\n{}\\nboxes are products; a dashed factor is ready early",
+          compiled.request.field.describe(), jit::name_of(compiled.request.host.target.isa),
+          times_of(predicted_ns_of(compiled), measured_ns_of(compiled)), oef_key),
       {});
 }
 

@@ -27,12 +27,16 @@ Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent>
     if (degree % descent.index != 0) throw std::invalid_argument("a descent leads to no subfield");
     search::validate_chain(descent.chain, descent.index, descent.chain.size());
     const int lower = degree / descent.index;
-    std::map<int, Formula::Ref> b{{1, formula.conjugate(tower.norm, lower, "b1")}};
+    std::map<int, Formula::Ref> b{
+        {1, formula.conjugate(tower.norm, lower, conjugates_name(1, degree))}};
     for (const search::Step& step : descent.chain) {
+      const int other = step.sum - step.shift;
+      const int power = lower * step.shift;
       const Formula::Ref shifted =
-          formula.conjugate(b.at(step.sum - step.shift), lower * step.shift);
-      b[step.sum] =
-          formula.multiply_into(degree, shifted, b.at(step.shift), "b" + std::to_string(step.sum));
+          formula.conjugate(b.at(other), power,
+                            conjugates_name(other, degree) + "^(p^" + std::to_string(power) + ")");
+      b[step.sum] = formula.multiply_into(degree, shifted, b.at(step.shift),
+                                          conjugates_name(step.sum, degree));
     }
     tower.cofactors.push_back({b.at(descent.index - 1), degree});
     tower.norm = formula.multiply_into(lower, tower.cofactors.back().value, tower.norm,
@@ -44,6 +48,10 @@ Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent>
 }
 
 }  // namespace
+
+std::string conjugates_name(int count, int degree) {
+  return "b" + std::to_string(count) + "[" + std::to_string(degree) + "]";
+}
 
 Formula binary_formula(Formula::Kind kind) {
   Formula formula(2);
@@ -88,9 +96,12 @@ Formula tower_inversion(int degree, std::span<const profile::OefDescent> descent
   formula.name = "invert";
   const Tower tower = descend(formula, degree, descents);
   Formula::Ref cofactor = tower.cofactors.back().value;
-  for (std::size_t i = tower.cofactors.size() - 1; i-- > 0;)
-    cofactor =
-        formula.multiply_into(tower.cofactors[i].degree, cofactor, tower.cofactors[i].value, "c");
+  for (std::size_t i = tower.cofactors.size() - 1; i-- > 0;) {
+    const auto [factor, subfield] = tower.cofactors[i];
+    cofactor = formula.multiply_into(
+        subfield, cofactor, factor,
+        formula.operations()[factor].label + " * " + formula.operations()[cofactor].label);
+  }
   formula.multiply(formula.invert_residue(tower.norm, "1/n1"), cofactor, "1/x");
   return formula;
 }

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "field/formula.hpp"
 #include "profile/oef_recipe.hpp"
 
 namespace gfjit::runtime {
+
+// As "b2[6]": the product of the first two conjugates of the norm in GF(p^6), over the next
+// subfield.
+std::string conjugates_name(int count, int degree);
 
 // Of add, subtract or multiply.
 field::Formula binary_formula(field::Formula::Kind kind);
