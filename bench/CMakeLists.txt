@@ -1,10 +1,10 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(bench_common STATIC harness.cpp plugin.cpp recorded.cpp report.cpp welch.cpp)
+add_library(bench_common STATIC build.cpp harness.cpp plugin.cpp report.cpp welch.cpp)
 gfjit_configure_target(bench_common)
 target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(bench_common PUBLIC gfjit_field PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(bench_common PUBLIC gfjit::gfjit gfjit_field PRIVATE ${CMAKE_DL_LIBS})
 
 # The contenders' loops get the full optimisation, and the programs around them less.
 add_library(bench_gfjit STATIC inverter_gfjit.cpp operations.cpp)
@@ -55,7 +55,7 @@ if(TARGET ecc_hash)
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
 endif()
 
-if(GFJIT_CURVES)
+if(GFJIT_CURVES AND TARGET peers::openssl)
   # For the paper's tables it forces methods and times single formulas, so it works from the inside.
   add_executable(curves curves.cpp curves_openssl.cpp curves_paper.cpp curves_stream.cpp)
   gfjit_configure_target(curves)
@@ -87,10 +87,13 @@ if(GFJIT_BUILD_TESTS)
     gfjit_configure_target(${plugin})
   endforeach()
   target_compile_definitions(wrong_test_peer PRIVATE SKIP_LAST_STEP)
+  add_library(wrong_baseline MODULE wrong_baseline.c)
+  gfjit_configure_target(wrong_baseline)
+  target_include_directories(wrong_baseline PRIVATE ${PROJECT_SOURCE_DIR}/include)
   add_test(NAME "bench: all contenders agree, and one that does not is caught"
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:inversion> "-DLINKED_PEERS=${linked_peers}"
       -DPEER=$<TARGET_FILE:test_peer> -DWRONG_PEER=$<TARGET_FILE:wrong_test_peer>
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.cmake)
+      -DWRONG_BASELINE=$<TARGET_FILE:wrong_baseline> -P ${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.cmake)
 
   # Nothing is asserted about the times.
   set(name "bench: the arithmetic agrees with a peer's, and every table is made")
@@ -132,4 +135,27 @@ if(GFJIT_CURVES AND TARGET peers::flint AND TARGET peers::pari AND TARGET peers:
   add_test(NAME "${name}" COMMAND oef --seconds 0 --effort estimate --paper)
   set_tests_properties("${name}" PROPERTIES
     PASS_REGULAR_EXPRESSION "FLINT.*PARI.*NTL.*Table 2.*Table 3.*Projective kP")
+endif()
+
+# A copy is loaded apart from the linked library, as another build would be.
+if(GFJIT_BUILD_TESTS AND GFJIT_SHARED AND NOT GFJIT_SANITIZE)
+  set(baseline ${CMAKE_CURRENT_BINARY_DIR}/baseline.so)
+  add_test(NAME "bench: a baseline is set aside"
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gfjit> ${baseline})
+  set_tests_properties("bench: a baseline is set aside" PROPERTIES FIXTURES_SETUP baseline)
+  function(add_baseline_test program pattern)
+    if(TARGET ${program})
+      set(name "bench: ${program} times a baseline")
+      add_test(NAME "${name}" COMMAND ${program} --baseline ${baseline} --effort estimate ${ARGN})
+      set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED baseline
+        PASS_REGULAR_EXPRESSION "${pattern}")
+    endif()
+  endfunction()
+  add_baseline_test(inversion "means.*baseline +1 " --field 61 --seconds 0)
+  add_baseline_test(arithmetic "quadratic.*baseline.* 10 elements[ .0-9]+baseline"
+    --field 7 --seconds 0 --others --long 10)
+  add_baseline_test(multiset "baseline, many" --case K-163 --seconds 0)
+  add_baseline_test(curves "baseline.*kG, constant time" --curve K-163 --seconds 0)
+  add_baseline_test(oef "baseline, constant time" --field p=257,m=4,w=3 --seconds 0)
+  add_baseline_test(planner "base cold.*m = 31" --field 31 --repeats 1 --only startup)
 endif()

@@ -10,8 +10,8 @@
 #include "bench/operations.hpp"
 #include "bench/peer_plugin.h"
 #include "bench/plugin.hpp"
-#include "bench/recorded.hpp"
 #include "bench/report.hpp"
+#include "field/binary_field.hpp"
 #include "field/modulus.hpp"
 
 namespace gfjit::bench {
@@ -19,7 +19,7 @@ namespace {
 
 struct Contest {
   const char* title;
-  Steps (*ours)(const Field&);
+  Steps (*ours)(const BuiltField&);
   const char* theirs;
   std::size_t elements = 1;
   bool is_quadratic = false;
@@ -36,6 +36,7 @@ constexpr std::array contests{
 
 struct Setup {
   gfjit_options options = GFJIT_OPTIONS_INIT;
+  std::vector<Build> builds;
   std::vector<field::Polynomial> moduli;
   std::vector<std::pair<std::string, Plugin>> peers;
   double seconds = 1;
@@ -45,10 +46,11 @@ std::string degree_of(const field::Polynomial& modulus) {
   return "m = " + std::to_string(modulus.degree());
 }
 
-// Cycles for each element, gfjit's first. Nothing for an extension that no peer has.
+// Cycles for each element, gfjit's first. Nothing for an extension that has no rival.
 std::vector<std::pair<std::string, double>> hold(const Contest& contest, const Setup& setup,
                                                  const field::Polynomial& modulus) {
-  std::vector<std::pair<std::string, Steps>> entrants{{"gfjit", {}}};
+  std::vector<std::pair<std::string, Steps>> entrants;
+  for (const Build& build : setup.builds) entrants.emplace_back(build.name(), Steps());
   for (const auto& [name, plugin] : setup.peers) {
     const std::optional<PeerField> peer = plugin.open(modulus);
     if (const Steps steps = peer ? peer->steps_of(contest.theirs) : Steps())
@@ -56,11 +58,17 @@ std::vector<std::pair<std::string, double>> hold(const Contest& contest, const S
   }
   gfjit_options options = setup.options;
   if (contest.is_quadratic) {
-    if (entrants.size() == 1) return {};
+    if (entrants.size() == 1 || modulus.degree() % 2 == 0 ||
+        2 * modulus.degree() > field::max_degree)
+      return {};
     options.quadratic = options.constant_time = 1;
   }
-  const Field field(modulus.to_string(), options);
-  entrants.front().second = contest.ours(field);
+  std::vector<BuiltField> fields;
+  for (const Build& build : setup.builds) {
+    fields.emplace_back(build, modulus.to_string(), options);
+    entrants[fields.size() - 1].second = contest.ours(fields.back());
+  }
+  const BuiltField& field = fields.front();
 
   std::mt19937_64 random(1);
   const Element start = random_elements(field, contest.elements, random);
@@ -114,16 +122,24 @@ void report_others(const Setup& setup, const field::Polynomial& modulus) {
   gfjit_options named = setup.options;
   named.operations = GFJIT_OPERATION_SQRT | GFJIT_OPERATION_SOLVE | GFJIT_OPERATION_FROBENIUS |
                      GFJIT_OPERATION_MULTIPLY | GFJIT_OPERATION_ARRAYS;
-  const std::array fields{Field(modulus.to_string(), setup.options),
-                          Field(modulus.to_string(), named)};
-  const std::array operations{other_operations(fields[0]), other_operations(fields[1])};
+  std::vector<BuiltField> fields;
+  std::vector<std::vector<NamedWork>> columns;
+  for (const Build& build : setup.builds) {
+    for (const gfjit_options& options : {setup.options, named})
+      columns.push_back(other_operations(fields.emplace_back(build, modulus.to_string(), options)));
+  }
+  std::vector<std::string> heads{"as given", "all named", "baseline", "all named"};
+  heads.resize(columns.size());
   std::string text = "One call at " + degree_of(modulus) +
-                     "; 'add' multiplies by a constant first\n" +
-                     row("", {"as given", "all named"});
-  for (std::size_t i = 0; i < operations[0].size(); ++i) {
-    const std::vector<Timing> timings =
-        race({operations[0][i].work, operations[1][i].work}, setup.seconds / 10);
-    text += row(operations[0][i].name, {fixed(timings[0].cycles, 0), fixed(timings[1].cycles, 0)});
+                     "; 'add' multiplies by a constant first\n" + row("", heads);
+  for (std::size_t i = 0; i < columns[0].size(); ++i) {
+    std::vector<Workload> workloads(columns.size());
+    std::ranges::transform(columns, workloads.begin(),
+                           [&](const auto& all) { return all.at(i).work; });
+    std::vector<std::string> cells;
+    for (const Timing& timing : race(workloads, setup.seconds / 10))
+      cells.push_back(fixed(timing.cycles, 0));
+    text += row(columns[0][i].name, cells);
   }
   cli::write_output(text + "\n");
   cli::flush_output();
@@ -131,26 +147,32 @@ void report_others(const Setup& setup, const field::Polynomial& modulus) {
 
 // Into another array, so that both stream through memory.
 void report_long_arrays(const Setup& setup, const field::Polynomial& modulus, std::size_t length) {
-  const Field field(modulus.to_string(), setup.options);
+  std::vector<BuiltField> fields;
+  fields.reserve(setup.builds.size());
+  for (const Build& build : setup.builds)
+    fields.emplace_back(build, modulus.to_string(), setup.options);
   std::mt19937_64 random(1);
-  const Element in = random_elements(field, length, random);
+  const Element in = random_elements(fields.front(), length, random);
   Element out = in;
   const std::array lengths{length / 10, length};
-  const auto inverting = [&](std::size_t count) -> Workload {
-    return [&, count](std::uint64_t steps) {
-      for (; steps > 0; --steps) gfjit_invert_many(field.get(), out.data(), in.data(), count);
-    };
-  };
-  const std::vector<Timing> timings =
-      race({inverting(lengths[0]), inverting(lengths[1])}, 5 * setup.seconds);
+  std::vector<Workload> workloads;
+  for (const BuiltField& field : fields) {
+    for (const std::size_t count : lengths) {
+      workloads.emplace_back(
+          [&, count, invert = GFJIT_IN(field.build, gfjit_invert_many)](std::uint64_t steps) {
+            for (; steps > 0; --steps) invert(field.get(), out.data(), in.data(), count);
+          });
+    }
+  }
+  const std::vector<Timing> timings = race(workloads, 5 * setup.seconds);
   const auto each = [&](std::size_t i) {
-    return timings[i].cycles / static_cast<double>(lengths[i]);
+    return timings[i].cycles / static_cast<double>(lengths[i % 2]);
   };
   std::string text =
       "Inverting a long array at " + degree_of(modulus) + "\n" + row("", {"each", "ratio"});
-  for (const std::size_t i : {0U, 1U})
-    text += row(std::to_string(lengths[i]) + " elements",
-                {fixed(each(i), 1), fixed(each(i) / each(0), 2)});
+  for (std::size_t i = 0; i < timings.size(); ++i)
+    text += row(std::to_string(lengths[i % 2]) + " elements",
+                {fixed(each(i), 1), fixed(each(i) / each(0), 2)}, fields[i / 2].build.name());
   cli::write_output(text + "\n");
 }
 
@@ -159,9 +181,11 @@ void run(CLI::App& app, int argc, char** argv) {
   setup.options.budget_bytes = 128 << 10;
   std::vector<std::string> fields;
   std::vector<std::string> plugins;
+  std::string baseline;
   bool shows_others = false;
   std::size_t long_length = 0;
   add_contest_flags(app, fields, plugins);
+  add_baseline_flag(app, baseline);
   app.add_option("--seconds", setup.seconds, "Time spent on each contest in each field")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();
@@ -171,7 +195,8 @@ void run(CLI::App& app, int argc, char** argv) {
   cli::add_field_flags(app, setup.options);
   app.get_option("--budget")->default_str("128KiB");
   app.parse(argc, argv);
-  for (const std::string& name : fields.empty() ? recorded_fields() : fields)
+  setup.builds = builds_with(baseline);
+  for (const std::string& name : fields.empty() ? eight_fields() : fields)
     setup.moduli.push_back(field::parse_modulus(name));
   for (const std::string& text : plugins) {
     const auto [name, path] = name_and_library(text);

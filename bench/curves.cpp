@@ -2,11 +2,13 @@
 #include "bench/curves.hpp"
 
 #include <memory>
+#include <optional>
 #include <random>
 #include <stdexcept>
 
+#include "bench/built_curve.hpp"
+#include "bench/flags.hpp"
 #include "bench/report.hpp"
-#include "cli/flags.hpp"
 
 namespace gfjit::bench {
 namespace {
@@ -34,14 +36,15 @@ std::vector<CurveInputs> random_inputs(const Curve& curve, std::size_t count) {
 }
 
 // Through the C API, from bytes to bytes, with every check that it makes.
-CurveOperations own_operations(const Curve& curve, const std::vector<CurveInputs>& inputs) {
+CurveOperations own_operations(const Build& build, const gfjit_curve* curve,
+                               const std::vector<CurveInputs>& inputs) {
   using View = Curve::ByteView;
   const auto operation = [&](auto call) {
     const auto out =
         std::make_shared<std::pair<Curve::Bytes, std::size_t>>(GFJIT_CURVE_MAX_BYTES, 0);
-    const auto run = [&inputs, handle = curve.get(), call, out](std::size_t i) {
+    const auto run = [&inputs, build, curve, call, out](std::size_t i) {
       out->second = GFJIT_CURVE_MAX_BYTES;
-      detail::check(call(handle, out->first.data(), &out->second, inputs[i]));
+      build.check(call(curve, out->first.data(), &out->second, inputs[i]));
     };
     return CurveOperation{run,
                           [out] { return Curve::Bytes(&out->first[0], &out->first[out->second]); }};
@@ -56,38 +59,47 @@ CurveOperations own_operations(const Curve& curve, const std::vector<CurveInputs
       return call(of, out, size, View(in.k));
     });
   };
-  return {on_point(gfjit_point_multiply_var),
-          on_base(gfjit_point_multiply_base_var),
-          operation([](auto* of, void* out, std::size_t* size, const CurveInputs& in) {
-            return gfjit_point_multiply_both_var(of, out, size, View(in.k), View(in.l),
-                                                 View(in.point));
+  return {on_point(GFJIT_IN(build, gfjit_point_multiply_var)),
+          on_base(GFJIT_IN(build, gfjit_point_multiply_base_var)),
+          operation([call = GFJIT_IN(build, gfjit_point_multiply_both_var)](
+                        auto* of, void* out, std::size_t* size, const CurveInputs& in) {
+            return call(of, out, size, View(in.k), View(in.l), View(in.point));
           }),
-          operation([](auto* of, std::uint8_t* out, std::size_t* size, const CurveInputs& in) {
+          operation([call = GFJIT_IN(build, gfjit_ecdsa_verify)](
+                        auto* of, std::uint8_t* out, std::size_t* size, const CurveInputs& in) {
             *size = *out = 1;
-            return gfjit_ecdsa_verify(of, View(in.signature), View(in.point), GFJIT_SHA256,
-                                      View(in.message), 0);
+            return call(of, View(in.signature), View(in.point), GFJIT_SHA256, View(in.message), 0);
           }),
-          on_point(gfjit_ecdh),
-          operation([](auto* of, void* out, std::size_t* size, const CurveInputs& in) {
-            return gfjit_ecdsa_sign(of, out, size, View(in.k), GFJIT_SHA256, View(in.message), 0);
+          on_point(GFJIT_IN(build, gfjit_ecdh)),
+          operation([call = GFJIT_IN(build, gfjit_ecdsa_sign)](
+                        auto* of, void* out, std::size_t* size, const CurveInputs& in) {
+            return call(of, out, size, View(in.k), GFJIT_SHA256, View(in.message), 0);
           }),
-          on_point(gfjit_point_multiply),
-          on_base(gfjit_point_multiply_base)};
+          on_point(GFJIT_IN(build, gfjit_point_multiply)),
+          on_base(GFJIT_IN(build, gfjit_point_multiply_base))};
 }
 
+struct Rival {
+  std::string name;
+  CurveOperations operations;
+};
+
 // OpenSSL's nonces are random, so its signature can only be verified.
-void require_agreement(const Curve& curve, const CurveInputs& inputs, const std::string& name,
-                       const CurveOperation& own, const CurveOperation& peer) {
+void require_agreement(const Curve& curve, const CurveInputs& inputs, std::size_t index,
+                       const CurveOperation& own, const Rival& rival) {
+  const std::string name = curve_operation_names[index];
+  const CurveOperation& peer = rival.operations[index];
   own.run(0);
   peer.run(0);
   const bool agree =
       name.ends_with("signing")
           ? curve.verify(peer.result(), curve.public_key(inputs.k), GFJIT_SHA256, inputs.message)
           : own.result() == peer.result();
-  if (!agree) throw std::runtime_error("OpenSSL and gfjit disagree on " + name);
+  if (!agree) throw std::runtime_error(rival.name + " and gfjit disagree on " + name);
 }
 
 struct CurveContest {
+  std::string baseline;
   gfjit_options options = GFJIT_OPTIONS_INIT;
   double seconds = 3;
   std::size_t lines = 0;
@@ -100,23 +112,34 @@ void run_curve(const std::string& name, const CurveContest& contest) {
       seconds_taken([&] { made = std::make_unique<Curve>(name, contest.options); });
   const Curve& curve = *made;
   const std::vector<CurveInputs> inputs = random_inputs(curve, contest.seconds > 0 ? 256 : 2);
-  const CurveOperations own = own_operations(curve, inputs);
-  const CurveOperations peer = openssl_operations(curve.name(), inputs);
+  const CurveOperations own = own_operations({}, curve.get(), inputs);
+  std::vector<Rival> rivals{{"OpenSSL", openssl_operations(curve.name(), inputs)}};
+  std::optional<BuiltCurve> baseline;
+  if (!contest.baseline.empty()) {
+    baseline.emplace(Build(contest.baseline), name, contest.options);
+    rivals.push_back(
+        {baseline->build.name(), own_operations(baseline->build, baseline->get(), inputs)});
+  }
   std::vector<Workload> workloads;
-  for (std::size_t i = 0; i < own.size(); ++i)
-    require_agreement(curve, inputs[0], curve_operation_names[i], own[i], peer[i]);
-  for (const CurveOperations* operations : {&own, &peer}) {
-    for (const CurveOperation& operation : *operations)
-      workloads.push_back(in_turn(inputs.size(), operation.run));
+  for (const CurveOperation& operation : own)
+    workloads.push_back(in_turn(inputs.size(), operation.run));
+  std::vector<std::string> heads{"cycles", "us"};
+  for (const Rival& rival : rivals) {
+    heads.insert(heads.end(), {rival.name, "ratio"});
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      require_agreement(curve, inputs[0], i, own[i], rival);
+      workloads.push_back(in_turn(inputs.size(), rival.operations[i].run));
+    }
   }
   const std::vector<Timing> timings = race(workloads, contest.seconds);
-  std::string text = curve.name() + ", made in " + fixed(1e3 * init_seconds, 0) + " ms\n" +
-                     row("", {"cycles", "us", "OpenSSL", "ratio"});
+  std::string text =
+      curve.name() + ", made in " + fixed(1e3 * init_seconds, 0) + " ms\n" + row("", heads);
   for (std::size_t i = 0; i < own.size(); ++i) {
-    const double theirs = timings[own.size() + i].cycles;
-    text +=
-        row(curve_operation_names[i], {fixed(timings[i].cycles, 0), fixed(timings[i].ns / 1e3, 2),
-                                       fixed(theirs, 0), fixed(theirs / timings[i].cycles, 1)});
+    std::vector cells{fixed(timings[i].cycles, 0), fixed(timings[i].ns / 1e3, 2)};
+    for (std::size_t theirs = own.size() + i; theirs < timings.size(); theirs += own.size())
+      cells.insert(cells.end(), {fixed(timings[theirs].cycles, 0),
+                                 fixed(timings[theirs].cycles / timings[i].cycles, 2)});
+    text += row(curve_operation_names[i], cells);
   }
   cli::write_output(text + "\n");
   cli::flush_output();
@@ -136,6 +159,7 @@ void run(CLI::App& app, int argc, char** argv) {
   app.add_option("--lines", contest.lines, "Time the command too, on streams of so many lines")
       ->check(CLI::Range(1, 1'000'000));
   app.add_flag("--paper", contest.shows_paper, "Reproduce Tables 2 to 4 of Aranha et al.");
+  add_baseline_flag(app, contest.baseline);
   cli::add_field_flags(app, contest.options);
   app.parse(argc, argv);
   if (curves.empty()) curves = {"K-163", "K-233", "sect239k1", "K-283", "K-409", "K-571"};

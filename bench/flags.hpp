@@ -9,6 +9,18 @@
 
 namespace gfjit::bench {
 
+// The moduli of Maitin-Shepard's experiments.
+inline std::vector<std::string> eight_fields() {
+  return {"127,63",  "163,7,6,3",  "193,15", "233,74",
+          "239,158", "283,12,7,5", "409,87", "571,10,5,2"};
+}
+
+inline void add_baseline_flag(CLI::App& app, std::string& path) {
+  app.add_option("--baseline", path, "Another build of gfjit, to time in the same run")
+      ->type_name("LIBRARY.so")
+      ->check(CLI::Validator(CLI::ExistingFile).description(""));
+}
+
 inline void add_peer_flag(CLI::App& app, std::vector<std::string>& plugins) {
   app.add_option("--peer", plugins, "A plug-in, as peer_plugin.h describes; repeatable")
       ->type_name("NAME=LIBRARY")

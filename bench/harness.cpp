@@ -11,9 +11,10 @@
 namespace gfjit::bench {
 namespace {
 
-// Long enough to refill the caches that the other contenders emptied, and short enough to fall
-// between two timer interrupts.
+// Short enough to fall between two timer interrupts.
 constexpr double run_seconds = 0.5e-3;
+// One operation that takes longer than this warms the caches by itself.
+constexpr double longest_repeated_seconds = 20e-3;
 // A disturbed calibration makes its round look quick, so the very best rounds are not believed.
 constexpr double reported_quantile = 0.05;
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -59,8 +60,22 @@ std::uint64_t repeat_count(const Workload& workload) {
   return count;
 }
 
+// Megabytes of tables take many runs to come back into the caches, and a contender that has them
+// must not be timed before they have. So this goes on until the runs stop gaining.
+void warm_up(const Workload& workload, std::uint64_t count) {
+  constexpr int most_runs = 100;
+  constexpr int runs_without_gain = 3;
+  double best = infinity;
+  for (int run = 0, last_gain = 0; run < most_runs && run <= last_gain + runs_without_gain; ++run) {
+    const double seconds = seconds_taken([&] { workload(count); });
+    if (seconds > longest_repeated_seconds) return;
+    if (seconds < 0.99 * best) last_gain = run;
+    best = std::min(best, seconds);
+  }
+}
+
 Timing time_once(const Workload& workload, std::uint64_t count) {
-  workload(count);  // warms the caches and the predictors
+  warm_up(workload, count);
   const double cycle_before = seconds_per_cycle();
   const double seconds = seconds_taken([&] { workload(count); }) / static_cast<double>(count);
   // If the clock changed meanwhile, the faster reading errs towards more cycles.

@@ -9,7 +9,6 @@
 #include "bench/harness.hpp"
 #include "bench/inverter.hpp"
 #include "bench/plugin.hpp"
-#include "bench/recorded.hpp"
 #include "bench/report.hpp"
 #include "field/modulus.hpp"
 
@@ -22,13 +21,16 @@ struct Contender {
 };
 
 // gfjit comes first, as the base of the ratios.
-std::vector<Contender> make_contenders(const gfjit_options& options, bool shows_defences,
+std::vector<Contender> make_contenders(const std::string& baseline, const gfjit_options& options,
+                                       bool shows_defences,
                                        const std::vector<std::string>& plugins) {
-  std::vector<Contender> contenders = {{"gfjit", gfjit_inverter(options)}};
+  std::vector<Contender> contenders;
+  for (const Build& build : builds_with(baseline))
+    contenders.push_back({build.name(), gfjit_inverter(build, options)});
   if (shows_defences) {
     gfjit_options constant_time = options;
     constant_time.constant_time = 1;
-    contenders.push_back({"constant time", gfjit_inverter(constant_time)});
+    contenders.push_back({"constant time", gfjit_inverter({}, constant_time)});
     contenders.push_back({"blinded, cheap source", blinded_inverter(options, false)});
     contenders.push_back({"blinded, getrandom", blinded_inverter(options, true)});
   }
@@ -71,13 +73,8 @@ Results measure(const field::Polynomial& modulus, const std::vector<Contender>& 
       throw std::runtime_error(contender.name + " and " + results.front().contender +
                                " disagree modulo " + modulus.to_string());
     }
-    results.push_back({contender.name,
-                       0,
-                       {},
-                       inverter->table_bytes,
-                       init_seconds * 1e3,
-                       inverter->note,
-                       inverter->code_bytes});
+    results.push_back({contender.name, 0, 0, inverter->table_bytes, init_seconds * 1e3,
+                       inverter->note, inverter->code_bytes});
     // Each run goes on from the last: a repeated stretch would train the caches and predictors.
     workloads.emplace_back(
         [run = inverter->run, x, c](std::uint64_t steps) mutable { run(x, c, steps); });
@@ -88,7 +85,6 @@ Results measure(const field::Polynomial& modulus, const std::vector<Contender>& 
     results[i].cycles = timings[i].cycles;
     results[i].ns = timings[i].ns;
   }
-  for (Result& recorded : recorded_results(modulus)) results.push_back(std::move(recorded));
   return results;
 }
 
@@ -103,10 +99,12 @@ void run(CLI::App& app, int argc, char** argv) {
   options.budget_bytes = 16 << 20;
   std::vector<std::string> fields;
   std::vector<std::string> plugins;
+  std::string baseline;
   double seconds = 2;
   bool shows_scaling = false;
   bool shows_defences = false;
   add_contest_flags(app, fields, plugins);
+  add_baseline_flag(app, baseline);
   app.add_option("--seconds", seconds, "Time spent on each field")
       ->check(CLI::Range(0.0, 3600.0))
       ->capture_default_str();
@@ -115,11 +113,12 @@ void run(CLI::App& app, int argc, char** argv) {
   app.add_flag("--defences", shows_defences, "Time constant-time and blinded inversion too");
   cli::add_field_flags(app, options);
   app.parse(argc, argv);
-  if (fields.empty()) fields = shows_scaling ? scaling_fields() : recorded_fields();
+  if (fields.empty()) fields = shows_scaling ? scaling_fields() : eight_fields();
 
   std::vector<field::Polynomial> moduli(fields.size());
   std::ranges::transform(fields, moduli.begin(), field::parse_modulus);
-  const std::vector<Contender> contenders = make_contenders(options, shows_defences, plugins);
+  const std::vector<Contender> contenders =
+      make_contenders(baseline, options, shows_defences, plugins);
 
   cli::write_output("One step of x = 1/x + c on core " + std::to_string(pin_to_current_core()) +
                     ", with a budget of " + std::to_string(options.budget_bytes) +

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/build.hpp"
 #include "bench/element.hpp"
 #include "field/polynomial.hpp"
 
@@ -24,10 +25,10 @@ struct Inverter {
 // Gives nothing for a field that the library does not support.
 using OpenInverter = std::function<std::optional<Inverter>(const field::Polynomial& modulus)>;
 
-OpenInverter gfjit_inverter(const gfjit_options& options);
+OpenInverter gfjit_inverter(const Build& build, const gfjit_options& options);
 // By gfjit_invert_blinded, with getrandom or else a source that costs almost nothing.
 OpenInverter blinded_inverter(const gfjit_options& options, bool uses_system);
-Inverter inverter_of(Field made);
+Inverter inverter_of(const BuiltField& field);
 class Plugin;
 OpenInverter plugin_inverter(const Plugin& plugin);
 std::optional<Inverter> open_ntl(const field::Polynomial& modulus);

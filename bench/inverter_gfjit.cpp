@@ -8,21 +8,20 @@
 
 namespace gfjit::bench {
 
-Inverter inverter_of(Field made) {
-  const auto field = std::make_shared<const Field>(std::move(made));
-  const auto run = [field, chain = inversion_chain(*field)](
+Inverter inverter_of(const BuiltField& field) {
+  const auto run = [field, chain = inversion_chain(field)](
                        Element& x, const Element& c, std::uint64_t steps) { chain(x, c, steps); };
-  const auto plan = nlohmann::json::parse(field->dump(GFJIT_FORMAT_JSON));
+  const auto plan = nlohmann::json::parse(field.plan_as_json());
   return Inverter{
       run, plan.at("table_bytes"),
       plan.at("isa").get<std::string>() + ", pages: " + plan.at("pages").get<std::string>() +
-          (gfjit_is_constant_time(field->get()) ? ", constant time" : ", variable time"),
+          (plan.at("constant_time").get<bool>() ? ", constant time" : ", variable time"),
       plan.at("code_bytes").get<std::uint64_t>() + plan.at("constant_bytes").get<std::uint64_t>()};
 }
 
-OpenInverter gfjit_inverter(const gfjit_options& options) {
-  return [options](const field::Polynomial& modulus) {
-    return inverter_of({modulus.to_string(), options});
+OpenInverter gfjit_inverter(const Build& build, const gfjit_options& options) {
+  return [build, options](const field::Polynomial& modulus) {
+    return inverter_of({build, modulus.to_string(), options});
   };
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <random>
 
+#include "bench/built_curve.hpp"
 #include "bench/flags.hpp"
 #include "bench/harness.hpp"
 #include "bench/multiset_file.hpp"
@@ -21,6 +22,7 @@ constexpr std::size_t step_length = 2048;
 constexpr std::size_t pool_length = 65536;
 
 struct Contest {
+  std::vector<Build> builds;
   std::vector<std::string> plugins;
   std::size_t element_bytes = 10;
   double seconds = 2;
@@ -35,28 +37,38 @@ struct Contender {
   std::function<Multiset::Digest()> digest;
 };
 
-std::vector<Contender> own_contenders(const Curve& usual, const Curve& secret,
-                                      gfjit_multiset_hash hash, std::size_t size) {
-  std::vector<Contender> all;
-  const auto enter = [&](const char* name, const Curve& curve, std::uint32_t flags, bool is_many) {
-    const auto set = std::make_shared<Multiset>(curve, hash, flags | GFJIT_MULTISET_COMPATIBLE);
-    const auto add_batch = [set, size, is_many](const std::uint8_t* elements) {
-      std::array<gfjit_slice, batch_length> slices;
-      for (gfjit_slice& slice : slices) {
-        slice = {elements, size};
-        if (!is_many) gfjit_multiset_add(set->get(), elements, size);
-        elements += size;
-      }
-      if (is_many) gfjit_multiset_add_many(set->get(), slices.data(), slices.size());
+void add_build(std::vector<Contender>& all, const BuiltCurve& usual, const BuiltCurve& secret,
+               gfjit_multiset_hash hash, std::size_t size) {
+  const Build& build = usual.build;
+  const auto enter = [&](const char* kind, const BuiltCurve& curve, std::uint32_t flags,
+                         bool is_many) {
+    const Built<gfjit_multiset> set(build, GFJIT_IN(build, gfjit_multiset_init),
+                                    GFJIT_IN(build, gfjit_multiset_free), curve.get(), hash,
+                                    flags | GFJIT_MULTISET_COMPATIBLE);
+    const auto add_batch =
+        [set, size, is_many, add = GFJIT_IN(build, gfjit_multiset_add),
+         add_many = GFJIT_IN(build, gfjit_multiset_add_many)](const std::uint8_t* elements) {
+          std::array<gfjit_slice, batch_length> slices;
+          for (gfjit_slice& slice : slices) {
+            slice = {elements, size};
+            if (!is_many) add(set.get(), elements, size);
+            elements += size;
+          }
+          if (is_many) add_many(set.get(), slices.data(), slices.size());
+        };
+    const auto digest = [set] {
+      Multiset::Digest bytes(GFJIT_IN(set.build, gfjit_multiset_digest_bytes)(set.get()));
+      set.build.check(
+          GFJIT_IN(set.build, gfjit_multiset_digest)(set.get(), bytes.data(), bytes.size()));
+      return bytes;
     };
-    all.push_back({name, flags == 0, add_batch, [set] { return set->digest(); }});
+    all.push_back({build.name() + std::string(kind), flags == 0, add_batch, digest});
   };
-  enter("gfjit, many", usual, 0, true);
-  enter("gfjit, buffered", usual, 0, false);
-  enter("gfjit, const. time", secret, 0, true);
-  enter("gfjit", usual, GFJIT_MULTISET_UNBUFFERED, false);
-  enter("gfjit, const. time", secret, GFJIT_MULTISET_UNBUFFERED, false);
-  return all;
+  enter(", many", usual, 0, true);
+  enter(", buffered", usual, 0, false);
+  enter(", const. time", secret, 0, true);
+  enter("", usual, GFJIT_MULTISET_UNBUFFERED, false);
+  enter(", const. time", secret, GFJIT_MULTISET_UNBUFFERED, false);
 }
 
 void add_peer(std::vector<Contender>& all, const std::string& plugin, const std::string& curve,
@@ -92,11 +104,16 @@ void run_case(const Contest& contest, const FileContest& file, const std::string
   const std::size_t size = contest.element_bytes;
   gfjit_options for_secrets = contest.options;
   for_secrets.constant_time = 1;
-  const Curve usual(curve_name, contest.options);
-  const Curve secret(curve_name, for_secrets);
-  std::vector<Contender> all = own_contenders(
-      usual, secret, hash == "blake2s" ? GFJIT_MULTISET_BLAKE2S : GFJIT_MULTISET_BLAKE2B, size);
-  for (const std::string& plugin : contest.plugins) add_peer(all, plugin, usual.name(), hash, size);
+  std::vector<BuiltCurve> curves;  // they outlive their multisets
+  std::vector<Contender> all;
+  for (const Build& build : contest.builds) {
+    const BuiltCurve usual = curves.emplace_back(build, curve_name, contest.options);
+    add_build(all, usual, curves.emplace_back(build, curve_name, for_secrets),
+              hash == "blake2s" ? GFJIT_MULTISET_BLAKE2S : GFJIT_MULTISET_BLAKE2B, size);
+  }
+  const std::string standard_name = gfjit_curve_name(curves.front().get());
+  for (const std::string& plugin : contest.plugins)
+    add_peer(all, plugin, standard_name, hash, size);
 
   std::vector<std::uint8_t> pool(pool_length * size + 1);
   std::mt19937_64 random(1);
@@ -117,7 +134,7 @@ void run_case(const Contest& contest, const FileContest& file, const std::string
     });
   }
   const std::vector<Timing> timings = race(workloads, contest.seconds);
-  cli::write_output(usual.name() + " with " + hash + ", elements of " + std::to_string(size) +
+  cli::write_output(standard_name + " with " + hash + ", elements of " + std::to_string(size) +
                     " bytes\n" + table_of(all, timings, true) + table_of(all, timings, false));
   if (contest.lines > 0)
     file.run_demo(curve_name, hash, [&] { workloads.front()(contest.lines / step_length); });
@@ -127,12 +144,14 @@ void run_case(const Contest& contest, const FileContest& file, const std::string
 void run(CLI::App& app, int argc, char** argv) {
   Contest contest;
   std::vector<std::string> cases;
+  std::string baseline;
   int repeats = 5;
   bool shows_others = false;
   app.add_option("--case", cases, "A curve and a hash; repeatable (default: three cases)")
       ->type_name("CURVE:HASH")
       ->allow_extra_args(false);
   add_peer_flag(app, contest.plugins);
+  add_baseline_flag(app, baseline);
   app.add_option("--bytes", contest.element_bytes, "Of an element")
       ->check(CLI::Range(0, 4096))
       ->capture_default_str();
@@ -149,6 +168,7 @@ void run(CLI::App& app, int argc, char** argv) {
       ->needs(lines);
   cli::add_field_flags(app, contest.options);
   app.parse(argc, argv);
+  contest.builds = builds_with(baseline);
   if (cases.empty()) cases = {"GLS254:blake2s", "K-233:blake2s", "K-283:blake2b"};
 
   const FileContest file(contest.lines, contest.element_bytes, repeats);

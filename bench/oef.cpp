@@ -1,30 +1,34 @@
 // Times inversion and multiplication in optimal extension fields, beside FLINT, PARI and NTL.
 #include <gfjit/gfjit.hpp>
 
+#include "bench/build.hpp"
+#include "bench/flags.hpp"
 #include "bench/harness.hpp"
 #include "bench/oef_contender.hpp"
 #include "bench/plugin.hpp"
 #include "bench/report.hpp"
-#include "cli/flags.hpp"
 #include "field/oef/oef_name.hpp"
 
 namespace gfjit::bench {
 namespace {
 
-OefContender own_contender(const char* name, const Field& field) {
-  return {name,
-          [invert = field.invert_fn(), add = field.add_fn()](Element& x, const Element& c,
-                                                             std::uint64_t steps) {
+OefContender own_contender(const char* kind, const BuiltField& field) {
+  return {field.build.name() + std::string(kind),
+          [invert = GFJIT_IN(field.build, gfjit_invert_fn)(field.get()),
+           add = GFJIT_IN(field.build, gfjit_add_fn)(field.get())](Element& x, const Element& c,
+                                                                   std::uint64_t steps) {
             for (std::uint64_t* const words = x.data(); steps-- > 0; add(words, words, c.data()))
               invert(words, words);
           },
-          [multiply = field.multiply_fn()](Element& x, const Element& c, std::uint64_t steps) {
+          [multiply = GFJIT_IN(field.build, gfjit_multiply_fn)(field.get())](
+              Element& x, const Element& c, std::uint64_t steps) {
             for (std::uint64_t* const words = x.data(); steps-- > 0;)
               multiply(words, words, c.data());
           }};
 }
 
 struct OefContest {
+  std::vector<Build> builds;
   gfjit_options options = GFJIT_OPTIONS_INIT;
   double seconds = 3;
   std::vector<std::pair<std::string, Plugin>> plugins;
@@ -35,11 +39,14 @@ void race_in(const std::string& name, const OefContest& contest) {
   const OefParameters parameters{oef.base.p, oef.degree, oef.w};
   gfjit_options hiding = contest.options;
   hiding.constant_time = 1;
-  const Field field(name, contest.options);
-  const Field constant_time(name, hiding);
-  std::vector all{own_contender("gfjit", field),
-                  own_contender("gfjit, constant time", constant_time), flint_contender(parameters),
-                  pari_contender(parameters), ntl_contender(parameters)};
+  std::vector<BuiltField> fields;
+  std::vector<OefContender> all;
+  for (const Build& build : contest.builds) {
+    all.push_back(own_contender("", fields.emplace_back(build, name, contest.options)));
+    all.push_back(own_contender(", constant time", fields.emplace_back(build, name, hiding)));
+  }
+  all.insert(all.end(),
+             {flint_contender(parameters), pari_contender(parameters), ntl_contender(parameters)});
   for (const auto& [peer_name, plugin] : contest.plugins) {
     if (const std::optional<PeerField> peer = plugin.open_oef(oef.base.p, oef.degree, oef.w))
       all.push_back(
@@ -83,20 +90,20 @@ void run(CLI::App& app, int argc, char** argv) {
   contest.options.budget_bytes = 1 << 20;
   std::vector<std::string> fields;
   std::vector<std::string> peers;
+  std::string baseline;
   bool shows_paper = false;
   app.add_option("--field", fields,
                  "Repeatable (default: the paper's two, BabyBear^4 and Goldilocks^2)")
       ->allow_extra_args(false);
-  app.add_option("--peer", peers, "Repeatable; a plug-in")
-      ->type_name("NAME=LIBRARY.so")
-      ->allow_extra_args(false);
+  add_peer_flag(app, peers);
+  add_baseline_flag(app, baseline);
   app.add_option("--seconds", contest.seconds, "Time spent on each table")
       ->check(CLI::Range(0.0, 3600.0));
   app.add_flag("--paper", shows_paper, "Reproduce Tables 2 and 3 of Bailey and Paar");
   cli::add_field_flags(app, contest.options);
   app.parse(argc, argv);
-  for (const std::string& peer : peers)
-    contest.plugins.emplace_back(peer.substr(0, peer.find('=')), peer.substr(peer.find('=') + 1));
+  contest.builds = builds_with(baseline);
+  for (const std::string& peer : peers) contest.plugins.emplace_back(name_and_library(peer));
   if (fields.empty())
     fields = {"p=2^31-1,m=6,w=7", "p=2^61-1,m=3,w=5", "p=15*2^27+1,m=4,w=11",
               "p=2^64-2^32+1,m=2,w=7"};

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "bench/flags.hpp"
 #include "bench/harness.hpp"
 #include "bench/paper_experiment.hpp"
-#include "bench/recorded.hpp"
 #include "bench/report.hpp"
-#include "cli/flags.hpp"
 #include "cli/plot.hpp"
 #include "profile/files.hpp"
 #include "profile/statistics.hpp"
@@ -180,7 +179,7 @@ std::string figure_5_svg(const Experiment& experiment) {
 void run(CLI::App& app, int argc, char** argv) {
   gfjit_options options = GFJIT_OPTIONS_INIT;
   options.budget_bytes = 16 << 20;
-  std::vector<std::string> fields = recorded_fields();
+  std::vector<std::string> fields = eight_fields();
   std::string folder;
   app.add_option("--field", fields, "A field, in any spelling; repeatable (default: eight fields)")
       ->type_name("FIELD")

@@ -6,11 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/child.hpp"
+#include "bench/flags.hpp"
 #include "bench/harness.hpp"
 #include "bench/inverter.hpp"
-#include "bench/recorded.hpp"
 #include "bench/report.hpp"
-#include "cli/flags.hpp"
 #include "field/modulus.hpp"
 #include "profile/statistics.hpp"
 
@@ -20,6 +19,7 @@ namespace {
 using nlohmann::json;
 
 struct Request {
+  std::vector<Build> builds;
   gfjit_options options = GFJIT_OPTIONS_INIT;
   int repeats = 9;
   int inits = 20;
@@ -37,21 +37,21 @@ double status_mib(const std::string& key) {
 }
 
 // The first init of a new process.
-json first_init(const std::function<Field()>& init) {
+json first_init(const std::function<BuiltField()>& init) {
   return json::parse(in_child([&] {
     const double before = status_mib("VmRSS:");
     const double heap_before = status_mib("RssAnon:");
-    std::optional<Field> field;
+    std::optional<BuiltField> field;
     const double seconds = seconds_taken([&] { field = init(); });
     const double peak = status_mib("VmHWM:") - before;
     const double kept = status_mib("RssAnon:") - heap_before;
-    const json plan = json::parse(field.value().dump(GFJIT_FORMAT_JSON));
+    const json plan = json::parse(field.value().plan_as_json());
     const double tables =
         plan["pages"] == "hugetlb" ? 0 : plan["mapped_bytes"].get<double>() / (1 << 20);
     return json{{"ms", seconds * 1e3},
                 {"peak", peak},
                 {"kept", kept - tables},
-                {"saved", field.value().save_profile()}}
+                {"saved", field.value().saved_profile()}}
         .dump();
   }));
 }
@@ -59,20 +59,31 @@ json first_init(const std::function<Field()>& init) {
 std::vector<std::string> startup_cells(const std::string& name, const Request& request) {
   gfjit_options strict = request.options;
   strict.require_profile = 1;
-  std::vector<double> cold;
-  std::vector<double> warm;
-  double peak = 0;
-  double kept = 0;
+  struct Starts {
+    std::vector<double> cold;
+    std::vector<double> warm;
+    double peak = 0;
+    double kept = 0;
+  };
+  std::vector<Starts> all(request.builds.size());
   for (int i = 0; i < request.repeats; ++i) {
-    const json first = first_init([&] { return Field(name, request.options); });
-    const std::string saved = first["saved"];
-    cold.push_back(first["ms"]);
-    warm.push_back(first_init([&] { return Field::from_profile(name, saved, strict); })["ms"]);
-    peak = std::max(peak, first["peak"].get<double>());
-    kept = std::max(kept, first["kept"].get<double>());
+    for (auto starts = all.begin(); const Build& build : request.builds) {
+      const json first = first_init([&] { return BuiltField(build, name, request.options); });
+      const std::string saved = first["saved"];
+      starts->cold.push_back(first["ms"]);
+      starts->warm.push_back(
+          first_init([&] { return BuiltField(build, name, strict, saved); })["ms"]);
+      starts->peak = std::max(starts->peak, first["peak"].get<double>());
+      starts->kept = std::max(starts->kept, first["kept"].get<double>());
+      ++starts;
+    }
   }
-  return {fixed(profile::median(cold), 1), fixed(profile::median(warm), 2), fixed(peak, 1),
-          fixed(kept, 1)};
+  std::vector<std::string> cells;
+  for (const auto& [cold, warm, peak, kept] : all) {
+    cells.insert(cells.end(), {fixed(profile::median(cold), 1), fixed(profile::median(warm), 2),
+                               fixed(peak, 1), fixed(kept, 1)});
+  }
+  return cells;
 }
 
 // Of the frontier whose error is the middle one.
@@ -119,7 +130,8 @@ std::vector<std::string> steadiness_cells(const std::string& name, const Request
   {
     const BusyNeighbour neighbour(request.core);
     while (std::ssize(profiles) < request.inits)
-      profiles.push_back(first_init([&] { return Field(name, request.options); })["saved"]);
+      profiles.push_back(
+          first_init([&] { return BuiltField({}, name, request.options); })["saved"]);
   }
   // Copies of one plan differ too, by where their tables lie and the noise that they meet.
   const auto inits = std::ssize(profiles);
@@ -127,10 +139,10 @@ std::vector<std::string> steadiness_cells(const std::string& name, const Request
   std::mt19937_64 random(1);
   std::vector<Workload> workloads;
   for (const std::string& saved : profiles) {
-    Field field = Field::from_profile(name, saved, request.options);
-    const int degree = static_cast<int>(field.degree());
+    const BuiltField field({}, name, request.options, saved);
+    const int degree = static_cast<int>(gfjit_degree(field.get()));
     workloads.emplace_back(
-        [run = inverter_of(std::move(field)).run, x = random_element(degree, random),
+        [run = inverter_of(field).run, x = random_element(degree, random),
          c = random_element(degree, random)](std::uint64_t steps) mutable { run(x, c, steps); });
   }
   std::vector<double> cycles;
@@ -147,6 +159,7 @@ std::vector<std::string> steadiness_cells(const std::string& name, const Request
 void run(CLI::App& app, int argc, char** argv) {
   Request request;
   std::vector<std::string> fields;
+  std::string baseline;
   std::vector<std::uint32_t> parts{0, 1, 2};
   app.add_option("--field", fields,
                  "A field; repeatable (default: eight fields, and for start-up two more)")
@@ -162,11 +175,13 @@ void run(CLI::App& app, int argc, char** argv) {
       ->check(CLI::Range(1, 200))
       ->capture_default_str();
   app.add_flag("--list", request.lists_plans, "Show each of those plans");
+  add_baseline_flag(app, baseline);
   cli::add_field_flags(app, request.options);
   app.parse(argc, argv);
+  request.builds = builds_with(baseline);
   std::vector<std::string> startup_fields = fields;
   if (fields.empty()) {
-    startup_fields = fields = recorded_fields();
+    startup_fields = fields = eight_fields();
     startup_fields.insert(startup_fields.end(), {"4093", "4096"});
   }
   request.core = pin_to_current_core();
@@ -182,8 +197,12 @@ void run(CLI::App& app, int argc, char** argv) {
     }
     cli::write_output("\n");
   };
+  std::vector<std::string> startup_heads{"cold, ms", "saved, ms", "peak, MiB", "kept, MiB"};
+  if (!baseline.empty())
+    startup_heads.insert(startup_heads.end(),
+                         {"base cold", "base saved", "base peak", "base kept"});
   table(0, "The first init of a process. Its peak includes the tables, and what it keeps does not.",
-        {"cold, ms", "saved, ms", "peak, MiB", "kept, MiB"}, startup_cells);
+        startup_heads, startup_cells);
   table(1, "The error of the prediction along the frontier.",
         {"points", "median, %", "worst, %", "seconds"}, prediction_cells);
   table(2,

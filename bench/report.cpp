@@ -25,10 +25,9 @@ struct Series {
 
 }  // namespace
 
-std::string fixed(std::optional<double> value, int decimals) {
-  if (!value) return "-";
+std::string fixed(double value, int decimals) {
   std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << *value;
+  text << std::fixed << std::setprecision(decimals) << value;
   return text.str();
 }
 
@@ -77,13 +76,12 @@ std::string format_scaling(const std::vector<int>& degrees, const std::vector<Re
   std::vector<std::string> peers;
   for (const Results& results : cases) {
     for (const Result& result : std::span(results).subspan(1)) {
-      if (result.ns && std::ranges::count(peers, result.contender) == 0)
-        peers.push_back(result.contender);
+      if (std::ranges::count(peers, result.contender) == 0) peers.push_back(result.contender);
     }
   }
   std::vector<std::string> heads{"cycles", "ns", "table KiB", "code KiB", "init ms"};
   heads.insert(heads.end(), peers.begin(), peers.end());
-  std::string text = "Scaling, with the ratio of each peer that was timed\n" + row("", heads);
+  std::string text = "Scaling, with the ratio of each peer\n" + row("", heads);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Result& own = cases[i].front();
     std::vector cells{fixed(own.cycles, 0), fixed(own.ns, 1), kibibytes(own.table_bytes),

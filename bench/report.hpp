@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,9 +10,9 @@ namespace gfjit::bench {
 struct Result {
   std::string contender;
   double cycles = 0;
-  std::optional<double> ns;  // unknown for a recorded result, like init_ms
+  double ns = 0;
   std::uint64_t table_bytes = 0;
-  std::optional<double> init_ms;
+  double init_ms = 0;
   std::string note;
   std::uint64_t code_bytes = 0;
 };
@@ -21,8 +20,7 @@ struct Result {
 // One for each contender that took part.
 using Results = std::vector<Result>;
 
-// With "-" for no value.
-std::string fixed(std::optional<double> value, int decimals);
+std::string fixed(double value, int decimals);
 // A name, right-aligned cells and a note.
 std::string row(const std::string& name, const std::vector<std::string>& cells,
                 const std::string& note = "");

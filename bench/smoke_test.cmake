@@ -37,6 +37,11 @@ expect("blinded, getrandom +1 +[0-9]")
 run_expecting(1 --field 61 --peer toy=${WRONG_PEER})
 expect("toy and gfjit disagree")
 
+run_expecting(1 --field 61 --baseline ${WRONG_BASELINE})
+expect("baseline and gfjit disagree")
+run_expecting(1 --baseline ${PEER})
+expect("cannot load the baseline")
+
 run_expecting(1 --peer toy=${PEER}.absent)
 expect("cannot load")
 run_expecting(2 --peer toy)
