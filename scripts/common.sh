@@ -5,12 +5,13 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # "a|b" is satisfied by either package, and a final "?" marks one that is fine to go without.
+# Git and the certificates are for a release whose asmjit is too old, so that the build fetches one.
 build_packages=(cmake ninja-build g++ 'pkg-config|pkgconf' libasmjit-dev 'libhugetlbfs-dev?'
-  libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev)
+  libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev git ca-certificates)
 test_packages=('libcatch2-dev|catch2' libntl-dev openssl qemu-user graphviz libzydis-dev
-  libsimde-dev libsodium-dev libflint-dev libpari-dev 'valgrind?' git dpkg-dev file)
+  libsimde-dev libsodium-dev libflint-dev libpari-dev 'valgrind?' gdb dpkg-dev file)
 sanitize_packages=('clang-16|clang' 'libclang-rt-16-dev|libclang-rt-dev' 'llvm-16|llvm')
-arm_packages=(g++-aarch64-linux-gnu qemu-user)
+arm_packages=(g++-aarch64-linux-gnu qemu-user gdb-multiarch)
 arm64_libraries=(libasmjit-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev
   'libcatch2-dev|catch2' libntl-dev libflint-dev)
 lint_packages=(clang-format 'clang-tidy-22?' clang-tidy shellcheck)
@@ -22,8 +23,9 @@ is_installed() {
     grep -x installed >/dev/null
 }
 
+apt_options=()
 is_available() {
-  LC_ALL=C apt-cache policy "$1" 2>/dev/null | grep 'Candidate: [0-9]' >/dev/null
+  LC_ALL=C apt-cache "${apt_options[@]}" policy "$1" 2>/dev/null | grep 'Candidate: [0-9]' >/dev/null
 }
 
 # first_choice TEST ENTRY prints the entry's first package that passes the test, or fails.
@@ -39,10 +41,12 @@ first_choice() {
   return 1
 }
 
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 apt_get() {
-  local sudo=()
-  ((EUID == 0)) || sudo=(sudo)
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120 "$@" >&2
 }
 
 # Installs the entries that are missing. With none missing it needs neither root nor a network.
@@ -87,7 +91,7 @@ install_packages() {
 # unpack_arm64 FOLDER ENTRY... unpacks arm64 packages and all that they need but the compiler's own
 # runtimes. It keeps lists of its own, so it needs no root and adds no architecture to the system.
 unpack_arm64() {
-  local folder=$PWD/$1 state=$PWD/$1.apt entry packages=() file
+  local folder=$PWD/$1 state=$PWD/$1.apt entry package packages=() file
   shift
   [[ -d $folder ]] && return
   say "Unpacking arm64 packages into $folder"
@@ -95,8 +99,18 @@ unpack_arm64() {
   touch "$state/status"
   local options=(-o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State="$state"
     -o Dir::State::status="$state/status" -o Dir::Cache="$state" -o APT::Sandbox::User="$(id -un)")
-  apt-get -qq "${options[@]}" update >&2
-  for entry in "$@"; do packages+=("$(first_choice is_available "$entry")"); done
+  if [[ -n ${GFJIT_ARM64_SOURCES:-} ]]; then
+    options+=(-o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$GFJIT_ARM64_SOURCES")
+  fi
+  apt-get -qq "${options[@]}" update >&2 || say "Could not update every list of arm64 packages"
+  for entry in "$@"; do
+    if ! package=$(apt_options=("${options[@]}") && first_choice is_available "$entry"); then
+      say "No package source offers $entry for arm64. Ubuntu keeps those on other mirrors: set"
+      say "GFJIT_ARM64_SOURCES to the full path of a folder of apt source files that name one."
+      return 1
+    fi
+    packages+=("$package")
+  done
   apt-get -qq "${options[@]}" --download-only --no-install-recommends install "${packages[@]}" >&2
   rm -f "$state"/archives/{libc6,libstdc++,libgcc,gcc-,libgomp}*.deb
   for file in "$state"/archives/*.deb; do dpkg-deb --extract "$file" "$state/unpacked"; done
@@ -104,17 +118,24 @@ unpack_arm64() {
   rm -r "$state"
 }
 
-# build PRESET [ARGUMENT...] configures a preset and builds it.
-build() {
+folder_of() {
+  if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi
+}
+
+configure() {
   local preset=$1 generator=()
-  shift
   # CMake refuses to change the generator of a folder, which a plain `cmake -B build` may have set.
   if [[ $preset == release && -f build/Makefile ]]; then generator=(-G 'Unix Makefiles'); fi
   # It also keeps a folder's compiler, whatever the preset has come to ask for.
   if [[ $preset == sanitize ]] && ! grep -qs '^CMAKE_CXX_COMPILER:.*clang' build-sanitize/CMakeCache.txt; then
     rm -rf build-sanitize/CMakeCache.txt build-sanitize/CMakeFiles
   fi
-  say "Building the $preset preset"
+  say "Configuring the $preset preset"
   cmake --preset "$preset" "${generator[@]}" >&2
-  cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" >&2
+}
+
+# build PRESET [ARGUMENT...] builds a preset that is configured.
+build() {
+  say "Building the $1 preset"
+  cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}" >&2
 }
