@@ -29,6 +29,15 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 include(Catch)
+# Version 2 has this library only if its packager asked for it.
+if(NOT TARGET Catch2::Catch2WithMain)
+  file(CONFIGURE OUTPUT catch_main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(catch_main STATIC ${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp)
+  target_compile_features(catch_main PRIVATE cxx_std_20)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  gfjit_optimise_lightly(catch_main)
+  add_library(Catch2::Catch2WithMain ALIAS catch_main)
+endif()
 
 set(GFJIT_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
   "Folder of outside test data; tests that need it skip when it is absent")
