@@ -29,9 +29,12 @@ struct ElementShape {
   }
   // The bits that the last word of a part may have.
   [[nodiscard]] std::uint64_t top_mask() const { return ~std::uint64_t{0} >> (-part_degree & 63); }
+  // The others. It is opaque, or Clang would test them by comparing the whole word, and valgrind
+  // could not tell that the element's own bits decide nothing.
+  [[nodiscard]] std::uint64_t excess_mask() const { return opaque(~top_mask()); }
 
   [[nodiscard]] bool is_reduced(const std::uint64_t* a) const {
-    return ((a[part_words() - 1] | a[words() - 1]) & ~top_mask()) == 0;
+    return ((a[part_words() - 1] | a[words() - 1]) & excess_mask()) == 0;
   }
   void clear_excess(std::uint64_t* a) const {
     a[part_words() - 1] &= top_mask();

@@ -74,8 +74,9 @@ bool has_hugetlb_limit(std::size_t page_size) {
   KernelFile groups("/proc/self/cgroup");
   // Each line is "number:controllers:path", and version 2 names no controllers.
   while (const std::optional<std::string_view> line = groups.next("")) {
-    const std::string_view entry = line->substr(0, line->find('\n')).substr(line->find(':') + 1);
-    const std::string group(entry.substr(entry.find(':') + 1));
+    std::string entry(line->substr(0, line->find('\n')));
+    entry.erase(0, entry.find(':') + 1);
+    const std::string group = entry.substr(entry.find(':') + 1);
     if (entry.starts_with(':') && (is_limited_from("/sys/fs/cgroup", group, stem + ".max") ||
                                    is_limited_from("/sys/fs/cgroup", group, stem + ".rsvd.max")))
       return true;

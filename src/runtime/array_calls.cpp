@@ -215,7 +215,7 @@ std::size_t Arrays<Digit>::find_unreduced(const Arithmetic& field, const Digit* 
     const std::size_t words = field.shape.words();
     return static_cast<std::size_t>(std::find_if(a, a + count * words, is_unreduced) - a) / words;
   }
-  const auto excess = static_cast<Digit>(~field.shape.top_mask());
+  const auto excess = static_cast<Digit>(field.shape.excess_mask());
   const std::size_t stride = field.shape.part_words();
   const std::size_t parts = excess == 0 ? 0 : count * field.shape.parts;
   for (std::size_t part = 0; part < parts; ++part) {
