@@ -24,17 +24,26 @@ std::vector<FrontierPoint> frontier(int degree, std::span<const Family> families
   const std::vector<Rung> rungs = rungs_of(families);
   std::vector<FrontierPoint> points;
   Limits below_last = limits;
-  // There may be thousands of rungs. Once they have had the work of a few whole searches, each gets
-  // little more than a beam needs.
+  // There may be thousands of rungs. Once they have had the work of a few whole searches, so many
+  // of the rest, evenly spaced, share that of one more. A smaller share would not do for a beam.
   constexpr std::size_t whole_searches = 4;
-  constexpr std::size_t late_share = 40;
+  constexpr std::size_t late_rungs = 40;
+  std::size_t stride = 1;
   std::size_t work = 0;
   bool is_proved = true;
   for (std::size_t done = 0; const Rung& rung : rungs) {
-    if (on_rung) on_rung(done++, rungs.size());
+    const std::size_t left = rungs.size() - done;
+    if (on_rung) on_rung(done, rungs.size());
+    ++done;
     if (cost_lower_bound(degree, rung.costs) >= below_last.ceiling) continue;
-    if (work / whole_searches >= limits.max_work)
-      below_last.max_work = limits.max_work / late_share;
+    if (work / whole_searches >= limits.max_work) {
+      below_last.max_work = limits.max_work / late_rungs;
+      stride = std::max(stride, (left + late_rungs - 1) / late_rungs);
+    }
+    if ((left - 1) % stride != 0) {
+      is_proved = false;
+      continue;
+    }
     Plan plan = plan_by_model(model, degree, rung.costs, below_last);
     work += plan.work;
     is_proved = is_proved && plan.optimal;

@@ -30,6 +30,21 @@ double least_cost_within(std::size_t budget, int degree, const std::vector<Famil
   return least;
 }
 
+TEST_CASE("a frontier of many rungs has the work of a few searches, and still reaches the last") {
+  // Each family is cheaper than the one before, so each that is searched gives a point.
+  std::vector<Family> families;
+  for (std::size_t i = 1; i <= 400; ++i)
+    families.push_back({{50, 20, {400.0 / static_cast<double>(i)}}, i});
+  const Limits limits{.max_work = 100'000};
+  const std::vector<FrontierPoint> points = frontier(40, families, Model::variable_cost, limits);
+  std::size_t work = 0;
+  for (const FrontierPoint& point : points) work += point.plan.work;
+  CHECK(work < 6 * limits.max_work);
+  CHECK(points.size() < 300);
+  CHECK(points.back().rung.bytes == 400);
+  CHECK_FALSE(points.back().plan.optimal);
+}
+
 TEST_CASE("the frontier has the cheapest chain within every budget, and no other") {
   std::mt19937_64 rng(1);
   for (int round = 0; round < 30; ++round) {
