@@ -12,3 +12,8 @@ gfjit_add_module(jit
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
   oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE gfjit::asmjit)
+
+get_directory_property(options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS} ${options}" MATCHES "-ffixed-x18")
+  target_compile_definitions(gfjit_jit PRIVATE GFJIT_RESERVES_X18)
+endif()

@@ -48,13 +48,12 @@ std::vector<std::size_t> CodeBundle::add(const Program& program, const Target& t
   return std::move(encoded.entries);
 }
 
-CodeBundle::Piece::Piece(std::span<const std::uint8_t> code, std::span<const CodeSymbol> symbols)
-    : memory(code), for_debugger(debug_object(memory.address(), code.size(), symbols)) {}
-
 void CodeBundle::seal() {
   if (unsealed_.empty()) return;
-  const Piece& piece =
-      sealed_.try_emplace(sealed_bytes_, unsealed_, unsealed_symbols_).first->second;
+  Piece& piece = sealed_.try_emplace(sealed_bytes_, unsealed_).first->second;
+  if (is_for_debugger_)
+    piece.for_debugger.emplace(
+        debug_object(piece.memory.address(), unsealed_.size(), unsealed_symbols_));
   names_.publish(piece.memory.address(), unsealed_.size(), std::exchange(unsealed_symbols_, {}));
   sealed_bytes_ += std::exchange(unsealed_, {}).size();
 }

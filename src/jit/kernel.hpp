@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -47,6 +48,8 @@ class CodeBundle {
   // Gives the offsets of the program's kernels. Throws StackTooDeep.
   virtual std::vector<std::size_t> add(const Program& program, const Target& target);
   void seal();
+  // For code that is timed and dropped. Under gdb, each piece that it is told of stops the process.
+  void hide_from_debugger() { is_for_debugger_ = false; }
 
   [[nodiscard]] virtual AnyFunction at(std::size_t offset) const;
   [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
@@ -56,15 +59,16 @@ class CodeBundle {
 
  private:
   struct Piece {
-    Piece(std::span<const std::uint8_t> code, std::span<const CodeSymbol> symbols);
+    explicit Piece(std::span<const std::uint8_t> code) : memory(code) {}
 
     CodeMemory memory;
-    DebuggerEntry for_debugger;
+    std::optional<DebuggerEntry> for_debugger;
   };
 
   PerfMap names_;  // it outlives the code
   std::size_t most_stack_bytes_;
   std::size_t stack_bytes_ = 0;
+  bool is_for_debugger_ = true;
   std::vector<std::uint8_t> unsealed_;
   std::vector<CodeSymbol> unsealed_symbols_;
   std::map<std::size_t, Piece> sealed_;  // by their first offset

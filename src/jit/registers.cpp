@@ -2,8 +2,9 @@
 
 #include "jit/host_cpu.hpp"
 
-// On Linux x18 is one more scratch register, unless it points to a shadow call stack.
-#ifdef __has_feature
+// On Linux x18 is one more scratch register, unless it points to a shadow call stack. No macro
+// tells of -ffixed-x18, so the build does.
+#if !defined(GFJIT_RESERVES_X18) && defined(__has_feature)
 #if __has_feature(shadow_call_stack)
 #define GFJIT_RESERVES_X18
 #endif

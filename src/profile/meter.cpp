@@ -39,10 +39,12 @@ const jit::Kernel* Meter::compile(const Trial& trial) {
   const auto known = std::ranges::find(compiled_, trial, &std::pair<Trial, jit::Kernel>::first);
   if (known != compiled_.end()) return &known->second;
   try {
-    return &compiled_
-                .emplace_back(trial, jit::Kernel(trial.formula, setting.field, setting.target,
-                                                 trial.variant, scratch_.bytes().data()))
-                .second;
+    const auto code = std::make_shared<jit::CodeBundle>();
+    code->hide_from_debugger();
+    jit::Kernel kernel(trial.formula, setting.field, setting.target, trial.variant,
+                       scratch_.bytes().data(), code);
+    code->seal();
+    return &compiled_.emplace_back(trial, std::move(kernel)).second;
   } catch (const jit::StackTooDeep&) {
     return nullptr;
   }

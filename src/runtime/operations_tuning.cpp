@@ -107,6 +107,7 @@ void tune_arrays(profile::Meter& meter, profile::OperationsRecipe& recipe) {
   if (variants.empty()) return;
   const std::vector<jit::Sweep> sweeps = array_sweeps(1, false);
   jit::CodeBundle code;
+  code.hide_from_debugger();
   std::vector<std::size_t> offsets;
   for (const jit::SweepVariant& variant : variants) {
     if (meter.is_out_of_time()) throw profile::OutOfTime();

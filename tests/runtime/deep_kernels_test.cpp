@@ -5,6 +5,8 @@
 #include "jit/encoding/encoder.hpp"
 #include "jit/lowering.hpp"
 #include "profile/meter.hpp"
+#include "runtime/portable_fallback.hpp"
+#include "runtime/recall.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 #include "support/planning.hpp"
@@ -51,7 +53,7 @@ TEST_CASE("a kernel that is too deep in line is made of subroutines") {
         jit::listing(as_planned, setting.target));
 }
 
-TEST_CASE("a kernel past the bound is refused, and loses every race") {
+TEST_CASE("a kernel past the bound is refused: it loses every race, and no plan keeps it") {
   const profile::Setting setting{field::BinaryField(field::low_weight_modulus(4096)),
                                  plainest_target};
   const jit::Variant variant = jit::VariantSpace(setting.field, setting.target).first();
@@ -62,7 +64,16 @@ TEST_CASE("a kernel past the bound is refused, and loses every race") {
   for (int i = 0; i < 50; ++i) value = deep.square(value, 1);
   for (field::Formula::Ref kept = value; kept-- > 0;) value = deep.multiply(value, kept);
 
-  CHECK_THROWS_AS(jit::Kernel(deep, setting.field, setting.target, variant), jit::CodeRefused);
+  const auto compile = [&](std::string_view) {
+    const jit::Kernel kernel(deep, setting.field, setting.target, variant);
+    return std::string("compiled");
+  };
+  const runtime::Recall recall = runtime::try_profile(
+      {}, [] { return ""; }, compile);
+  CHECK(recall.state == GFJIT_PROFILE_STALE);
+  CHECK(runtime::with_portable_fallback([&] { return compile(""); },
+                                        [](std::string reason) { return reason; })
+            .ends_with("bytes of stack, and the limit is 24576"));
   const std::vector<double> prices = profile::Meter(setting).price(
       std::array<profile::Trial, 2>{{{deep, variant}, {shallow, variant}}});
   CHECK(std::isinf(prices[0]));

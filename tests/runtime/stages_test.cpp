@@ -20,11 +20,11 @@ namespace {
 TEST_CASE("the self-check refuses each kernel that is wrong") {
   using runtime::Arithmetic;
   const runtime::CompiledField compiled =
-      runtime::plan_field({"31",
-                           {.budget_bytes = 1 << 20,
-                            .effort = profile::Effort::estimate,
-                            .allowed = {jit::Isa::avx2},
-                            .operations = {GFJIT_OPERATION_FROBENIUS}}});
+      runtime::plan_field(runtime::Request{"31",
+                                           {.budget_bytes = 1 << 20,
+                                            .effort = profile::Effort::estimate,
+                                            .allowed = {jit::Isa::avx2},
+                                            .operations = {GFJIT_OPERATION_FROBENIUS}}});
   const auto is_refused = [&](auto spoil) {
     Arithmetic spoilt = compiled.operations.arithmetic();
     spoil(spoilt);

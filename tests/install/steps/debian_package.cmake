@@ -29,6 +29,10 @@ foreach(library IN LISTS needed)
 endforeach()
 expect_no_match("${depends}" "gfjit" "The package depends on itself")
 
+capture(symbols ${READELF} --wide --syms ${binaries})
+expect_match("${symbols}" "__jit_debug_descriptor" "gdb cannot find the package's emitted code")
+expect_no_match("${symbols}" "CodeBundle" "The package is not stripped")
+
 file(READ ${usr}/share/doc/gfjit/copyright notices)
 expect_match("${notices}" "nlohmann" "The package lacks the notices of the code that it holds")
 
