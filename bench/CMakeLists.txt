@@ -148,7 +148,7 @@ if(GFJIT_BUILD_TESTS AND GFJIT_SHARED AND NOT GFJIT_SANITIZE)
       set(name "bench: ${program} times a baseline")
       add_test(NAME "${name}" COMMAND ${program} --baseline ${baseline} --effort estimate ${ARGN})
       set_tests_properties("${name}" PROPERTIES FIXTURES_REQUIRED baseline
-        PASS_REGULAR_EXPRESSION "${pattern}")
+        PASS_REGULAR_EXPRESSION "${pattern}" FAIL_REGULAR_EXPRESSION "disagree|another digest")
     endif()
   endfunction()
   add_baseline_test(inversion "means.*baseline +1 " --field 61 --seconds 0)
