@@ -130,9 +130,8 @@ int main(int count, char** arguments) {
       fail_on("standard output");
     return 0;
   } catch (const UsageError& fault) {
-    if (*fault.what() != '\0')
-      write_all(STDERR_FILENO, "ecc_hash: " + std::string(fault.what()) + "\n");
-    write_all(STDERR_FILENO, "Try 'ecc_hash --help'.\n");
+    write_all(STDERR_FILENO,
+              "ecc_hash: " + std::string(fault.what()) + "\nTry 'ecc_hash --help'.\n");
     return 2;
   } catch (const std::exception& fault) {
     give_up(fault, false);

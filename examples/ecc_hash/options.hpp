@@ -101,6 +101,18 @@ inline void take_over_state(Options& options, bool has_curve, bool has_hash) {
   if (map == "compatible") options.flags = GFJIT_MULTISET_COMPATIBLE;
 }
 
+// getopt would print the cause through stdio, which drops it where a non-blocking pipe is full.
+[[noreturn]] inline void refuse_option(int key, const std::string& last_word) {
+  if (key == ':') throw UsageError(last_word + " needs a value");
+  const bool is_long =
+      last_word.starts_with("--") && (optopt == 0 || last_word.find('=') != std::string::npos);
+  if (is_long && optopt != 0)
+    throw UsageError(last_word.substr(0, last_word.find('=')) + " takes no value");
+  throw UsageError(is_long
+                       ? "the option '" + last_word + "' is unknown or ambiguous"
+                       : std::string("the option '-") + static_cast<char>(optopt) + "' is unknown");
+}
+
 inline Options read_options(int count, char** arguments) {
   static constexpr std::array<option, 14> known{{{"curve", 1, nullptr, 'c'},
                                                  {"hash", 1, nullptr, 'H'},
@@ -121,9 +133,9 @@ inline Options read_options(int count, char** arguments) {
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
     options.threads = static_cast<std::size_t>(CPU_COUNT(&cores));
   std::set<int> given;
-  for (int key = 0; (key = getopt_long(count, arguments, "zvh", known.data(), nullptr)) != -1;
+  for (int key = 0; (key = getopt_long(count, arguments, ":zvh", known.data(), nullptr)) != -1;
        given.insert(key)) {
-    if (key == '?') throw UsageError("");  // getopt has named the cause
+    if (key == '?' || key == ':') refuse_option(key, arguments[optind - 1]);
     if (key == 'c') options.curve = optarg;
     if (key == 'H') options.hash = hash_of(optarg);
     if (key == 'C') options.flags = GFJIT_MULTISET_COMPATIBLE;

@@ -28,6 +28,8 @@ struct FieldRequest {
   std::optional<std::vector<gfjit_step>> chain;
   bool is_curve = false;  // the name is a curve's
 };
+// For a command whose job is to time: it says on standard error if this host cannot.
+void report_coarse_clock(const FieldRequest& request);
 // They say on standard error why a saved profile was not used.
 void report_unused_profile(const gfjit_field* field);
 Field make_field(const FieldRequest& request);

@@ -4,11 +4,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "profile/stopwatch.hpp"
 #ifdef GFJIT_HAVE_CURVES
 #include "cli/curve_request.hpp"
 #endif
 
 namespace gfjit::cli {
+
+void report_coarse_clock(const FieldRequest& request) {
+  if (request.options.effort != GFJIT_EFFORT_ESTIMATE && !profile::is_clock_fine())
+    write_error("gfjit: " + std::string(profile::coarse_clock_note) + "\n");
+}
 
 void report_unused_profile(const gfjit_field* field) {
   const char* reason = nullptr;

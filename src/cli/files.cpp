@@ -3,7 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <system_error>
+
 #include "cli/output.hpp"
+#include "profile/descriptor.hpp"
 #include "profile/files.hpp"
 
 namespace gfjit::cli {
@@ -25,7 +29,9 @@ bool is_standard_output(const std::optional<std::string>& path) {
 void write_file(const std::string& path, std::string_view contents) {
   if (is_standard_output(path)) return write_output(contents);
   // To replace the file that takes our messages would lose the log so far.
-  profile::replace_file(names_file_of(path, STDERR_FILENO) ? "/proc/self/fd/2" : path, contents);
+  if (!names_file_of(path, STDERR_FILENO)) return profile::replace_file(path, contents);
+  if (!profile::write_all(STDERR_FILENO, contents))
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard error");
 }
 
 }  // namespace gfjit::cli

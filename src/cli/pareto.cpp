@@ -104,6 +104,7 @@ std::vector<Series> series_of(const Points& points) {
 }  // namespace
 
 void run_pareto(const ParetoRequest& request) {
+  report_coarse_clock(request.field);
   Json plan;
   const Frontier frontier = [&] {
     StatusLine status("planning");

@@ -10,6 +10,7 @@ void run_profile(ProfileRequest request) {
   // A profile is made once and used often.
   if (request.field.options.effort == GFJIT_EFFORT_DEFAULT)
     request.field.options.effort = GFJIT_EFFORT_THOROUGH;
+  report_coarse_clock(request.field);
   const auto field = [&] {
     const StatusLine status("measuring");
     return make_field_or_curve(request.field);

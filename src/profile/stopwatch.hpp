@@ -34,6 +34,8 @@ inline constexpr std::chrono::milliseconds thorough_patience{2500};
 // Whether the clock moves during a microsecond or two of work. One that ticks every few
 // milliseconds would make each sample take as long.
 bool is_clock_fine();
+inline constexpr const char* coarse_clock_note =
+    "nothing was timed, since this host's clock is too coarse";
 
 class Stopwatch {
  public:

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "profile/stopwatch.hpp"
 #include "runtime/operations_tuning.hpp"
 #include "runtime/plan_builder.hpp"
 #include "runtime/usual_operations.hpp"
@@ -100,7 +101,8 @@ CompiledField compile_field(const Request& request, Decision decision, const Log
   Operations operations(request, decision, guest);
   std::vector<std::string>& notes = decision.notes;
   notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
-  if (request.settings.lacks_clock) notes.emplace_back(coarse_clock_note);
+  if (request.settings.lacks_clock && decision.profile.is_estimate)
+    notes.emplace_back(profile::coarse_clock_note);
   std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
   for (const std::string& note : notes) log.info(note);
   return {request, std::move(decision), std::move(operations), {}, request.elapsed_ms()};

@@ -1,8 +1,11 @@
 #include "runtime/log.hpp"
 
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/details/null_mutex.h>
+#include <spdlog/sinks/base_sink.h>
+#include <unistd.h>
 
 #include "field/excerpt.hpp"
+#include "profile/descriptor.hpp"
 #include "runtime/settings.hpp"
 
 namespace gfjit::runtime {
@@ -11,6 +14,16 @@ namespace {
 // A local time would take the C library's lock on the time zone, which a child inherits locked if
 // it is forked at that moment.
 constexpr const char* line_pattern = "[%E.%e] [%n] [%l] %v";
+
+// spdlog's own goes through stdio, which drops a line where a non-blocking pipe is full.
+class ErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+  void sink_it_(const spdlog::details::log_msg& line) override {
+    spdlog::memory_buf_t text;
+    formatter_->format(line, text);
+    profile::write_all(STDERR_FILENO, {text.data(), text.size()});
+  }
+  void flush_() override {}
+};
 
 // A spdlog::logger would allocate thread-local storage, which ends the process on a full heap, and
 // would print its own failures under a lock.
@@ -32,7 +45,7 @@ Log::Log() {
   if (name.empty() || name == "off") return;
   const auto level = spdlog::level::from_str(name);
   const bool is_known = level != spdlog::level::off;  // spdlog's answer to any other name
-  sink_ = std::make_shared<spdlog::sinks::stderr_sink_st>();
+  sink_ = std::make_shared<ErrorSink>();
   sink_->set_pattern(line_pattern);
   sink_->set_level(is_known ? level : spdlog::level::info);
   if (!is_known) {

@@ -36,9 +36,6 @@ struct Settings {
   }
 };
 
-inline constexpr const char* coarse_clock_note =
-    "nothing was timed, since this host's clock is too coarse";
-
 inline double milliseconds_since(std::chrono::steady_clock::time_point start) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();

@@ -100,6 +100,32 @@ TEST_CASE("a command waits for room in a non-blocking pipe") {
   }
 }
 
+TEST_CASE("messages and the log wait for room in a non-blocking pipe") {
+  const std::vector<std::pair<std::string, std::string>> scripts{
+      {"GFJIT_LOG=info " GFJIT_COMMAND " plan aes --effort estimate", "the plan is"},
+      {GFJIT_COMMAND " plan 8,4", "reducible"},
+#ifdef GFJIT_ECC_HASH
+      {GFJIT_ECC_HASH " --bogus", "'--bogus' is unknown"},
+#endif
+  };
+  for (const auto& script : scripts) {
+    Pipe pipe;
+    const int in = fileno(pipe.in.get());
+    REQUIRE(fcntl(in, F_SETFL, O_NONBLOCK) == 0);
+    while (write(in, "x", 1) == 1) {
+    }
+    auto command = std::async(std::launch::async, [&] {
+      const File only_writer = std::move(pipe.in);
+      return run_program("/bin/sh", {"-c", script.first + " 2>&1 >/dev/null"}, temporary_file(),
+                         only_writer);
+    });
+    command.wait_for(300ms);
+    std::string output;
+    for (int c = 0; (c = std::fgetc(pipe.out.get())) != EOF;) output += static_cast<char>(c);
+    CHECK(output.substr(output.find_first_not_of('x')).find(script.second) != std::string::npos);
+  }
+}
+
 TEST_CASE("a command works under a small limit on the stack") {
   if (test::is_sanitized) SKIP_TEST("the sanitizers' frames are larger");
   std::vector<Job> jobs = jobs_on_standard_input();

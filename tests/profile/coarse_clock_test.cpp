@@ -66,6 +66,7 @@ TEST_CASE("under a coarse clock saved profiles are used, and maps and points are
   const CoarseClock clock;
   CHECK_NOTHROW(Field::from_profile("aes", Field("aes", options).save_profile(), options));
   const Field field = Field::from_profile("aes", measured, options);
+  CHECK(field.dump().find("too coarse") == std::string::npos);
   readings = 0;
   detail::own(gfjit_map_init_frobenius, field.get(), 3, std::size_t{16} << 10);
   const Frontier points(field);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "profile/saved_oef.hpp"
+#include "profile/stopwatch.hpp"
 #include "runtime/element_calls.hpp"
 #include "runtime/oef/oef_check.hpp"
 #include "runtime/oef/oef_formulas.hpp"
@@ -94,7 +95,7 @@ CompiledOef plan_field(const OefRequest& request, const Draft& chain) {
   log.info("the plan has the degrees " +
            outline_of(request.field.degree, compiled.decision.recipe.descents));
   for (const std::string& note : request.host.reasons) log.info(note);
-  if (request.settings.lacks_clock) log.info(coarse_clock_note);
+  if (request.settings.lacks_clock) log.info(profile::coarse_clock_note);
   for (const std::string& note : compiled.pages.fallbacks()) log.info(note);
   return compiled;
 }

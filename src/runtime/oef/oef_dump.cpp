@@ -2,6 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "profile/stopwatch.hpp"
 #include "runtime/dump.hpp"
 #include "runtime/oef/oef_formulas.hpp"
 
@@ -58,7 +59,9 @@ std::string method_of(const CompiledOef& compiled, const jit::OefVariant& varian
 
 std::vector<std::string> oef_notes(const CompiledOef& compiled) {
   std::vector<std::string> notes = compiled.request.host.reasons;
-  if (compiled.request.settings.lacks_clock) notes.emplace_back(coarse_clock_note);
+  if (compiled.request.settings.lacks_clock &&
+      compiled.decision.effort == profile::Effort::estimate)
+    notes.emplace_back(profile::coarse_clock_note);
   std::ranges::copy(compiled.pages.fallbacks(), back_inserter(notes));
   return notes;
 }
