@@ -20,6 +20,7 @@ set(ENV{PKG_CONFIG_LIBDIR} ${libraries}/pkgconfig)
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${packages})
 set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES
   ${packages}/usr/include ${packages}/usr/include/aarch64-linux-gnu)
+set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES ${CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES})
 set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${libraries})
 
 set(CMAKE_CROSSCOMPILING_EMULATOR
