@@ -2,7 +2,8 @@
 
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/sinks/base_sink.h>
-#include <unistd.h>
+
+#include <cstdio>
 
 #include "field/excerpt.hpp"
 #include "profile/descriptor.hpp"
@@ -20,7 +21,7 @@ class ErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
   void sink_it_(const spdlog::details::log_msg& line) override {
     spdlog::memory_buf_t text;
     formatter_->format(line, text);
-    profile::write_all(STDERR_FILENO, {text.data(), text.size()});
+    profile::write_all(fileno(stderr), {text.data(), text.size()});
   }
   void flush_() override {}
 };

@@ -212,6 +212,6 @@ int main() {
 #ifndef GFJIT_WITHOUT_CURVES
   use_curves();
 #endif
-  expect(std::ftell(log) > 0, "something was logged");
+  expect(std::fseek(log, 0, SEEK_END) == 0 && std::ftell(log) > 0, "something was logged");
   return EXIT_SUCCESS;
 }
