@@ -1,6 +1,10 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# Otherwise a program gets its own copy of the C++ runtime's variables. A baseline is loaded with
+# RTLD_DEEPBIND, so it would see the originals, which are never set.
+add_compile_options(-fPIC)
+
 add_library(bench_common STATIC build.cpp harness.cpp plugin.cpp report.cpp welch.cpp)
 gfjit_configure_target(bench_common)
 target_include_directories(bench_common PUBLIC ${PROJECT_SOURCE_DIR})
