@@ -50,6 +50,7 @@ std::string degree_of(const field::Polynomial& modulus) {
 std::vector<std::pair<std::string, double>> hold(const Contest& contest, const Setup& setup,
                                                  const field::Polynomial& modulus) {
   std::vector<std::pair<std::string, Steps>> entrants;
+  entrants.reserve(setup.builds.size());
   for (const Build& build : setup.builds) entrants.emplace_back(build.name(), Steps());
   for (const auto& [name, plugin] : setup.peers) {
     const std::optional<PeerField> peer = plugin.open(modulus);

@@ -89,6 +89,7 @@ std::vector<double> Meter::price_and_keep(std::span<const Trial> trials, const C
   stopwatch.lull.patience = std::min(stopwatch.lull.patience, deadline - Clock::now());
   const std::vector<double> times = stopwatch.time(runners, care, advance);
   std::vector<double> prices;
+  prices.reserve(can_run.size());
   for (auto time = times.begin(); const bool has_run : can_run)
     prices.push_back(has_run ? *time++ : HUGE_VAL);
   return prices;

@@ -1,8 +1,9 @@
 #include "runtime/log.hpp"
 
-#include <spdlog/details/null_mutex.h>
-#include <spdlog/sinks/base_sink.h>
+#include <spdlog/common.h>
+#include <spdlog/fmt/fmt.h>
 
+#include <chrono>
 #include <cstdio>
 
 #include "field/excerpt.hpp"
@@ -12,31 +13,14 @@
 namespace gfjit::runtime {
 namespace {
 
-// A local time would take the C library's lock on the time zone, which a child inherits locked if
-// it is forked at that moment.
-constexpr const char* line_pattern = "[%E.%e] [%n] [%l] %v";
-
-// spdlog's own goes through stdio, which drops a line where a non-blocking pipe is full.
-class ErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
-  void sink_it_(const spdlog::details::log_msg& line) override {
-    spdlog::memory_buf_t text;
-    formatter_->format(line, text);
-    profile::write_all(fileno(stderr), {text.data(), text.size()});
-  }
-  void flush_() override {}
-};
-
-// A spdlog::logger would allocate thread-local storage, which ends the process on a full heap, and
-// would print its own failures under a lock.
-void write_line(spdlog::sinks::sink* sink, spdlog::level::level_enum level,
-                const std::string& message) {
-  if (sink == nullptr || !sink->should_log(level)) return;
-  spdlog::details::log_msg line;
-  line.logger_name = "gfjit";
-  line.level = level;
-  line.time = spdlog::log_clock::now();
-  line.payload = message;
-  sink->log(line);
+// spdlog's logger would allocate thread-local storage, which ends the process on a full heap. Its
+// formatter may take the C library's lock on the time zone, which a forked child inherits locked.
+// Its sinks go through stdio, which drops a line where a non-blocking pipe is full.
+void write_line(const char* level, const std::string& message) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  const auto ms = std::chrono::duration_cast<std::chrono::milliseconds>(now).count();
+  profile::write_all(fileno(stderr), fmt::format("[{}.{:03}] [gfjit] [{}] {}\n", ms / 1000,
+                                                 ms % 1000, level, message));
 }
 
 }  // namespace
@@ -46,9 +30,8 @@ Log::Log() {
   if (name.empty() || name == "off") return;
   const auto level = spdlog::level::from_str(name);
   const bool is_known = level != spdlog::level::off;  // spdlog's answer to any other name
-  sink_ = std::make_shared<ErrorSink>();
-  sink_->set_pattern(line_pattern);
-  sink_->set_level(is_known ? level : spdlog::level::info);
+  has_debug_ = level <= spdlog::level::debug;
+  has_info_ = level <= spdlog::level::info || !is_known;
   if (!is_known) {
     info("GFJIT_LOG is " + field::quote_excerpt(name) +
          ", not trace, debug, info, warn, error, critical or off; logging at info");
@@ -56,11 +39,11 @@ Log::Log() {
 }
 
 void Log::debug(const std::string& message) const {
-  write_line(sink_.get(), spdlog::level::debug, message);
+  if (has_debug_) write_line("debug", message);
 }
 
 void Log::info(const std::string& message) const {
-  write_line(sink_.get(), spdlog::level::info, message);
+  if (has_info_) write_line("info", message);
 }
 
 }  // namespace gfjit::runtime

@@ -1,16 +1,11 @@
 // Tells why choices were made, on stderr, when GFJIT_LOG asks for it.
 #pragma once
 
-#include <memory>
 #include <string>
-
-namespace spdlog::sinks {
-class sink;
-}
 
 namespace gfjit::runtime {
 
-// Its sink is its own, so the host program's spdlog is left alone.
+// It leaves the host program's spdlog alone.
 class Log {
  public:
   Log();
@@ -19,7 +14,8 @@ class Log {
   void info(const std::string& message) const;   // choices and fallbacks
 
  private:
-  std::shared_ptr<spdlog::sinks::sink> sink_;  // null while logging is off
+  bool has_debug_ = false;
+  bool has_info_ = false;
 };
 
 }  // namespace gfjit::runtime

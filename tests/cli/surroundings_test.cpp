@@ -149,8 +149,9 @@ TEST_CASE("a file that is sent to standard error keeps the log's other lines") {
     const std::string alone =
         usual_output({"/bin/sh", {"-c", "\"$0\" " + flags + "-", GFJIT_COMMAND}, ""});
     for (const std::string& path : {std::string("/dev/stderr"), log}) {
-      const std::string script =
-          "{ echo before >&2; \"$0\" " + flags + path + "; echo after >&2; } 2>" + log;
+      const std::string script = ("{ echo before >&2; \"$0\" " + flags)
+                                     .append(path)
+                                     .append("; echo after >&2; } 2>" + log);
       usual_output({"/bin/sh", {"-c", script, GFJIT_COMMAND}, ""});
       CHECK(test::contents_of(log) == "before\n" + alone + "after\n");
     }

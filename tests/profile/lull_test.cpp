@@ -1,6 +1,6 @@
 #include "profile/lull.hpp"
 
-#include <deque>
+#include <vector>
 
 #include "support/catch.hpp"
 
@@ -14,16 +14,16 @@ constexpr Lull::Clock::duration drifted = 880ns;
 constexpr Lull::Clock::duration shared = 1600ns;
 
 // What the probe finds, in turn. The last stays.
-std::deque<Lull::Clock::duration> readings;
+std::vector<Lull::Clock::duration> readings;
 
 Lull::Clock::duration next_reading() {
   const Lull::Clock::duration reading = readings.front();
-  if (readings.size() > 1) readings.pop_front();
+  if (readings.size() > 1) readings.erase(readings.begin());
   return reading;
 }
 
 // How many samples it takes to get one, on a core that has been quiet once.
-int samples_taken(Lull::Clock::duration patience, std::deque<Lull::Clock::duration> then) {
+int samples_taken(Lull::Clock::duration patience, std::vector<Lull::Clock::duration> then) {
   Lull lull(next_reading);
   lull.patience = 1h;
   readings = {quiet};

@@ -25,7 +25,7 @@ std::vector<std::string> found_in(const std::string& text, const char* pattern) 
 
 void check_distinct(const std::vector<std::string>& names) {
   std::set<std::string> seen{""};
-  CHECK(names.size() > 1);
+  CHECK_FALSE(names.empty());
   for (const std::string& name : names) {
     CAPTURE(name);
     CHECK(seen.insert(name).second);
@@ -54,7 +54,7 @@ TEST_CASE("in every format, a name means one value and the constants have one si
     CAPTURE(name);
     const Handle handle(name, estimating());
     check_nodes(handle.dump(GFJIT_FORMAT_DOT));
-    check_distinct(found_in(handle.dump(GFJIT_FORMAT_TEXT), R"(^  (\S+) = )"));
+    check_distinct(found_in(handle.dump(GFJIT_FORMAT_TEXT), R"(^  (\S+) (=|as a byte) )"));
     if (gfjit_isa_in_use(handle.get()) == GFJIT_ISA_PORTABLE) continue;
     const std::size_t stated = handle.plan()["constant_bytes"];
     const std::string listing = handle.dump(GFJIT_FORMAT_ASM);

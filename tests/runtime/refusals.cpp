@@ -16,6 +16,13 @@
 namespace gfjit::test {
 namespace {
 
+// Before version 12, GCC does not destroy an aggregate's members when making a later one throws.
+#if defined(__clang__) || __GNUC__ >= 12
+constexpr bool unwinds_aggregates = true;
+#else
+constexpr bool unwinds_aggregates = false;
+#endif
+
 // A child's exit status.
 enum Verdict { worked, said_no_memory, gave_wrong_status, gave_wrong_result, leaked };
 
@@ -76,7 +83,8 @@ bool refuse_in_children(ResourceRequest request) {
 
 Verdict verdict_on(const Outcome& outcome, const Holdings& before) {
   if (!outcome.is_right) return gave_wrong_result;
-  if (Holdings::now() != before) return leaked;
+  if (Holdings::now() != before && (unwinds_aggregates || outcome.status == GFJIT_OK))
+    return leaked;
   if (outcome.status == GFJIT_OK) return worked;
   const bool names_cause = std::strstr(gfjit_error_message(), "memory") != nullptr;
   return outcome.status == GFJIT_ERROR_MEMORY && names_cause ? said_no_memory : gave_wrong_status;

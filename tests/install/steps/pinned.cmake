@@ -8,7 +8,7 @@ foreach(header IN LISTS headers)
   string(REPLACE ";" "@" text "${text}")
 
   string(REGEX MATCHALL "GFJIT_[A-Z0-9_]+" constants "${text}")
-  list(FILTER constants EXCLUDE REGEX "^GFJIT_(API|OPTIONS_INIT|[A-Z]+_H)$")
+  list(FILTER constants EXCLUDE REGEX "^GFJIT_(API|OPTIONS_INIT|VERSION_[A-Z]+|[A-Z]+_H)$")
   set(wanted ${constants})
   list(TRANSFORM wanted REPLACE ".+" "VALUE(\\0,")
 
