@@ -2,6 +2,7 @@ gfjit_add_module(field
   binary_field.cpp
   carryless.cpp
   conversions.cpp
+  conway.cpp
   excerpt.cpp
   field_constants.cpp
   formula.cpp
@@ -13,9 +14,11 @@ gfjit_add_module(field
   low_weight.cpp
   map_layout.cpp
   modulus.cpp
+  other_readings.cpp
   page_facts.cpp
   pages.cpp
   polynomial.cpp
+  polynomial_text.cpp
   portable_arithmetic.cpp
   reducer.cpp
   scanner.cpp

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <gfjit/detail/hex.hpp>
 #include <utility>
 
 #include "field/word_bytes.hpp"
@@ -9,6 +10,7 @@
 namespace gfjit::field {
 namespace {
 
+namespace hex = detail::hex;
 using Word = std::uint64_t;
 using Words = std::array<Word, max_element_words>;
 
@@ -29,41 +31,18 @@ void for_each_word(const ElementShape& shape, Visit visit) {
   }
 }
 
-// All ones if `first` <= byte <= `last`.
-Word mask_within(Word byte, Word first, Word last) {
-  return opaque((((byte - first) | (last - byte)) >> 63) - 1);
-}
-
-struct Nibble {
-  Word value;
-  Word is_valid;  // a mask
-};
-
-// The x of a prefix counts as a leading zero, so that finding it takes no branch.
-Nibble nibble_at(std::string_view text, std::size_t position) {
-  const auto at = [&](std::size_t i) { return Word{static_cast<unsigned char>(text[i])}; };
-  const Word digit = at(position);
-  const Word letter = digit | 0x20;
-  const Word is_digit = mask_within(digit, '0', '9');
-  const Word is_letter = mask_within(letter, 'a', 'f');
-  const Word is_prefix = position == 1 && text.size() > 2
-                             ? mask_within(at(0), '0', '0') & mask_within(letter, 'x', 'x')
-                             : 0;
-  return {((digit - '0') & is_digit) | ((letter - 'a' + 10) & is_letter),
-          is_digit | is_letter | is_prefix};
-}
-
 HexFault find_fault(std::string_view text, const ElementShape& shape) {
-  if (text.empty() || text == "0x" || text == "0X") return {HexFault::Kind::no_digits};
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (nibble_at(text, i).is_valid == 0) return {HexFault::Kind::bad_digit, i};
-  }
+  if (const std::size_t place = hex::first_fault(text); place != std::string_view::npos)
+    return {HexFault::Kind::bad_digit, place};
+  text = hex::without_prefix(text);
+  if (text.empty()) return {HexFault::Kind::no_digits};
   const std::size_t part_bits = 8 * shape.part_bytes();
   std::size_t bit = 4 * text.size() - 1;
   for (; bit > 0; --bit) {
     const bool is_stray = bit >= shape.parts * part_bits ||
                           std::cmp_greater_equal(bit % part_bits, shape.part_degree);
-    if (is_stray && (nibble_at(text, text.size() - 1 - bit / 4).value >> bit % 4 & 1) != 0) break;
+    const auto digit = static_cast<hex::Byte>(text[text.size() - 1 - bit / 4]);
+    if (is_stray && (hex::value_of(digit) >> bit % 4 & 1) != 0) break;
   }
   return {HexFault::Kind::unreduced, bit};
 }
@@ -99,29 +78,18 @@ void to_bytes(std::span<std::uint8_t> bytes, const Word* a, ByteOrder order,
 
 std::optional<HexFault> from_hex(Word* out, std::string_view text,
                                  const ElementShape& shape) noexcept {
-  std::array<std::uint8_t, sizeof(Words)> storage{};
+  std::array<std::uint8_t, sizeof(Words)> storage;
   const std::span bytes = std::span(storage).first(shape.bytes());
-  Word faults = text.empty() ? 1 : 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const Nibble nibble = nibble_at(text, text.size() - 1 - i);
-    faults |= ~nibble.is_valid;
-    if (i / 2 < bytes.size()) {
-      bytes[i / 2] |= static_cast<std::uint8_t>(nibble.value << i % 2 * 4);
-    } else {
-      faults |= nibble.value;
-    }
-  }
-  if (faults == 0 && from_bytes(out, bytes, ByteOrder::little_endian, shape)) return std::nullopt;
+  if (!text.empty() && hex::decode(bytes.data(), bytes.size(), text) == 0 &&
+      from_bytes(out, bytes, ByteOrder::big_endian, shape))
+    return std::nullopt;
   return find_fault(text, shape);
 }
 
 void to_hex(std::span<char> digits, const Word* a, const ElementShape& shape) noexcept {
   std::array<std::uint8_t, sizeof(Words)> bytes;
   to_bytes(std::span(bytes).first(shape.bytes()), a, ByteOrder::big_endian, shape);
-  for (std::size_t i = 0; i < digits.size(); ++i) {
-    const Word nibble = Word{bytes[i / 2]} >> (4 - i % 2 * 4) & 15;
-    digits[i] = static_cast<char>('0' + nibble + (mask_within(nibble, 10, 15) & ('a' - '0' - 10)));
-  }
+  hex::encode(digits.data(), bytes.data(), shape.bytes());
 }
 
 }  // namespace gfjit::field

@@ -1,9 +1,10 @@
 #include "field/excerpt.hpp"
 
+#include <gfjit/detail/hex.hpp>
+
 namespace gfjit::field {
 
 std::string quote_excerpt(std::string_view text, std::size_t max_length) {
-  constexpr std::string_view hex_digits = "0123456789abcdef";
   std::string quoted = "'";
   for (const char character : text) {
     if (quoted.size() > max_length) return quoted + "...'";
@@ -11,7 +12,7 @@ std::string quote_excerpt(std::string_view text, std::size_t max_length) {
     if (code >= ' ' && code <= '~') {
       quoted += character;
     } else {
-      quoted += {'\\', 'x', hex_digits[code / 16], hex_digits[code % 16]};
+      detail::hex::append(quoted += "\\x", &code, 1);
     }
   }
   return quoted + "'";

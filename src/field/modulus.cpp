@@ -1,13 +1,15 @@
 #include "field/modulus.hpp"
 
+#include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "field/binary_field.hpp"
+#include "field/conway.hpp"
 #include "field/excerpt.hpp"
 #include "field/irreducible.hpp"
 #include "field/low_weight.hpp"
-#include "field/scanner.hpp"
+#include "field/other_readings.hpp"
+#include "field/polynomial_text.hpp"
 
 namespace gfjit::field {
 namespace {
@@ -40,15 +42,10 @@ constexpr std::array<NamedModulus, 12> named_moduli = {{
     {{"b-571", "k-571", "sect571k1", "sect571r1"}, "571,10,5,2"},
 }};
 
-[[noreturn]] void fail_degree(const std::string& subject) {
-  throw ModulusError(Kind::degree, subject + " is out of range: the degree must be from " +
-                                       std::to_string(min_degree) + " to " +
-                                       std::to_string(max_degree));
-}
-
 void check_degree(int degree) {
-  if (degree < 0) fail_degree("the zero polynomial");
-  if (degree < min_degree || degree > max_degree) fail_degree("degree " + std::to_string(degree));
+  if (degree < 0) fail_as_out_of_range("the zero polynomial");
+  if (degree < min_degree || degree > max_degree)
+    fail_as_out_of_range("degree " + std::to_string(degree));
 }
 
 void check_irreducible(const Polynomial& modulus) {
@@ -64,94 +61,17 @@ void check_irreducible(const Polynomial& modulus) {
   throw ModulusError(Kind::reducible, cause);
 }
 
-void expect_end(const Scanner& in) {
-  if (!in.at_end()) in.fail("the end");
-}
-
-// Takes an opening bracket if there is one, and returns what must close it.
-std::string_view accept_bracket(Scanner& in) {
-  if (in.accept("(")) return ")";
-  if (in.accept("[")) return "]";
-  if (in.accept("{")) return "}";
-  return "";
-}
-
-bool accept_power_sign(Scanner& in) { return in.accept("^") || in.accept("**"); }
-
-int read_exponent(Scanner& in) {
-  const std::string_view token = in.next_token();
-  if (!in.at_digit() || token.find_first_not_of("0123456789") != std::string_view::npos) {
-    in.fail("a decimal exponent");
-  }
-  int exponent = 0;
-  const auto result = std::from_chars(token.data(), token.data() + token.size(), exponent);
-  if (result.ec != std::errc() || exponent > max_degree) {
-    fail_degree(quote_excerpt(token) + " at position " + std::to_string(in.position()));
-  }
-  in.take(token.size());
-  return exponent;
-}
-
-// As in x^8, or in x^{8} from TeX.
-int read_bracketed_exponent(Scanner& in) {
-  const std::string_view closing = accept_bracket(in);
-  const int exponent = read_exponent(in);
-  in.expect(closing);
-  return exponent;
-}
-
-// A repeated term would cancel, which is never what its writer meant.
-void add_term(Polynomial& sum, int exponent, std::size_t position) {
-  if (sum.bit(exponent)) {
-    throw ModulusError(Kind::syntax, "exponent " + std::to_string(exponent) +
-                                         " is repeated at position " + std::to_string(position));
-  }
-  sum += Polynomial::monomial(exponent);
-}
-
-// The variable that comes next as a token of its own, or nothing.
-std::string_view next_variable(const Scanner& in) {
-  for (const std::string_view variable : {"x", "z", "t"}) {
-    if (in.at(variable) && in.next_token().size() == 1) return variable;
-  }
-  return {};
-}
-
-// Returns the term's exponent. The first variable that is used becomes the only one allowed.
-int read_term(Scanner& in, std::string_view& variable) {
-  if (in.next_token() == "1") {
-    in.take(1);
-    return 0;
-  }
-  if (variable.empty()) variable = next_variable(in);
-  if (variable.empty()) in.fail("1 or a power of x, z or t");
-  if (next_variable(in) != variable) in.fail("1 or a power of " + std::string(variable));
-  in.take(1);
-  return accept_power_sign(in) ? read_bracketed_exponent(in) : 1;
-}
-
-Polynomial read_polynomial(Scanner& in) {
-  Polynomial sum;
-  std::string_view variable;
-  do {
-    const std::size_t position = in.position();
-    add_term(sum, read_term(in, variable), position);
-  } while (in.accept("+"));
-  if (!in.at_end()) in.fail("'+' or the end");
-  return sum;
-}
-
 Polynomial modulus_of_degree(int degree) {
   check_degree(degree);
   return low_weight_modulus(degree);
 }
 
 Polynomial read_exponents_or_degree(Scanner& in) {
-  const std::string_view closing = accept_bracket(in);
+  const std::string_view closing = in.accept_bracket();
   Polynomial sum;
   do {
     const std::size_t position = in.position();
-    add_term(sum, read_exponent(in), position);
+    add_term(sum, exponent_of(in.take_decimal("a decimal exponent"), position), position);
   } while (in.accept(",") || in.at_digit());
   in.expect(closing);
   if (!in.at_end()) in.fail(closing.empty() ? "',' or the end" : "the end");
@@ -160,23 +80,38 @@ Polynomial read_exponents_or_degree(Scanner& in) {
   return sum.bit(0) ? sum : sum + Polynomial::monomial(0);
 }
 
-Polynomial read_hex(Scanner& in) {
-  in.expect("0x");
-  const std::string_view digits = in.take(in.rest().find_first_not_of("0123456789abcdefABCDEF"));
-  if (digits.empty() || !in.at_end()) in.fail("a hex digit");
-  return Polynomial::from_hex(digits);
+// The m of an order 2^m in brackets, which is written as a power or, if that is allowed, as its
+// value.
+int read_order(Scanner& in, bool may_be_value) {
+  const std::string_view closing = in.accept_bracket();
+  if (closing.empty()) in.fail("'('");
+  const Scanner at_base = in;
+  const Polynomial base = polynomial_in_base(in.take_decimal("the field's order"), 10).value();
+  const std::size_t position = in.position() + 1;
+  Scanner ahead = in;
+  const std::string power = ahead.accept(",") && ahead.at_digit() && in.accept(",")
+                                ? std::string(in.take_decimal("a degree"))
+                                : in.accept_power();
+  if (power.empty() && !may_be_value)
+    at_base.fail("2^m, since one number may be a degree or an order,");
+  if (base.weight() != 1) at_base.fail("a power of 2, or else a name such as p=7,m=2,w=3,");
+  const int degree = base.degree() * (power.empty() ? 1 : exponent_of(power, position));
+  if (in.at(",")) {
+    throw ModulusError(Kind::syntax,
+                       "an order takes no more arguments; give the modulus alone, or conway(2^" +
+                           std::to_string(degree) + ") for the default of Sage and galois");
+  }
+  in.expect(closing);
+  in.expect_end();
+  check_degree(degree);
+  return degree;
 }
 
-Polynomial read_field_order(Scanner& in) {
-  in.expect("gf");
-  in.expect("(");
-  if (in.next_token() != "2") in.fail("the 2 of GF(2^m), or else a name such as p=7,m=2,w=3,");
-  in.take(1);
-  if (!accept_power_sign(in)) in.fail("the '^' of GF(2^m)");
-  const int degree = read_bracketed_exponent(in);
-  in.expect(")");
-  expect_end(in);
-  return modulus_of_degree(degree);
+Polynomial read_conway(Scanner& in) {
+  const int degree = read_order(in, false);
+  if (std::optional<Polynomial> modulus = conway_polynomial(degree)) return std::move(*modulus);
+  throw ModulusError(Kind::degree, "no Conway polynomial of degree " + std::to_string(degree) +
+                                       " is known; give the modulus that the other tool prints");
 }
 
 Polynomial read_name(Scanner& in) {
@@ -191,26 +126,38 @@ Polynomial read_name(Scanner& in) {
   throw ModulusError(Kind::syntax,
                      "unknown field name " + quote_excerpt(in.rest()) + " at position " +
                          std::to_string(in.position()) +
-                         "; a field is written as x^8+x^4+x^3+x+1, 8,4,3,1, 0x11b, GF(2^8), aes, "
-                         "B-233, sect239k1 or p=2^31-1,m=6,w=7");
+                         "; a field is written as x^8+x^4+x^3+x+1, 8,4,3,1, 0x11b, GF(2^8), "
+                         "conway(2^8), aes, B-233 or p=2^31-1,m=6,w=7");
 }
 
 // Picks the form early, so that an error speaks of the form that the writer had in mind.
 Polynomial read_any_form(Scanner& in) {
   if (in.at_end()) throw ModulusError(Kind::syntax, "the field's name is empty");
-  if (in.at("0x")) return read_hex(in);
-  if (in.at("gf")) return read_field_order(in);
-  if (Scanner ahead = in; ahead.accept("p") && ahead.at("=")) {
+  if (std::optional<WrittenNumber> number = accept_modulus_number(in))
+    return std::move(number->value);
+  if (Scanner ahead = in; ahead.accept_all({"gf", "(", "2", ")", "["})) return read_polynomial(in);
+  if (in.accept("gf")) return low_weight_modulus(read_order(in, true));
+  if (in.accept("conway")) return read_conway(in);
+  if (Scanner ahead = in; ahead.accept("2") && !ahead.accept_power().empty() && ahead.at_end())
+    throw ModulusError(Kind::syntax,
+                       quote_excerpt(in.rest()) + " is an order; write it as GF(2^m)");
+  if (Scanner ahead = in; ahead.accept_all({"p", "="}) && !is_lone_polynomial(ahead)) {
     throw ModulusError(
         Kind::syntax,
         "only binary fields will do here; curves over GF(p^m) come from gfjit_oef_curve_init");
   }
-  if (!next_variable(in).empty() || in.rest().find_first_of("+^*") != std::string_view::npos) {
-    return read_polynomial(in);
+  const bool has_sign = in.rest().find_first_of("+^*=$") != std::string_view::npos;
+  Scanner inside = in;
+  const bool has_bracket = !inside.accept_bracket().empty();
+  if (!has_sign && (inside.at_digit() || in.at("-") || has_bracket)) {
+    const bool is_sum = has_operator(in) && !first_variable(in).empty();
+    return is_sum ? read_polynomial(in) : read_exponents_or_degree(in);
   }
-  if (Scanner ahead = in; ahead.at_digit() || ahead.at("-") || !accept_bracket(ahead).empty()) {
-    return read_exponents_or_degree(in);
-  }
+  // A name's first word has several letters, or is B or K before a number.
+  const bool starts_as_name =
+      in.next_token().find_first_not_of("0123456789", 1) != std::string_view::npos || in.at("b-") ||
+      in.at("k-");
+  if (has_sign || !starts_as_name) return read_polynomial(in);
   return read_name(in);
 }
 
@@ -225,11 +172,62 @@ void check_name_length(std::string_view name, const char* owner) {
 
 Polynomial parse_modulus(std::string_view text) {
   check_name_length(text, "field");
-  Scanner in(text);
-  Polynomial modulus = read_any_form(in);
-  check_degree(modulus.degree());
-  check_irreducible(modulus);
-  return modulus;
+  try {
+    Scanner in(text);
+    Polynomial modulus = read_any_form(in);
+    check_degree(modulus.degree());
+    check_irreducible(modulus);
+    return modulus;
+  } catch (const ModulusError& refusal) {
+    throw ModulusError(refusal.kind(), refusal.what() + likely_readings(text));
+  }
+}
+
+std::string spelling_of(const Polynomial& modulus) {
+  return modulus.weight() <= 9 ? modulus.to_string() : "0x" + modulus.to_hex();
+}
+
+std::optional<std::string_view> base_of_quadratic(std::string_view text) {
+  const std::size_t comma = text.rfind(',');
+  if (comma == std::string_view::npos) return std::nullopt;
+  Scanner in(text.substr(comma + 1));
+  if (!in.at("u") || read_polynomial(in) != Polynomial::from_exponents(std::array{2, 1, 0}))
+    return std::nullopt;
+  return text.substr(0, comma);
+}
+
+std::optional<WrittenNumber> accept_modulus_number(Scanner& in) {
+  Scanner ahead = in;
+  const bool is_named = ahead.accept_all({"poly", "="});
+  struct Base {
+    std::string_view prefix;
+    int bits;
+    const char* digit;
+  };
+  for (const auto& [prefix, bits, digit] :
+       {Base{"0x", 4, "a hex digit"}, {"0b", 1, "a binary digit"}, {"0o", 3, "an octal digit"}}) {
+    if (!ahead.accept(prefix)) continue;
+    // Source code may part the digits, and give the number a type.
+    std::string digits;
+    do {
+      const std::string_view rest = ahead.rest();
+      const auto is_digit = [base = 1 << bits](char c) { return is_digit_in_base(c, base); };
+      digits += ahead.take(
+          static_cast<std::size_t>(std::ranges::find_if_not(rest, is_digit) - rest.begin()));
+    } while (ahead.accept("_") || ahead.accept("'"));
+    for (const char* suffix : {"u", "l", "l"}) ahead.accept(suffix);
+    if (digits.empty() || !ahead.at_end()) ahead.fail(digit);
+    in = ahead;
+    return WrittenNumber{polynomial_in_base(digits, 1 << bits).value(),
+                         bits * static_cast<int>(digits.size())};
+  }
+  if (!is_named || has_operator(ahead)) return std::nullopt;
+  if (ahead.at("0") && ahead.next_token().size() > 1)
+    ahead.fail("0o for octal, or else no leading zero,");
+  const std::string_view digits = ahead.take_decimal("a number");
+  ahead.expect_end();
+  in = ahead;
+  return WrittenNumber{polynomial_in_base(digits, 10).value(), 0};
 }
 
 }  // namespace gfjit::field

@@ -4,12 +4,14 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <gfjit/detail/hex.hpp>
 #include <limits>
 #include <stdexcept>
 #include <utility>
 
 #include "field/carryless.hpp"
 #include "field/excerpt.hpp"
+#include "field/word_bytes.hpp"
 #include "field/words.hpp"
 
 namespace gfjit::field {
@@ -81,14 +83,15 @@ Polynomial Polynomial::from_exponents(std::span<const int> exponents) {
 }
 
 Polynomial Polynomial::from_hex(std::string_view text) {
-  const std::size_t prefix = text.starts_with("0x") || text.starts_with("0X") ? 2 : 0;
-  if (text.size() == prefix) throw std::invalid_argument("the hex number has no digits");
-  const std::size_t stray = text.find_first_not_of("0123456789abcdefABCDEF", prefix);
+  if (detail::hex::without_prefix(text).empty())
+    throw std::invalid_argument("the hex number has no digits");
+  const std::size_t stray = detail::hex::first_fault(text);
   if (stray != std::string_view::npos) {
     throw std::invalid_argument(quote_excerpt(text.substr(stray, 1)) + " at position " +
                                 std::to_string(stray + 1) + " is not a hex digit");
   }
-  text.remove_prefix(std::min(text.find_first_not_of('0', prefix), text.size()));
+  text = detail::hex::without_prefix(text);
+  text.remove_prefix(std::min(text.find_first_not_of('0'), text.size()));
   // The degree of a product must still fit an int.
   if (text.size() > std::numeric_limits<int>::max() / 8) {
     throw std::invalid_argument("the hex number has too many digits");
@@ -96,9 +99,10 @@ Polynomial Polynomial::from_hex(std::string_view text) {
 
   std::vector<std::uint64_t> words(words_for_bits(4 * text.size()));
   for (std::uint64_t& word : words) {
-    const std::size_t digits = std::min<std::size_t>(16, text.size());
-    const char* end = text.data() + text.size();
-    std::from_chars(end - digits, end, word, 16);
+    std::array<std::uint8_t, sizeof word> bytes{};
+    const std::size_t digits = std::min(2 * bytes.size(), text.size());
+    detail::hex::decode(bytes.data(), bytes.size(), text.substr(text.size() - digits));
+    word = read_word(bytes, std::endian::big);
     text.remove_suffix(digits);
   }
   return from_words(std::move(words));
@@ -130,7 +134,7 @@ std::vector<std::uint64_t> Polynomial::to_words(int count) const {
 std::string Polynomial::to_hex() const {
   std::string text;
   for (int digit = std::max(degree(), 0) / 4; digit >= 0; --digit) {
-    text += "0123456789abcdef"[word(digit / 16) >> 4 * (digit % 16) & 15];
+    text += detail::hex::digit_for(word(digit / 16) >> 4 * (digit % 16) & 15);
   }
   return text;
 }

@@ -1,7 +1,9 @@
-// A cursor over the name of a field. It skips white space between tokens and ignores case.
+// A cursor over the name of a field, or the text of an element. It skips white space between tokens
+// and ignores case.
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -24,13 +26,27 @@ class Scanner {
 
   // Takes the literal if it comes next.
   bool accept(std::string_view literal);
+  // Takes all of them in order, or none.
+  bool accept_all(std::initializer_list<std::string_view> literals);
   std::string_view take(std::size_t count);
+
+  // Signs, as they are typed, printed and pasted from documents.
+  bool accept_minus();
+  bool accept_times();
+  // Takes an opening bracket if there is one, and returns what must close it.
+  std::string_view accept_bracket();
+  // The decimal digits of a power, as in ^8, **8, ^{8} or in superscript; empty if none comes.
+  std::string accept_power();
+  // The next token, which must be decimal digits. `expected` names it in the error.
+  std::string_view take_decimal(const std::string& expected);
 
   // These throw a ModulusError that gives the position and the token found there.
   void expect(std::string_view literal);
+  void expect_end() const;
   [[noreturn]] void fail(const std::string& expected) const;
 
  private:
+  bool accept_any(std::initializer_list<std::string_view> literals);
   void skip_space();
 
   std::string_view rest_;

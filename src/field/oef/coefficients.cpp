@@ -4,28 +4,37 @@
 #include <array>
 #include <charconv>
 
+#include "field/scanner.hpp"
+
 namespace gfjit::field {
 
 std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::string_view text,
                                                   const Oef& field) noexcept {
   using Fault = CoefficientFault;
-  const auto count =
-      static_cast<std::size_t>(std::ranges::count(text, ',')) + (text.empty() ? 0 : 1);
-  if (count != field.words()) return Fault{Fault::Kind::wrong_count, count};
+  Scanner in(text);
+  const std::string_view closing = in.accept_bracket();
+  // Of all faults, a wrong length says most.
+  const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
+  if ((commas > 0 || closing.empty()) && commas + 1 != field.words())
+    return Fault{Fault::Kind::wrong_count, in.at_end() ? 0 : commas + 1};
+  const auto at_last = [&] { return in.at_end() || (!closing.empty() && in.at(closing)); };
   std::array<std::uint64_t, most_oef_degree> element{};
-  const char* next = text.data();
-  const char* const end = next + text.size();
-  const auto skip_spaces = [&] { next = std::find_if(next, end, [](char c) { return c != ' '; }); };
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i > 0) ++next;
-    skip_spaces();
-    const auto [after, error] = std::from_chars(next, end, element[i]);
-    next = after;
-    skip_spaces();
-    if (error == std::errc::invalid_argument || (next != end && *next != ','))
-      return Fault{Fault::Kind::no_number, i};
-    if (error != std::errc() || element[i] >= field.base.p) return Fault{Fault::Kind::too_large, i};
+  std::size_t count = 0;
+  for (bool goes_on = !at_last(); goes_on; ++count) {
+    const std::string_view token = in.next_token();
+    std::uint64_t value = 0;
+    const auto [after, error] = std::from_chars(token.data(), token.data() + token.size(), value);
+    if (token.empty() || after != token.data() + token.size())
+      return Fault{Fault::Kind::no_number, count};
+    if (error != std::errc() || value >= field.base.p) return Fault{Fault::Kind::too_large, count};
+    if (count < element.size()) element[count] = value;
+    in.take(token.size());
+    // Between brackets, spaces may part them, as NTL and NumPy print a list.
+    goes_on = in.accept(",") || (!closing.empty() && commas == 0 && in.at_digit());
+    if (!goes_on && !at_last()) return Fault{Fault::Kind::no_number, count};
   }
+  if (!in.accept(closing) || !in.at_end()) return Fault{Fault::Kind::unclosed, count};
+  if (count != field.words()) return Fault{Fault::Kind::wrong_count, count};
   std::copy_n(element.begin(), count, out);
   return std::nullopt;
 }

@@ -13,7 +13,7 @@
 namespace gfjit::field {
 
 struct CoefficientFault {
-  enum class Kind : std::uint8_t { no_number, too_large, wrong_count };
+  enum class Kind : std::uint8_t { no_number, too_large, wrong_count, unclosed };
 
   Kind kind;
   std::size_t number;  // the coefficient's power of x, or how many there are

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "field/modulus.hpp"
+#include "field/polynomial_text.hpp"
 #include "field/scanner.hpp"
 
 namespace gfjit::field {
@@ -44,21 +44,18 @@ class WholeReader {
   // As 15 * 2^27 + 1.
   Whole sum() {
     Whole total = 0;
-    bool is_negative = accept_minus();
+    bool is_negative = in_.accept_minus();
     if (!is_negative) in_.accept("+");
     do {
       Whole term = power();
-      while (in_.accept("*")) term = product(term, power());
+      while (in_.accept_times()) term = product(term, power());
       total = bounded(is_negative ? total - term : total + term);
-      is_negative = accept_minus();
+      is_negative = in_.accept_minus();
     } while (is_negative || in_.accept("+"));
     return total;
   }
 
  private:
-  // Text pasted from a document brings the longer sign.
-  bool accept_minus() { return in_.accept("-") || in_.accept("\xe2\x88\x92"); }
-
   [[noreturn]] void fail_as_large() const {
     if (key_ == "m") fail_as_degree();
     throw std::invalid_argument(std::string(key_) + " is too large: it must be below 2^64");
@@ -75,24 +72,36 @@ class WholeReader {
   Whole number() {
     const std::string_view token = in_.next_token();
     const bool is_hex = in_.at("0x") && token.size() > 2;
-    const int radix = is_hex ? 16 : 10;
-    if (!in_.at_digit()) in_.fail("a number");
-    Whole value = 0;
-    for (const char& letter : token.substr(is_hex ? 2 : 0)) {
-      int digit = 0;
-      if (std::from_chars(&letter, &letter + 1, digit, radix).ec != std::errc())
-        in_.fail("a number");
-      value = bounded(value * radix + digit);
-    }
+    std::string_view digits = token.substr(is_hex ? 2 : 0);
+    while (digits.size() > 1 && digits[0] == '0') digits.remove_prefix(1);
+    // So many digits are too large in either base.
+    const auto value = polynomial_in_base(digits.substr(0, 40), is_hex ? 16 : 10);
+    if (!value) in_.fail("a number");
+    if (value->degree() > 100) fail_as_large();
     in_.take(token.size());
-    return value;
+    return bounded(Whole{value->word(1)} << 64 | value->word(0));
+  }
+
+  // After a sign it may be in hex too.
+  std::optional<Whole> accept_exponent() {
+    if (in_.accept("^") || in_.accept("**")) {
+      const std::string_view closing = in_.accept_bracket();
+      const Whole exponent = number();
+      in_.expect(closing);
+      return exponent;
+    }
+    const std::string superscript = in_.accept_power();
+    if (superscript.empty()) return std::nullopt;
+    Scanner digits(superscript);
+    return WholeReader(digits, key_).number();
   }
 
   Whole power() {
     const Whole base = number();
-    if (!in_.accept("^") && !in_.accept("**")) return base;
+    const std::optional<Whole> exponent = accept_exponent();
+    if (!exponent) return base;
     Whole value = 1;
-    for (Whole left = std::min<Whole>(number(), 128); left > 0; --left)
+    for (Whole left = std::min<Whole>(*exponent, 128); left > 0; --left)
       value = product(value, base);
     return value;
   }
@@ -110,7 +119,9 @@ std::array<Whole, 3> read_values(Scanner& in) {
     if (std::exchange(is_given[*place], true))
       throw ModulusError(ModulusError::Kind::syntax,
                          std::string(oef_keys[*place]) + " is given twice");
+    const std::string_view closing = in.accept_bracket();
     values[*place] = WholeReader(in, oef_keys[*place]).sum();
+    in.expect(closing);
   } while (in.accept(",") || !in.at_end());
   for (std::size_t place = 0; place < oef_keys.size(); ++place) {
     if (!is_given[place])
@@ -119,6 +130,30 @@ std::array<Whole, 3> read_values(Scanner& in) {
                              " is missing: x^m - w over GF(p) is written as p=2^31-1,m=6,w=7");
   }
   return values;
+}
+
+// Those that proof systems use, in Plonky3's bases.
+struct NamedExtension {
+  std::string_view prime;
+  std::string_view degree;
+  std::string_view definition;
+};
+constexpr std::array<NamedExtension, 3> named_extensions{
+    {{"babybear", "4", "p=15*2^27+1,m=4,w=11"},
+     {"koalabear", "4", "p=2^31-2^24+1,m=4,w=3"},
+     {"goldilocks", "2", "p=2^64-2^32+1,m=2,w=7"}}};
+
+// Any other text is its own definition.
+std::string_view definition_of(std::string_view text) {
+  for (const auto& [prime, degree, definition] : named_extensions) {
+    Scanner in(text);
+    if (!in.accept(prime)) continue;
+    if (in.accept_power() == degree && in.at_end()) return definition;
+    throw ModulusError(ModulusError::Kind::syntax,
+                       "over that prime, only " + std::string(prime) + "^" + std::string(degree) +
+                           " has a name; it is " + std::string(definition));
+  }
+  return text;
 }
 
 PrimeField checked_prime(Whole value) {
@@ -153,12 +188,14 @@ std::string cause_of(const BinomialFault& fault, const Oef& field) {
 
 bool names_oef(std::string_view text) {
   Scanner in(text);
-  return accept_key(in).has_value();
+  if (accept_key(in)) return !is_lone_polynomial(in);
+  return std::ranges::any_of(named_extensions,
+                             [&](const NamedExtension& named) { return in.at(named.prime); });
 }
 
 Oef parse_oef(std::string_view text) {
   check_name_length(text, "field");
-  Scanner in(text);
+  Scanner in(definition_of(text));
   const auto [p, m, w] = read_values(in);
   const PrimeField base = checked_prime(p);
   if (m < 2 || m > most_oef_degree) fail_as_degree();
