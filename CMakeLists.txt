@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
-project(gfjit VERSION 0.2.0 LANGUAGES C CXX
+file(STRINGS include/gfjit/gfjit.h gfjit_version REGEX "^#define GFJIT_VERSION_STRING")
+string(REGEX MATCH "[0-9.]+" gfjit_version "${gfjit_version}")
+project(gfjit VERSION ${gfjit_version} LANGUAGES C CXX
   DESCRIPTION "Finite-field arithmetic, planned and compiled for the host")
 
 include(cmake/Options.cmake)

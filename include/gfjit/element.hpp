@@ -11,9 +11,11 @@
 #include <gfjit/gfjit.hpp>
 #include <iterator>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace gfjit {
@@ -114,6 +116,11 @@ class Element {
     detail::check(gfjit_to_hex(handle(), text.data(), text.size(), data()));
     text.pop_back();
     return text;
+  }
+
+  // As to_hex, or over an odd prime as to_decimal.
+  friend std::ostream& operator<<(std::ostream& out, const Element& a) {
+    return out << (gfjit_characteristic(a.handle()) == 2 ? a.to_hex() : a.to_decimal());
   }
 
   [[nodiscard]] FieldView field() const noexcept { return field_; }
@@ -323,6 +330,58 @@ class Span {
  public:
   using Input = Span<const Plain>;
 
+  // An element as it was read. Only `span[i] = a` and the like write to the span. A named copy
+  // cannot be assigned to, since its reader could not tell which of the two would change.
+  class Reference : public Element {
+   public:
+    Reference(const Reference&) = default;
+    ~Reference() = default;
+    // NOLINTBEGIN(bugprone-derived-method-shadowing-*, bugprone-unhandled-self-assignment)
+    const Element& operator=(const Reference& other) && { return assign(other); }
+    const Element& operator=(const Element& value) && { return assign(value); }
+    const Element& operator+=(const Element& other) && { return assign(*this + other); }
+    const Element& operator-=(const Element& other) && { return assign(*this - other); }
+    const Element& operator*=(const Element& other) && { return assign(*this * other); }
+    const Element& operator/=(const Element& other) && { return assign(*this / other); }
+    // NOLINTEND(bugprone-derived-method-shadowing-*, bugprone-unhandled-self-assignment)
+
+   private:
+    friend class Span;
+    explicit Reference(const Span& place) : Element(place.get(0)), place_(place) {}
+    const Element& assign(const Element& value) {
+      place_.set(0, value);
+      return Element::operator=(value);
+    }
+
+    Span place_;
+  };
+
+  class Iterator {
+   public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = Element;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = Reference;
+
+    Iterator() = default;
+    Reference operator*() const { return Span(FieldView(field_), digits_, 1)[0]; }
+    Iterator& operator++() {
+      digits_ += gfjit_words(field_);
+      return *this;
+    }
+    Iterator operator++(int) { return std::exchange(*this, std::next(*this)); }
+    friend bool operator==(const Iterator& a, const Iterator& b) { return a.digits_ == b.digits_; }
+    friend bool operator!=(const Iterator& a, const Iterator& b) { return !(a == b); }
+
+   private:
+    friend class Span;
+    Iterator(const gfjit_field* field, Digit* digits) : field_(field), digits_(digits) {}
+
+    const gfjit_field* field_ = nullptr;
+    Digit* digits_ = nullptr;
+  };
+
   // `count` is of elements.
   Span(FieldView field, Digit* data, std::size_t count) : field_(field), data_(data), size_(count) {
     if constexpr (sizeof(Digit) < sizeof(std::uint64_t))
@@ -346,6 +405,11 @@ class Span {
     detail::require(first <= size_ && count <= size_ - first, "the elements lie beyond the span");
     return {field_, data_ + first * field_.words(), count};
   }
+
+  // It checks the index.
+  Reference operator[](std::size_t index) const { return Reference(subspan(index, 1)); }
+  [[nodiscard]] Iterator begin() const { return {field_.get(), data_}; }
+  [[nodiscard]] Iterator end() const { return {field_.get(), data_ + size_ * field_.words()}; }
 
   // A copy; `set` changes an element.
   [[nodiscard]] Element get(std::size_t index) const {

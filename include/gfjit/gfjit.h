@@ -19,6 +19,12 @@
 
 #define GFJIT_API __attribute__((visibility("default")))
 
+/* Of this header. gfjit_version() gives that of the library that is running. */
+#define GFJIT_VERSION_MAJOR 0
+#define GFJIT_VERSION_MINOR 3
+#define GFJIT_VERSION_PATCH 0
+#define GFJIT_VERSION_STRING "0.3.0"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -32,7 +38,7 @@ typedef enum gfjit_status {
   GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
   GFJIT_ERROR_INTERNAL = 6,   /* a fault in gfjit; please report it */
   GFJIT_ERROR_RANDOM = 7,     /* the source of randomness failed, or gave only zeros */
-  GFJIT_ERROR_FILE = 8,       /* a file could not be written */
+  GFJIT_ERROR_FILE = 8,       /* a file could not be written, or a stream read */
   GFJIT_ERROR_PROFILE = 9,    /* a saved profile was required, and cannot be used */
   GFJIT_ERROR_CANCELLED = 10, /* a progress callback asked to stop */
   GFJIT_ERROR_NO_ROOT = 11,   /* the equation has no solution */
@@ -42,6 +48,11 @@ typedef enum gfjit_status {
   GFJIT_ERROR_KEY = 15,       /* a private key is 0, or not below the group's order */
   GFJIT_ERROR_SIGNATURE = 16  /* the signature is malformed, or does not match */
 } gfjit_status;
+
+/* These two texts last as long as the library. */
+GFJIT_API const char* gfjit_version(void);
+/* As "GFJIT_ERROR_SYNTAX", or "unknown" for a value that is no status. */
+GFJIT_API const char* gfjit_status_name(int status);
 
 /* The cause of this thread's last failure, or "" if it has had none. The text belongs to the
  * library and lasts until the thread's next failure. */
@@ -110,8 +121,8 @@ typedef struct gfjit_options {
 typedef struct gfjit_field gfjit_field;
 
 /* Plans and compiles the field that `name` spells, such as "x^233 + x^74 + 1", "233,74,0", "0x11b",
- * "128", "B-233" or "p=2^31-1,m=6,w=7". The caller owns *field until gfjit_free; on failure *field
- * is null. */
+ * "128", "conway(2^8)", "B-233" or "p=2^31-1,m=6,w=7". The caller owns *field until gfjit_free; on
+ * failure *field is null. */
 GFJIT_API gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_bytes);
 GFJIT_API gfjit_status gfjit_init_with(gfjit_field** field, const char* name,
                                        const gfjit_options* options);
@@ -151,6 +162,10 @@ GFJIT_API gfjit_isa gfjit_isa_in_use(const gfjit_field* field);
 /* Whether no branch or address in the field's kernels depends on an element. It is always so with
  * the option constant_time, and often without. Only the option hides the exponent of a power. */
 GFJIT_API bool gfjit_is_constant_time(const gfjit_field* field);
+
+/* The same for all spellings of a field, and init takes it for that field. It lasts until
+ * gfjit_free, and is null for a null field. */
+GFJIT_API const char* gfjit_field_name(const gfjit_field* field);
 
 /* Whether their elements mean the same, whatever their other options. */
 GFJIT_API bool gfjit_same_field(const gfjit_field* field, const gfjit_field* other);
@@ -223,7 +238,8 @@ GFJIT_API gfjit_status gfjit_to_hex(const gfjit_field* field, char* text, size_t
                                     const uint64_t* a);
 
 /* These two are for GF(p^m) alone, and are never constant time. The text is the m coefficients in
- * decimal, constant first, joined by commas. It needs no terminator. */
+ * decimal, constant first, joined by commas. It needs no terminator. In brackets, spaces may part
+ * them. */
 GFJIT_API gfjit_status gfjit_from_decimal(const gfjit_field* field, uint64_t* out, const char* text,
                                           size_t size);
 /* With a terminator. `size` must be at least GFJIT_DECIMAL_BYTES for each coefficient. */

@@ -97,6 +97,8 @@ class Field {
                              detail::whole_path(path)));
   }
 
+  // As gfjit_field_name; empty for a null field.
+  [[nodiscard]] std::string name() const { return get() == nullptr ? "" : gfjit_field_name(get()); }
   [[nodiscard]] std::size_t degree() const noexcept { return gfjit_degree(get()); }
   [[nodiscard]] std::uint64_t characteristic() const noexcept {
     return gfjit_characteristic(get());

@@ -1,10 +1,12 @@
 // The C ABI of fields.
 #include <gfjit/gfjit.h>
 
+#include <array>
 #include <functional>
 #include <stdexcept>
 #include <string>
 
+#include "field/modulus.hpp"
 #include "field/oef/oef_name.hpp"
 #include "profile/files.hpp"
 #include "runtime/c_boundary.hpp"
@@ -21,9 +23,13 @@ template <class Make>
 gfjit_field* new_field(const char* name, const gfjit_options* options, Make make) {
   require(name, "name");
   require(options, "options");
-  const auto make_with = [&](const Settings& settings) {
-    if (field::names_oef(name)) return new gfjit_field{make(OefRequest(name, settings))};
-    return new gfjit_field{make(Request(name, settings))};
+  const auto make_with = [&](Settings settings) {
+    field::check_name_length(name, "field");
+    const std::optional<std::string_view> base = field::base_of_quadratic(name);
+    settings.is_quadratic = settings.is_quadratic || base;
+    const std::string_view own = base.value_or(name);
+    if (field::names_oef(own)) return new gfjit_field{make(OefRequest(own, settings))};
+    return new gfjit_field{make(Request(own, settings))};
   };
   return new_handle(read_settings(options), make_with, std::identity());
 }
@@ -60,6 +66,45 @@ std::string dump(const Compiled& compiled, std::uint32_t format) {
 }
 
 }  // namespace
+
+gfjit_field::gfjit_field(CompiledField&& field) : compiled(std::move(field)) {
+  const Request& request = std::get<CompiledField>(compiled).request;
+  name = field::spelling_of(request.field.modulus());
+  if (request.settings.is_quadratic) name += field::quadratic_suffix;
+}
+
+gfjit_field::gfjit_field(CompiledOef&& field)
+    : compiled(std::move(field)), name(oef()->request.field.name()) {}
+
+const char* gfjit_version(void) { return GFJIT_VERSION_STRING; }
+
+const char* gfjit_status_name(int status) {
+  static constexpr std::array names{
+      "GFJIT_OK",
+      "GFJIT_ERROR_ARGUMENT",
+      "GFJIT_ERROR_SYNTAX",
+      "GFJIT_ERROR_DEGREE",
+      "GFJIT_ERROR_REDUCIBLE",
+      "GFJIT_ERROR_MEMORY",
+      "GFJIT_ERROR_INTERNAL",
+      "GFJIT_ERROR_RANDOM",
+      "GFJIT_ERROR_FILE",
+      "GFJIT_ERROR_PROFILE",
+      "GFJIT_ERROR_CANCELLED",
+      "GFJIT_ERROR_NO_ROOT",
+      "GFJIT_ERROR_DIGEST",
+      "GFJIT_ERROR_MISMATCH",
+      "GFJIT_ERROR_POINT",
+      "GFJIT_ERROR_KEY",
+      "GFJIT_ERROR_SIGNATURE",
+  };
+  return status >= 0 && status < std::ssize(names) ? names[static_cast<std::size_t>(status)]
+                                                   : "unknown";
+}
+
+const char* gfjit_field_name(const gfjit_field* field) {
+  return field == nullptr ? nullptr : field->name.c_str();
+}
 
 gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_bytes) {
   gfjit_options options = GFJIT_OPTIONS_INIT;

@@ -45,6 +45,9 @@ gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const field::
     return fail_with(GFJIT_ERROR_ARGUMENT,
                      "an element has %d coefficients, joined by commas, but this one has %zu",
                      field.degree, fault.number);
+  if (fault.kind == Kind::unclosed)
+    return fail(GFJIT_ERROR_SYNTAX,
+                "the list of coefficients does not end with its closing bracket");
   if (fault.kind == Kind::no_number)
     return fail_with(GFJIT_ERROR_SYNTAX,
                      "the coefficient of x^%zu is not a decimal number from 0 to p - 1",

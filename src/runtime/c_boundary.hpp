@@ -17,6 +17,9 @@
 #include "runtime/portable_fallback.hpp"
 
 struct gfjit_field {
+  explicit gfjit_field(gfjit::runtime::CompiledField&& field);
+  explicit gfjit_field(gfjit::runtime::CompiledOef&& field);
+
   // Null for a binary field.
   [[nodiscard]] const gfjit::runtime::CompiledOef* oef() const noexcept {
     return std::get_if<gfjit::runtime::CompiledOef>(&compiled);
@@ -29,6 +32,7 @@ struct gfjit_field {
   }
 
   std::variant<gfjit::runtime::CompiledField, gfjit::runtime::CompiledOef> compiled;
+  std::string name;
 };
 
 namespace gfjit::runtime {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "field/modulus.hpp"
 #include "profile/json.hpp"
 
 namespace gfjit::runtime {
@@ -120,12 +121,6 @@ std::string size_of(std::uint64_t bytes) {
   return fmt::format("{} bytes", bytes);
 }
 
-// A dense modulus reads better in hex.
-std::string modulus_of(const field::BinaryField& field) {
-  const field::Polynomial& modulus = field.modulus();
-  return modulus.weight() <= 9 ? modulus.to_string() : "0x" + modulus.to_hex();
-}
-
 std::string times_of(double predicted_ns, std::optional<double> measured_ns) {
   return fmt::format(
       "{:.1f} ns predicted, {}", predicted_ns,
@@ -149,10 +144,10 @@ std::string commented(const std::string& text) {
 
 std::string dump_text(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
-  std::string text =
-      fmt::format("Inversion in GF(2^{}) modulo {}{}\nwhere {}\n\n{}\n",
-                  compiled.request.field.degree(), modulus_of(compiled.request.field),
-                  extension_of(compiled), key_of(compiled), step_rows(compiled));
+  std::string text = fmt::format("Inversion in GF(2^{}) modulo {}{}\nwhere {}\n\n{}\n",
+                                 compiled.request.field.degree(),
+                                 field::spelling_of(compiled.request.field.modulus()),
+                                 extension_of(compiled), key_of(compiled), step_rows(compiled));
   const auto fact = [&](std::string_view name, const auto& value) {
     text += fmt::format("{:<15}{}\n", name, value);
   };
@@ -224,7 +219,7 @@ std::string dump_json(const CompiledField& compiled) {
 
 std::string dump_dot(const CompiledField& compiled) {
   const Plan& plan = compiled.decision.plan;
-  const std::string modulus = modulus_of(compiled.request.field);
+  const std::string modulus = field::spelling_of(compiled.request.field.modulus());
   return graph_of(
       plan.formula,
       fmt::format("Inversion in GF(2^{}) modulo {}{} on {}\\n{}\\ntables: {}\\n{}\\nboxes are "

@@ -22,7 +22,6 @@ profile::Json operation_list(const CompiledField& compiled);
 std::string operation_listings(const CompiledField& compiled);
 
 // Phrases that the dumps share.
-std::string modulus_of(const field::BinaryField& field);
 std::string size_of(std::uint64_t bytes);
 std::string times_of(const CompiledField& compiled);
 std::string times_of(double predicted_ns, std::optional<double> measured_ns);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "field/modulus.hpp"
 #include "runtime/dump.hpp"
 
 namespace gfjit::runtime {
@@ -66,10 +67,11 @@ std::string map_rows(const Profile& profile) {
 std::string dump_measurements(const CompiledField& compiled) {
   const Profile& profile = compiled.decision.profile;
   const jit::Target& target = compiled.request.setting.target;
-  std::string text = fmt::format(
-      "{} for GF(2^{}) modulo {}\non {}, {} target\n",
-      profile.is_estimate ? "Estimates" : "Measurements", compiled.request.field.degree(),
-      modulus_of(compiled.request.field), jit::cpu_model(), jit::name_of(target.isa));
+  std::string text = fmt::format("{} for GF(2^{}) modulo {}\non {}, {} target\n",
+                                 profile.is_estimate ? "Estimates" : "Measurements",
+                                 compiled.request.field.degree(),
+                                 field::spelling_of(compiled.request.field.modulus()),
+                                 jit::cpu_model(), jit::name_of(target.isa));
   if (target.isa != jit::Isa::portable)
     text += fmt::format("with {}\n", profile.variant.describe());
   text += fmt::format("A cycle is {:.4f} ns.\n\n{}\n{}\n", profile.cycle, arithmetic_rows(profile),

@@ -1,6 +1,7 @@
 // Arguments, options and dumps of the C API.
 #include <cctype>
 #include <cstdlib>
+#include <gfjit/element.hpp>
 #include <set>
 #include <sstream>
 #include <string>
@@ -30,6 +31,54 @@ TEST_CASE("a bad modulus gets its own status and names the cause") {
   check_refused("1", &options, GFJIT_ERROR_DEGREE, "degree");
   check_refused("4097", &options, GFJIT_ERROR_DEGREE, "4096");
   check_refused("x^8+x^4+x^3+x", &options, GFJIT_ERROR_REDUCIBLE, "reducible");
+}
+
+TEST_CASE("the version and each status have a name") {
+  CHECK(gfjit_version() == std::to_string(GFJIT_VERSION_MAJOR) + "." +
+                               std::to_string(GFJIT_VERSION_MINOR) + "." +
+                               std::to_string(GFJIT_VERSION_PATCH));
+#define CHECK_NAME(status) CHECK(std::string(gfjit_status_name(status)) == #status)
+  CHECK_NAME(GFJIT_OK);
+  CHECK_NAME(GFJIT_ERROR_SYNTAX);
+  CHECK_NAME(GFJIT_ERROR_PROFILE);
+  CHECK_NAME(GFJIT_ERROR_SIGNATURE);
+#undef CHECK_NAME
+  for (const int status : {-1, GFJIT_ERROR_SIGNATURE + 1})
+    CHECK(std::string(gfjit_status_name(status)) == "unknown");
+}
+
+TEST_CASE("all spellings of a field have one name, which init takes") {
+  gfjit_options extended = estimating(0);
+  extended.quadratic = 1;
+  const auto check_name = [](const Field& field, const std::string& name) {
+    CHECK(field.name() == name);
+    CHECK(gfjit_same_field(field.get(), Field(name, estimating(0)).get()));
+  };
+  check_name({"GF(256)", estimating(0)}, "x^8 + x^4 + x^3 + x + 1");
+  check_name({"10,9,8,7,6,5,4,3,2,1", estimating(0)}, "0x7ff");
+  check_name({"3", extended}, "x^3 + x + 1, u^2 + u + 1");
+  check_name({"babybear^4", estimating(0)}, Field("w=11 m=4 p=15*2^27+1", estimating(0)).name());
+  CHECK(gfjit_field_name(nullptr) == nullptr);
+}
+
+TEST_CASE("elements print, and spans index and iterate") {
+  const Field bytes("aes", estimating(0));
+  std::vector<std::uint8_t> digits{1, 2, 0x53};
+  const Span<std::uint8_t> span(bytes, digits.data(), digits.size());
+  span[0] = span[2];
+  span[1] *= span[1];
+  std::ostringstream text;
+  for (const auto& a : span) text << a << ' ';
+  std::transform(span.begin(), span.end(), span.begin(), std::mem_fn(&Element::inverse));
+  // Or std::accumulate would write its sum to the span.
+  static_assert(!std::is_assignable_v<decltype(span[0])&, Element>);
+  CHECK(digits == std::vector<std::uint8_t>{0xca, 0xcb, 0xca});
+  CHECK_THROWS(span[3]);
+
+  const Field odd("p=7,m=2,w=3", estimating(0));
+  const std::vector<std::uint64_t> words{1, 2, 3, 4};
+  for (const Element& a : Span<const std::uint64_t>(odd, words.data(), 2)) text << a << ' ';
+  CHECK(text.str() == "53 04 53 1,2 3,4 ");
 }
 
 TEST_CASE("null arguments are errors or do nothing") {

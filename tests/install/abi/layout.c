@@ -65,6 +65,9 @@ static void check_structs(void) {
   VALUE(sizeof(gfjit_slice), 16);
   MEMBER(gfjit_slice, bytes, 0, const void**);
   MEMBER(gfjit_slice, size, 8, size_t*);
+  VALUE(sizeof(gfjit_stream), 16);
+  MEMBER(gfjit_stream, read, 0, size_t(**)(void*, void*, size_t));
+  MEMBER(gfjit_stream, context, 8, void**);
 }
 
 static void check_constants(void) {
