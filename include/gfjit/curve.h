@@ -58,8 +58,8 @@ GFJIT_API gfjit_status gfjit_curve_map(const gfjit_curve* curve, uint64_t* x, ui
  * curves.
  *
  * - A scalar or private key is a big-endian number of any length. A private key is from 1 to n - 1.
- * - A point is as in SEC 1: 04, x and y; 02 or 03, and x; or 00 for infinity. Each one given is
- *   checked, and a public key must also have order n. Results are uncompressed.
+ * - A point is as in SEC 1: 04, 06 or 07, x and y; 02 or 03, and x; or 00 for infinity. Each one
+ *   given is checked, and a public key must also have order n. Results are uncompressed.
  * - *size is the room at `out` on entry, and on success the result's length. The room must do
  *   for any result of the call; GFJIT_CURVE_MAX_BYTES does on all these curves. `out` may overlap
  *   the inputs, and a failure leaves both untouched.
@@ -109,6 +109,9 @@ GFJIT_API gfjit_status gfjit_key_check(const gfjit_curve* curve, gfjit_slice pub
  * from it with a hash. */
 GFJIT_API gfjit_status gfjit_ecdh(const gfjit_curve* curve, void* out, size_t* size,
                                   gfjit_slice private_key, gfjit_slice public_key);
+/* The x of d Q, which is OpenSSL's default. Q is validated in full here too. */
+GFJIT_API gfjit_status gfjit_ecdh_plain(const gfjit_curve* curve, void* out, size_t* size,
+                                        gfjit_slice private_key, gfjit_slice public_key);
 
 typedef enum gfjit_sha {
   GFJIT_SHA1 = 1,
@@ -175,7 +178,7 @@ typedef enum gfjit_multiset_hash {
 /* The digests of the library jbms/ecmh, whose map has no sign. */
 #define GFJIT_MULTISET_COMPATIBLE 0x1u
 /* The same digests from a small state: under 2 KiB on the named curves, where buffers take up to
- * 400 KiB. Each element then takes about seven times as long. */
+ * 500 KiB. Each element then takes about seven times as long. */
 #define GFJIT_MULTISET_UNBUFFERED 0x2u
 
 /* An empty one. `hash` is a gfjit_multiset_hash. The caller owns *set until gfjit_multiset_free; on
@@ -192,8 +195,20 @@ GFJIT_API gfjit_status gfjit_multiset_remove(gfjit_multiset* set, const void* by
 /* The time depends on `count`, even with the option constant_time. */
 GFJIT_API gfjit_status gfjit_multiset_add_times(gfjit_multiset* set, const void* bytes, size_t size,
                                                 int64_t count);
+/* Elements of over 4 KiB are hashed several at once only within a call, so give it many. */
 GFJIT_API gfjit_status gfjit_multiset_add_many(gfjit_multiset* set, const gfjit_slice* elements,
                                                size_t count);
+/* An element that is too long to hold, such as a file. As with read(2), each call puts up to `size`
+ * more of its bytes at `bytes` and returns their number: 0 at the end, or SIZE_MAX if it failed. It
+ * must neither throw nor use the multiset. */
+typedef struct gfjit_stream {
+  size_t (*read)(void* context, void* bytes, size_t size);
+  void* context;
+} gfjit_stream;
+/* Adds one element for each stream. It reads up to 16 of them by turns, and hashes those at once.
+ * If one fails, the status is GFJIT_ERROR_FILE, none is added, and appended bytes are dropped. */
+GFJIT_API gfjit_status gfjit_multiset_add_streams(gfjit_multiset* set, const gfjit_stream* streams,
+                                                  size_t count);
 /* For an element that comes in pieces: the next one that is added or removed starts with all that
  * was appended since the last. Until then no digest has those bytes, and clear,
  * load_digest and resume drop them. */

@@ -4,9 +4,11 @@
 
 #include <gfjit/curve.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <gfjit/element.hpp>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -16,6 +18,13 @@
 namespace gfjit {
 
 namespace detail {
+
+// Whether the bytes of a range's elements stay where they are while it moves on.
+template <class Range, class = void>
+inline constexpr bool holds_text = false;
+template <class Range>
+inline constexpr bool holds_text<Range, std::void_t<decltype(std::data(std::declval<Range&>()))>> =
+    true;
 
 template <>
 struct Owned<gfjit_curve> {
@@ -121,6 +130,9 @@ class Curve {
   }
   [[nodiscard]] Bytes ecdh(ByteView private_key, ByteView public_key) const {
     return result_of(gfjit_ecdh, private_key, public_key);
+  }
+  [[nodiscard]] Bytes ecdh_plain(ByteView private_key, ByteView public_key) const {
+    return result_of(gfjit_ecdh_plain, private_key, public_key);
   }
   [[nodiscard]] Bytes sign(ByteView private_key, gfjit_sha hash, ByteView message,
                            std::uint32_t flags = 0) const {
@@ -228,7 +240,18 @@ class Multiset {
   // Any range of strings or their views.
   template <class Range>
   void add_many(const Range& elements) {
-    for (const auto& element : elements) add(element);
+    if constexpr (detail::holds_text<Range>) {
+      std::array<gfjit_slice, 64> slices{};
+      std::size_t count = 0;
+      for (const std::string_view element : elements) {
+        slices[count++] = {element.data(), element.size()};
+        if (count == slices.size())
+          detail::check(gfjit_multiset_add_many(get(), slices.data(), std::exchange(count, 0)));
+      }
+      detail::check(gfjit_multiset_add_many(get(), slices.data(), count));
+    } else {
+      for (const auto& element : elements) add(element);
+    }
   }
   // The start of the next element.
   void append(std::string_view start) {

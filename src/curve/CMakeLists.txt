@@ -2,7 +2,7 @@ find_package(spdlog REQUIRED)
 
 gfjit_add_module(curve
   batch.cpp blake2_block.cpp curve.cpp digest.cpp element_hash.cpp element_queues.cpp
-  field_plan.cpp formulas.cpp multiset.cpp parameters.cpp saved_state.cpp self_check.cpp
+  field_plan.cpp formulas.cpp long_messages.cpp multiset.cpp parameters.cpp saved_state.cpp self_check.cpp
   scalar/division.cpp scalar/integers.cpp scalar/scalars.cpp scalar/sign_recoding.cpp
   scalar/tau_naf.cpp scalar/tau_ring.cpp
   group/comb.cpp group/group.cpp group/group_check.cpp group/group_report.cpp

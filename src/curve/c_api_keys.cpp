@@ -85,6 +85,26 @@ GroupCall& read_signature(GroupCall& call, curve::Signature& signature, curve::B
                       "the signature's r or s is 0, or not below the group's order");
 }
 
+gfjit_status agree(const gfjit_curve* curve, void* out, size_t* size, gfjit_slice private_key,
+                   gfjit_slice public_key, bool takes_cofactor) {
+  GroupCall call(curve, {{private_key, "private_key"}, {public_key, "public_key"}});
+  curve::Point point;
+  call.output(out, size, [](const curve::Group& of) { return of.points.coordinate_bytes(); });
+  if (!call.read_public_key(point, public_key)) return call.status;
+  const curve::Group& group = call.group();
+  return leaving_no_traces(group, [&] {
+    curve::Integer key;
+    if (!call.read_private_key(key, private_key)) return call.status;
+    for (unsigned factor = 1; takes_cofactor && factor < group.points.cofactor; factor *= 2)
+      key = group.scalars.add(key, key);
+    curve::Point shared;
+    group.constant.times_point(shared, key, point.data());
+    group.constant.to_affine(shared);
+    group.points.write_x(call.write(group.points.coordinate_bytes()), shared);
+    return GFJIT_OK;
+  });
+}
+
 }  // namespace
 
 gfjit_status gfjit_key_generate(const gfjit_curve* curve, void* out, size_t* size,
@@ -127,22 +147,12 @@ gfjit_status gfjit_key_check(const gfjit_curve* curve, gfjit_slice public_key) {
 
 gfjit_status gfjit_ecdh(const gfjit_curve* curve, void* out, size_t* size, gfjit_slice private_key,
                         gfjit_slice public_key) {
-  GroupCall call(curve, {{private_key, "private_key"}, {public_key, "public_key"}});
-  curve::Point point;
-  call.output(out, size, [](const curve::Group& of) { return of.points.coordinate_bytes(); });
-  if (!call.read_public_key(point, public_key)) return call.status;
-  const curve::Group& group = call.group();
-  return leaving_no_traces(group, [&] {
-    curve::Integer key;
-    if (!call.read_private_key(key, private_key)) return call.status;
-    for (unsigned factor = 1; factor < group.points.cofactor; factor *= 2)
-      key = group.scalars.add(key, key);
-    curve::Point shared;
-    group.constant.times_point(shared, key, point.data());
-    group.constant.to_affine(shared);
-    group.points.write_x(call.write(group.points.coordinate_bytes()), shared);
-    return GFJIT_OK;
-  });
+  return agree(curve, out, size, private_key, public_key, true);
+}
+
+gfjit_status gfjit_ecdh_plain(const gfjit_curve* curve, void* out, size_t* size,
+                              gfjit_slice private_key, gfjit_slice public_key) {
+  return agree(curve, out, size, private_key, public_key, false);
 }
 
 gfjit_status gfjit_ecdsa_sign(const gfjit_curve* curve, void* out, size_t* size,

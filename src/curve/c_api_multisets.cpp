@@ -110,9 +110,22 @@ gfjit_status gfjit_multiset_add_many(gfjit_multiset* set, const gfjit_slice* ele
     if (elements[i].bytes == nullptr && elements[i].size > 0)
       return fail_with(GFJIT_ERROR_ARGUMENT, "the bytes of element %zu are null", i);
   }
-  for (const gfjit_slice& element : std::span(elements, count))
-    set->add(as_bytes(element.bytes, element.size), false);
+  set->add_many({elements, count});
   return GFJIT_OK;
+}
+
+gfjit_status gfjit_multiset_add_streams(gfjit_multiset* set, const gfjit_stream* streams,
+                                        size_t count) {
+  if (has_null({{set, "set"}}) || (count > 0 && has_null({{streams, "streams"}})))
+    return GFJIT_ERROR_ARGUMENT;
+  for (size_t i = 0; i < count; ++i) {
+    if (streams[i].read == nullptr)
+      return fail_with(GFJIT_ERROR_ARGUMENT, "the function of stream %zu is null", i);
+  }
+  const gfjit_stream* const failed = set->add_streams({streams, count});
+  return failed == nullptr
+             ? GFJIT_OK
+             : fail_with(GFJIT_ERROR_FILE, "stream %td could not be read", failed - streams);
 }
 
 gfjit_status gfjit_multiset_append(gfjit_multiset* set, const void* bytes, size_t size) {

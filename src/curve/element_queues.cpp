@@ -12,31 +12,30 @@ constexpr std::size_t longest_queued = 512;
 constexpr std::size_t queue_length = runtime::MessageBlock::messages;
 constexpr std::size_t piece_bytes = runtime::MessageBlock::piece_bytes;
 
-void write_word(std::uint8_t* place, std::size_t word_size, std::uint64_t value) {
-  std::memcpy(place, &value, word_size);
-}
-
 }  // namespace
 
 ElementQueues::ElementQueues(const ElementHash& hash, std::span<const runtime::LaneHash> lanes,
                              Batch& batch)
-    : hash_(hash),
+    : long_messages(lanes[1],
+                    [this](const Word* digest, bool negates) { take_digest(digest, negates); }),
+      hash_(hash),
       batch_(batch),
       shortest_other_(hash.digests == 1 ? piece_bytes + 1 : 0),
       block_shift_(std::countr_zero(hash.scheme.block_bytes())),
       queues_(1 + (longest_queued >> block_shift_)),
       blocks_(lanes[0].block.bytes() +
               lanes[1].block.bytes() * queues_.size() * (queues_.size() - 1) / 2),
-      digests_(hash.digests * hash.scheme.digest_bytes() / sizeof(Word) * queue_length) {
+      digests_(hash.digests * hash.scheme.digest_bytes() / sizeof(Word) * queue_length +
+               MessageBlock::most_output_words) {
   std::uint8_t* next = blocks_.data();
   for (std::size_t i = 0; i < queues_.size(); ++i) {
     const Queue& queue = queues_[i] = {&lanes[i == 0 ? 0 : 1], next, std::max<std::size_t>(i, 1)};
     const MessageBlock& block = queue.hash->block;
     for (std::size_t done = 1; done <= queue.block_count; ++done, next += block.bytes()) {
       for (std::size_t message = 0; message < queue_length; ++message) {
-        write_word(next + block.counter_offset(message), block.word_size, done << block_shift_);
-        write_word(next + block.last_flag_offset(message), block.word_size,
-                   done == queue.block_count ? ~Word{0} : 0);
+        block.write_word(next + block.counter_offset(message), done << block_shift_);
+        block.write_word(next + block.last_flag_offset(message),
+                         done == queue.block_count ? ~Word{0} : 0);
       }
     }
   }
@@ -45,7 +44,11 @@ ElementQueues::ElementQueues(const ElementHash& hash, std::span<const runtime::L
 // With several digests, the queues up to one block hold tagged messages and the others long
 // elements.
 bool ElementQueues::push_other(Bytes element, bool negates) noexcept {
-  if (element.size() > longest_queued) return false;
+  if (element.size() > LongMessages::longest_copied) return false;
+  if (element.size() > longest_queued) {
+    long_messages.push(element, negates);
+    return true;
+  }
   if (hash_.digests == 1 || element.size() > hash_.scheme.block_bytes()) {
     enqueue(element, negates);
     return true;
@@ -78,22 +81,28 @@ void ElementQueues::enqueue_tagged(std::uint8_t tag, Bytes body, bool negates) n
   std::array<std::uint8_t, BLAKE2B_BLOCKBYTES> message;
   message[0] = tag;
   message[1] = 0;
-  std::ranges::copy(body, message.begin() + ElementHash::header_bytes);
+  if (!body.empty()) std::memcpy(&message[ElementHash::header_bytes], body.data(), body.size());
   enqueue({message.data(), ElementHash::header_bytes + body.size()}, negates);
 }
 
-void ElementQueues::pass_on_digests(const Queue& queue, std::size_t count) noexcept {
+void ElementQueues::take_digest(const Word* words, bool negates) noexcept {
   const std::size_t size = hash_.scheme.digest_bytes();
-  // The tagged messages may fill their own queue, which then takes the usual place for digests.
-  std::array<Word, 8 * queue_length> digests;
-  (*queue.hash)(digests.data(), queue.blocks, queue.block_count, count);
-  for (std::size_t i = 0; i < count; ++i) {
-    std::array<Word, 8> digest;
-    for (std::size_t k = 0; k < size / sizeof(Word); ++k) digest[k] = digests[k * queue_length + i];
-    enqueue_tagged(ElementHash::long_tag,
-                   {reinterpret_cast<const std::uint8_t*>(digest.data()), size},
-                   queue.signs[i] != 0);
+  std::array<Word, 8> digest;
+  for (std::size_t k = 0; k < size / sizeof(Word); ++k) digest[k] = words[k * queue_length];
+  if (hash_.digests > 1) {
+    return enqueue_tagged(ElementHash::long_tag,
+                          {reinterpret_cast<const std::uint8_t*>(digest.data()), size}, negates);
   }
+  for (std::size_t k = 0; k < hash_.shape.words(); ++k) digest[k] &= hash_.mask_of(k);
+  digest[0] ^= negates ? 1 : 0;
+  batch_.push(digest.data());
+}
+
+void ElementQueues::pass_on_digests(const Queue& queue, std::size_t count) noexcept {
+  // The tagged messages may fill their own queue, which then takes the usual place for digests.
+  std::array<Word, MessageBlock::most_output_words> digests;
+  (*queue.hash)(digests.data(), queue.blocks, queue.block_count, count);
+  for (std::size_t i = 0; i < count; ++i) take_digest(&digests[i], queue.signs[i] != 0);
 }
 
 void ElementQueues::empty(Queue& queue) noexcept {
@@ -105,7 +114,7 @@ void ElementQueues::empty(Queue& queue) noexcept {
     std::memcpy(counters, queue.sizes.data(), sizeof queue.sizes);
   } else {
     for (std::size_t i = 0; i < queue_length; ++i)
-      write_word(counters + i * sizeof(Word), sizeof(Word), queue.sizes[i]);
+      block.write_word(counters + i * sizeof(Word), queue.sizes[i]);
   }
   if (hash_.digests > 1 && queue.block_count > 1) return pass_on_digests(queue, count);
 
@@ -128,6 +137,7 @@ void ElementQueues::empty(Queue& queue) noexcept {
 
 // The long ones first, since they feed the short ones.
 void ElementQueues::flush() noexcept {
+  long_messages.finish();
   for (std::size_t i = queues_.size(); i-- > 0;) {
     if (queues_[i].count > 0) empty(queues_[i]);
   }

@@ -1,5 +1,6 @@
 // Hashes many elements at once, as ElementHash does one, and pushes each w to a batch. Order does
-// not matter to a multiset, so an element waits for others with as many blocks.
+// not matter to a multiset, so a short element waits for others with as many blocks. A long one
+// takes the next lane that is free.
 #pragma once
 
 #include <array>
@@ -11,6 +12,7 @@
 
 #include "curve/batch.hpp"
 #include "curve/element_hash.hpp"
+#include "curve/long_messages.hpp"
 
 namespace gfjit::curve {
 
@@ -20,7 +22,11 @@ class ElementQueues {
   // this allocates.
   ElementQueues(const ElementHash& hash, std::span<const runtime::LaneHash> lanes, Batch& batch);
 
-  // False for an element that no queue takes. Only its length decides where it goes.
+  ElementQueues(const ElementQueues&) = delete;
+  ElementQueues& operator=(const ElementQueues&) = delete;
+
+  // False for an element that it does not take, such as one that is too long to copy. Only its
+  // length decides where it goes.
   [[nodiscard]] bool push(Bytes element, bool negates) noexcept {
     if (element.size() >= shortest_other_) return push_other(element, negates);
     Queue& queue = queues_.front();
@@ -29,6 +35,9 @@ class ElementQueues {
     return true;
   }
   void flush() noexcept;
+
+  // It takes those too. An element's tag says whether it is negated.
+  LongMessages long_messages;
 
  private:
   using MessageBlock = runtime::MessageBlock;
@@ -79,6 +88,8 @@ class ElementQueues {
   bool push_other(Bytes element, bool negates) noexcept;
   void enqueue(Bytes message, bool negates) noexcept;
   void enqueue_tagged(std::uint8_t tag, Bytes body, bool negates) noexcept;
+  // Of an element of several blocks. Its words are a queue's length apart.
+  void take_digest(const Word* words, bool negates) noexcept;
   void empty(Queue& queue) noexcept;
   void pass_on_digests(const Queue& queue, std::size_t count) noexcept;
 

@@ -52,14 +52,14 @@ void GroupCall::judge(PointFault fault, const Input& input) noexcept {
                          group().points.encoded_bytes(true));
       return;
     case PointFault::form:
-      status = fail_with(GFJIT_ERROR_POINT,
-                         "%s starts with %02x, but only the forms 00, 02, 03 and 04 are read", name,
-                         bytes_in(slice)[0]);
-      return;
+      // The byte is not shown, since it may be a private key's in the wrong place.
+      return refuse("does not start with 00, 02, 03, 04, 06 or 07, as a point does");
     case PointFault::range:
       return refuse("has a coordinate that is too large for the field");
     case PointFault::off_curve:
       return refuse("is not on the curve");
+    case PointFault::hybrid_bit:
+      return refuse("is hybrid, but its first byte does not agree with its y");
     case PointFault::identity:
       return refuse("is the point at infinity");
     case PointFault::subgroup:

@@ -1,6 +1,7 @@
 #include "curve/multiset.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gfjit::curve {
 
@@ -18,6 +19,40 @@ void Multiset::add_alone(Bytes element, bool negates) noexcept {
   w[0] ^= negates ? 1 : 0;
   if (batch_) return batch_->push(w.data());
   curve.add_image(sum_.data(), w.data());
+}
+
+void Multiset::add_many(std::span<const gfjit_slice> elements) noexcept {
+  bool has_lent = false;
+  for (const gfjit_slice& slice : elements) {
+    const Bytes element(static_cast<const std::uint8_t*>(slice.bytes), slice.size);
+    if (element.size() > LongMessages::longest_copied && queues_ && !hash_.has_start()) {
+      queues_->long_messages.push(element, false);
+      has_lent = true;
+    } else {
+      add(element, false);
+    }
+  }
+  if (has_lent && queues_) queues_->long_messages.finish();
+}
+
+const gfjit_stream* Multiset::add_streams(std::span<const gfjit_stream> streams) noexcept {
+  PointWords before;
+  std::copy_n(sum(), curve.point_words(), before.begin());
+  StreamReader reader;
+  std::array<std::uint8_t, LongMessages::longest_copied> room;
+  for (const gfjit_stream& stream : streams) {
+    Bytes piece = reader.fill(stream, room);
+    if (piece.size() == room.size() && queues_ && !hash_.has_start()) {
+      queues_->long_messages.push(piece, stream, reader);
+      continue;
+    }
+    for (; piece.size() == room.size(); piece = reader.fill(stream, room)) append(piece);
+    add_alone(piece, false);
+  }
+  if (queues_) queues_->long_messages.finish();
+  explicit_bzero(room.data(), room.size());
+  if (reader.failed != nullptr) assign(before.data());
+  return reader.failed;
 }
 
 void Multiset::add_times(Bytes element, std::int64_t count) noexcept {

@@ -1,8 +1,11 @@
 // The state of an elliptic curve multiset hash. Only its constructor allocates.
 #pragma once
 
+#include <gfjit/curve.h>
+
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "curve/element_queues.hpp"
 
@@ -21,6 +24,9 @@ class Multiset {
     if (!queues_ || hash_.has_start() || !queues_->push(element, negates))
       add_alone(element, negates);
   }
+  void add_many(std::span<const gfjit_slice> elements) noexcept;
+  // Gives the stream that failed, if one did. It has then added none.
+  const gfjit_stream* add_streams(std::span<const gfjit_stream> streams) noexcept;
   // The time depends on the count.
   void add_times(Bytes element, std::int64_t count) noexcept;
   // `other` has the same curve and scheme, and may be this one.

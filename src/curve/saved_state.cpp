@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <gfjit/detail/hex.hpp>
 
 #include "curve/parameters.hpp"
-#include "field/conversions.hpp"
 #include "field/excerpt.hpp"
 
 namespace gfjit::curve {
@@ -18,25 +18,16 @@ constexpr std::array<std::string_view, 2> map_names{"default", "compatible"};
 constexpr std::size_t check_bytes = 4;
 // The longest that is written takes 22 KB.
 constexpr std::size_t largest_state_bytes = 1 << 20;
-constexpr field::ElementShape one_byte{8};
 
-// With no branch or address that depends on the bytes.
 std::string hex_of(Bytes bytes) {
-  std::string hex(2 * bytes.size(), '0');
-  for (std::size_t i = 0; const std::uint64_t byte : bytes)
-    field::to_hex({&hex[2 * i++], 2}, &byte, one_byte);
+  std::string hex;
+  detail::hex::append(hex, bytes.data(), bytes.size());
   return hex;
 }
 
 std::vector<std::uint8_t> bytes_of(std::string_view hex) {
-  std::vector<std::uint8_t> bytes;
-  for (; !hex.empty(); hex.remove_prefix(2)) {
-    std::uint64_t byte = 0;
-    if (hex.size() == 1 || field::from_hex(&byte, hex.substr(0, 2), one_byte))
-      throw DamagedState("the saved state's digest is not whole bytes of hex");
-    bytes.push_back(static_cast<std::uint8_t>(byte));
-  }
-  return bytes;
+  if (auto bytes = detail::hex::whole_bytes(hex)) return std::move(*bytes);
+  throw DamagedState("the saved state's digest is not whole bytes of hex");
 }
 
 std::string check_of(std::string_view text) {

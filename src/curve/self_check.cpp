@@ -46,9 +46,11 @@ DigestBytes digest_of(const Curve& curve, const Record& point) {
 void check_sums(const Curve& curve, std::mt19937_64& random) {
   const std::size_t group = std::max<std::size_t>(curve.affine_map().layout().group, 2);
   Batch batch(curve, 1);
-  Record one_by_one{};
-  Record of_images{};
-  Record together{};
+  // On the heap, since the batch's inversion takes much of the stack that init may use.
+  std::vector<Record> sums(3);
+  Record& one_by_one = sums[0];
+  Record& of_images = sums[1];
+  Record& together = sums[2];
   runtime::ElementWords w{};
   for (const std::size_t count : {2 * group, group + 1}) {
     for (std::size_t i = 0; i < count; ++i) {
@@ -97,11 +99,11 @@ void check_lanes(const runtime::LaneHash& lanes, Hash hash, std::mt19937_64& ran
   }
   std::memcpy(bytes.data() + block.counter_offset(lane), &size, block.word_size);
   std::memset(bytes.data() + block.last_flag_offset(lane), 0xff, block.word_size);
-  const Buffer<Word> digests(8 * MessageBlock::messages);
+  const Buffer<Word> digests(MessageBlock::most_output_words);
   lanes(digests.data(), bytes.data(), 1, MessageBlock::messages);
 
   const std::array expected = by_library(hash, {message.data(), size});
-  for (std::size_t k = 0; k < expected.size(); ++k)
+  for (std::size_t k = 0; k < Scheme{hash}.digest_bytes() / sizeof(Word); ++k)
     require_of_curve(digests.data()[k * MessageBlock::messages + lane] == expected[k],
                      "a hash is wrong");
 }

@@ -38,6 +38,7 @@ class Blake2Writer {
       v[8 + i] = in_every_lane(blake2.initial_word(i));
     }
     v[12] = sum(v[12], code.load(width, counters, block_.counter_offset(0)));
+    if (block_.has_carry()) v[13] = sum(v[13], code.load(width, counters, block_.carry_offset(0)));
     v[14] = sum(v[14], code.load(width, counters, block_.last_flag_offset(0)));
     for (std::size_t step = 0; step < blake2.steps(); ++step) mix(v, words, step);
     for (std::size_t i = 0; i < state.size(); ++i) {
@@ -185,9 +186,15 @@ Program lower_blake2(const MessageBlock& block, const Target& target) {
     Builder& code = writer.code;
     const auto [passes, digests, pieces, blocks, counters] = code.integer_parameters<5>();
     std::vector arguments{blocks, pieces, counters};
-    for (std::size_t i = 0; i < 8; ++i)
-      arguments.push_back(writer.in_every_lane(writer.blake2.first_state(i)));
-    writer.store_digests(digests, code.call(0, std::move(arguments), 1));
+    for (std::size_t i = 0; i < 8; ++i) {
+      arguments.push_back(block.keeps_state()
+                              ? code.load_unaligned(writer.width, digests, block.state_offset(i))
+                              : writer.in_every_lane(writer.blake2.first_state(i)));
+    }
+    const std::vector<Value> state = code.call(0, std::move(arguments), 1);
+    writer.store_digests(digests, state);
+    for (std::size_t i = 0; i < 8 && block.keeps_state(); ++i)
+      code.store(writer.width, digests, block.state_offset(i), state[i]);
     program.routines.push_back(
         code.finish("blake2 messages",
                     {passes, advanced(code, digests, messages * word_bytes),

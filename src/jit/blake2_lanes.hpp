@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "jit/program.hpp"
 #include "jit/target.hpp"
@@ -28,7 +29,31 @@ struct MessageBlock {
   [[nodiscard]] std::size_t last_flag_offset(std::size_t message) const {
     return counter_offset(messages + message);
   }
-  [[nodiscard]] std::size_t bytes() const { return last_flag_offset(messages); }
+  // A word: the high half of the counter, which only a long message of BLAKE2s can reach.
+  [[nodiscard]] bool has_carry() const { return keeps_state() && word_size == 4; }
+  [[nodiscard]] std::size_t carry_offset(std::size_t message) const {
+    return last_flag_offset(messages + message);
+  }
+  [[nodiscard]] std::size_t bytes() const { return carry_offset(has_carry() ? messages : 0); }
+  // Each size is a constant, so that neither copy is a call.
+  void write_word(std::uint8_t* place, std::uint64_t value) const {
+    if (word_size == sizeof value) {
+      std::memcpy(place, &value, sizeof value);
+    } else {
+      std::memcpy(place, &value, sizeof(std::uint32_t));
+    }
+  }
+
+  // A message of whole blocks may go on from call to call. So its hash starts from a state that
+  // lies after the digests, and leaves the new state there.
+  [[nodiscard]] bool keeps_state() const { return pieces > 1; }
+  // From the start of the digests. The states' words follow each other within a pass, which starts
+  // where its digests do.
+  [[nodiscard]] std::size_t state_offset(std::size_t word) const {
+    return (word_size + word) * messages * word_bytes;
+  }
+  // The room that any digests and states take, in 64-bit words.
+  static constexpr std::size_t most_output_words = 16 * messages;
 };
 
 // It makes at least one pass, over at least one block. The 64-bit word k of digest i goes to

@@ -4,13 +4,14 @@
 #include <gfjit/curve.hpp>
 
 #include "runtime/handle.hpp"
+#include "support/text_stream.hpp"
 
 namespace gfjit::test {
 namespace {
 
 bool multiset_leaks(const Curve& curve, gfjit_multiset_hash hash, std::uint32_t flags) {
   REQUIRE(RUNNING_ON_VALGRIND != 0);
-  std::string secret(600, 's');
+  std::string secret(5000, 's');
   VALGRIND_MAKE_MEM_UNDEFINED(secret.data(), secret.size());
   Multiset set(curve, hash, flags);
   Multiset other(curve, hash, flags);
@@ -18,6 +19,10 @@ bool multiset_leaks(const Curve& curve, gfjit_multiset_hash hash, std::uint32_t 
   for (const std::size_t size : {1U, 5U, 12U, 40U, 63U, 127U, 200U, 600U})
     set.add({secret.data(), size});
   for (int i = 0; i < (flags == 0 ? 12 : 1); ++i) set.remove({secret.data(), 9});
+  set.add_many(std::array<std::string_view, 2>{secret, secret});
+  std::array texts{TextStream{secret}, TextStream{secret}};
+  const std::array streams{texts[0].stream(), texts[1].stream()};
+  gfjit_multiset_add_streams(set.get(), streams.data(), streams.size());
   other.append(secret);
   other.add_times(secret, 5);
   set.subtract(other);
@@ -91,6 +96,7 @@ TEST_CASE("calls on secret scalars do not leak them, even without the option con
     CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.multiply_base(k); }));
     CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.public_key(k); }));
     CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.ecdh(k, point); }));
+    CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.ecdh_plain(k, point); }));
     for (const gfjit_sha hash : {GFJIT_SHA1, GFJIT_SHA256, GFJIT_SHA512})
       CHECK_FALSE(call_leaks(curve, [&](const Bytes& k) { return curve.sign(k, hash, message); }));
     CHECK_FALSE(

@@ -154,6 +154,9 @@ TEST_CASE("bad arguments are named, and add nothing") {
   refuses(gfjit_multiset_add_times(set, nullptr, 1, 2), "'bytes'");
   refuses(gfjit_multiset_add_many(set, slices.data(), 3), "element 2");
   refuses(gfjit_multiset_add_many(set, nullptr, 1), "'elements'");
+  const gfjit_stream unreadable{};
+  refuses(gfjit_multiset_add_streams(set, &unreadable, 1), "stream 0");
+  refuses(gfjit_multiset_add_streams(set, nullptr, 1), "'streams'");
   refuses(gfjit_multiset_merge(set, nullptr), "'other'");
   refuses(gfjit_multiset_equal(set, nullptr, set), "'equal'");
   refuses(gfjit_multiset_digest(set, &out, 2), "length is 2");

@@ -42,6 +42,8 @@ TEST_CASE("keys, shared secrets and signatures go both ways with OpenSSL") {
     CAPTURE(ours, their_key);
     CHECK(curve.convert(curve.public_key(their_key), GFJIT_POINT_COMPRESSED) == their_point);
     CHECK(curve.ecdh(ours, their_point) == peer.ecdh(theirs, peer.point(our_point)));
+    EC_KEY_clear_flags(theirs.get(), EC_FLAG_COFACTOR_ECDH);
+    CHECK(curve.ecdh_plain(ours, their_point) == peer.ecdh(theirs, peer.point(our_point)));
 
     for (const gfjit_sha hash :
          {GFJIT_SHA1, GFJIT_SHA224, GFJIT_SHA256, GFJIT_SHA384, GFJIT_SHA512}) {

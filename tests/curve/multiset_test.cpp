@@ -1,9 +1,12 @@
 // Hashing elements, and the laws of multisets.
+#include <blake2.h>
+
 #include <gfjit/curve.hpp>
 #include <thread>
 
 #include "curve/reference.hpp"
 #include "runtime/handle.hpp"
+#include "support/text_stream.hpp"
 #include "support/thinning.hpp"
 
 namespace gfjit::test {
@@ -65,6 +68,97 @@ TEST_CASE("in lanes, alone or in pieces, elements of every length hash as libb2 
           REQUIRE(digest_of(compiled.curve, set.sum()) == reference.digest(expected[which]));
         }
       }
+    }
+  }
+}
+
+TEST_CASE("long elements share the lanes, whatever their lengths") {
+  std::mt19937_64 rng(3);
+  std::vector<std::string> elements;
+  for (const std::size_t size : {1023U, 1024U, 1025U, 4096U, 4097U, 8192U, 20'000U, 20'001U})
+    elements.push_back(random_text(rng, size));
+  for (int i = 0; i < 36; ++i)
+    elements.push_back(random_text(rng, rng() % (i % 2 == 0 ? 2000 : 9000)));
+  std::vector<gfjit_slice> slices;
+  slices.reserve(elements.size());
+  for (const std::string& element : elements) slices.push_back({element.data(), element.size()});
+  for (const std::string name : {"61,a=1,b=1", "513,a=0,b=1"}) {
+    const runtime::CompiledField field = ProcessorCurve::field_of(name);
+    for (const Processor& processor : processors()) {
+      if (!processor.is_native && is_thinned_out(rng, 6)) continue;
+      const ProcessorCurve compiled(name, field, processor, {});
+      for (const curve::Hash hash : {curve::Hash::blake2s, curve::Hash::blake2b}) {
+        INFO(name << " on " << describe(processor));
+        // With no buffers, libb2 hashes each.
+        const auto digest = [&](bool is_buffered, bool is_streamed) {
+          curve::Multiset set(compiled.curve, {hash, false}, is_buffered);
+          std::vector<TextStream> texts(elements.size());
+          std::vector<gfjit_stream> streams(elements.size());
+          for (std::size_t i = 0; i < texts.size(); ++i) {
+            texts[i] = {elements[i], i % 3 == 0 ? 777 : SIZE_MAX};
+            streams[i] = texts[i].stream();
+          }
+          set.add(bytes_of(elements[2]), false);
+          set.append(bytes_of(elements.back()));
+          if (is_streamed) {
+            CHECK(set.add_streams(streams) == nullptr);
+          } else {
+            set.add_many(slices);
+          }
+          set.add(bytes_of(elements[1]), true);
+          set.add_many(std::span(slices).subspan(6, 1));
+          return digest_of(compiled.curve, set.sum());
+        };
+        const auto expected = digest(false, false);
+        CHECK(digest(true, false) == expected);
+        CHECK(digest(true, true) == expected);
+        CHECK(digest(false, true) == expected);
+      }
+    }
+  }
+}
+
+TEST_CASE("the lanes count the bytes of BLAKE2s beyond 4 GiB") {
+  const runtime::CompiledField field = ProcessorCurve::field_of("61,a=1,b=1");
+  blake2s_state state;
+  blake2s_init(&state, sizeof state.h);
+  state.t[1] = 3;
+  const std::array<std::uint8_t, BLAKE2S_BLOCKBYTES> zeros{};
+  blake2s_update(&state, zeros.data(), zeros.size());
+  std::array<std::uint64_t, 4> expected{};
+  blake2s_final(&state, reinterpret_cast<std::uint8_t*>(expected.data()), sizeof expected);
+  for (const Processor& processor : processors()) {
+    const ProcessorCurve compiled("61,a=1,b=1", field, processor, {});
+    const std::span lanes = compiled.curve.lane_hashes(curve::Hash::blake2s);
+    if (lanes.empty()) continue;
+    const runtime::MessageBlock& block = lanes[1].block;
+    const curve::Buffer<std::uint8_t> bytes(block.bytes());
+    const curve::Buffer<std::uint64_t> digests(runtime::MessageBlock::most_output_words);
+    block.write_word(bytes.data() + block.counter_offset(1), zeros.size());
+    block.write_word(bytes.data() + block.carry_offset(1), 3);
+    block.write_word(bytes.data() + block.last_flag_offset(1), UINT32_MAX);
+    lanes[1](digests.data(), bytes.data(), 1, 2);
+    CHECK(digests.data()[1] == expected[0]);
+  }
+}
+
+TEST_CASE("if a stream fails, none is added") {
+  const Curve curve("K-163", estimating(0));
+  const std::string text(30'000, 'x');
+  for (const std::uint32_t flags : {0U, GFJIT_MULTISET_UNBUFFERED}) {
+    for (const std::size_t size : {std::size_t{0}, std::size_t{5000}, text.size()}) {
+      Multiset set(curve, GFJIT_MULTISET_BLAKE2S, flags);
+      Multiset expected(curve);
+      for (Multiset* each : {&set, &expected}) each->add(text.substr(0, 1000));
+      std::array texts{TextStream{"short"}, TextStream{text},
+                       TextStream{std::string_view(text).substr(0, size), SIZE_MAX, true},
+                       TextStream{text}};
+      std::array<gfjit_stream, texts.size()> streams{};
+      std::ranges::transform(texts, streams.begin(), &TextStream::stream);
+      CHECK(gfjit_multiset_add_streams(set.get(), streams.data(), streams.size()) ==
+            GFJIT_ERROR_FILE);
+      CHECK(gfjit_error_message() == std::string("stream 2 could not be read"));
+      CHECK(set.equals(expected));
     }
   }
 }

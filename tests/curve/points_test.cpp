@@ -109,14 +109,15 @@ TEST_CASE("a bad point or argument is refused with its cause, and nothing is wri
   CHECK(refusal_with(42, 0) == "14: P is not on the curve");
   CHECK(refusal_with(1, 0x0a) == "14: P has a coordinate that is too large for the field");
   CHECK(refusal_with(22, 0x82) == "14: P has a coordinate that is too large for the field");
-  CHECK(refusal_with(0, 6).starts_with("14: P starts with 06"));
+  CHECK(refusal_with(0, 5).starts_with("14: P does not start with 00"));
+  // SEC 2 compresses the generator to 03, so its hybrid form starts with 07.
+  CHECK(refusal_with(0, 6).find("does not agree with its y") != std::string::npos);
   for (const auto& [tag, size] :
        {std::pair<std::uint8_t, std::size_t>(4, 42), {4, 44}, {4, 0}, {2, 43}, {0, 43}})
     CHECK(refusal_with(0, tag, size).starts_with("14: P has length " + std::to_string(size)));
   Octets signed_zero = compressed_with_x(curve, 0);
   signed_zero[0] = 3;
-  CHECK(refusal_of([&] { return curve.add(generator, signed_zero); }) ==
-        "14: Q is not on the curve");
+  CHECK(curve.add(generator, signed_zero) == curve.add(generator, compressed_with_x(curve, 0)));
 
   Octets out(43);
   std::size_t size = 42;

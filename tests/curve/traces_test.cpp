@@ -93,6 +93,7 @@ TEST_CASE("calls on secret scalars leave no trace of them on the stack or in reg
       CHECK_FALSE(leaves_traces(gfjit_point_multiply_base));
       CHECK_FALSE(leaves_traces(gfjit_key_public));
       CHECK_FALSE(leaves_traces(gfjit_ecdh, public_bytes));
+      CHECK_FALSE(leaves_traces(gfjit_ecdh_plain, public_bytes));
       CHECK_FALSE(leaves_traces(gfjit_ecdsa_sign, GFJIT_SHA512, public_bytes, GFJIT_ECDSA_DER));
       CHECK_FALSE(leaves_traces([](auto* of, void* key, std::size_t* size, gfjit_slice) {
         return gfjit_key_generate(of, key, size, nullptr, nullptr);

@@ -106,7 +106,7 @@ TEST_CASE("a multiset has its stated size, and its calls use no more heap") {
       const std::size_t bytes_before = ledger.live_bytes;
       Multiset set(curve, GFJIT_MULTISET_BLAKE2S, flags);
       const std::size_t bytes = ledger.live_bytes - bytes_before;
-      CHECK(bytes < (flags == 0 ? 400U : 2U) << 10);
+      CHECK(bytes < (flags == 0 ? 500U : 2U) << 10);
       const std::string text(700, 'x');
       std::array<std::uint8_t, 36> digest{};
       const long before = ledger.heap_requests;

@@ -8,10 +8,11 @@
 namespace gfjit::curve {
 namespace {
 
-// The first byte of a point. A compressed one adds the low bit of y / x.
+// The first byte of a point. A compressed or hybrid one adds the low bit of y / x.
 constexpr std::uint8_t identity_tag = 0;
 constexpr std::uint8_t compressed_tag = 2;
 constexpr std::uint8_t uncompressed_tag = 4;
+constexpr std::uint8_t hybrid_tag = 6;
 
 }  // namespace
 
@@ -27,7 +28,8 @@ PointFault Points::decode(Point& point, std::span<const std::uint8_t> bytes) con
   const std::uint8_t tag = bytes[0];
   if (tag == identity_tag) return bytes.size() == 1 ? PointFault::none : PointFault::length;
   const bool is_compressed = (tag & ~1) == compressed_tag;
-  if (!is_compressed && tag != uncompressed_tag) return PointFault::form;
+  const bool is_hybrid = (tag & ~1) == hybrid_tag;
+  if (!is_compressed && !is_hybrid && tag != uncompressed_tag) return PointFault::form;
   if (bytes.size() != encoded_bytes(is_compressed)) return PointFault::length;
   for (std::size_t part = 0; part < (is_compressed ? 1 : 2); ++part) {
     if (!field::from_bytes(&point[part * code_.words],
@@ -38,18 +40,25 @@ PointFault Points::decode(Point& point, std::span<const std::uint8_t> bytes) con
   if (is_compressed) return decompress(point, (tag & 1) != 0);
   Point difference;
   code_.equation(difference.data(), point.data());
-  return field::mask_unless_zero(difference.data(), code_.words) == 0 ? PointFault::none
-                                                                      : PointFault::off_curve;
+  if (field::mask_unless_zero(difference.data(), code_.words) != 0) return PointFault::off_curve;
+  return is_hybrid && (tag & 1) != bit_of(point) ? PointFault::hybrid_bit : PointFault::none;
 }
 
-// y / x is a root of z^2 + z = x + a + b / x^2. Where x is 0, the bit is 0.
+std::uint8_t Points::bit_of(const Point& point) const noexcept {
+  Point ratio;
+  runtime::divide(code_.field, ratio.data(), &point[code_.words], point.data());
+  return ratio[0] & 1;
+}
+
+// y / x is a root of z^2 + z = x + a + b / x^2. Where x is 0 there is one y, and SEC 1 ignores the
+// bit.
 PointFault Points::decompress(Point& point, bool bit) const noexcept {
   const runtime::Arithmetic& field = code_.field;
   const Word* const x = point.data();
   Word* const y = &point[code_.words];
   if (field::mask_unless_zero(x, code_.words) == 0) {
     field.square_root(y, b_.data());
-    return bit ? PointFault::off_curve : PointFault::none;
+    return PointFault::none;
   }
   field.square(y, x);
   runtime::divide(field, y, b_.data(), y);
@@ -77,9 +86,7 @@ void Points::encode(std::uint8_t* bytes, const Point& point, bool is_compressed)
   const Word* const y = &point[code_.words];
   write_x(bytes + 1, point);
   if (is_compressed) {
-    Point ratio;
-    runtime::divide(code_.field, ratio.data(), y, point.data());
-    bytes[0] = static_cast<std::uint8_t>(compressed_tag | (ratio[0] & 1));
+    bytes[0] = compressed_tag | bit_of(point);
     return;
   }
   bytes[0] = uncompressed_tag;

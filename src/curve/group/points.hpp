@@ -10,7 +10,16 @@
 
 namespace gfjit::curve {
 
-enum class PointFault : std::uint8_t { none, length, form, range, off_curve, identity, subgroup };
+enum class PointFault : std::uint8_t {
+  none,
+  length,
+  form,
+  range,
+  off_curve,
+  hybrid_bit,
+  identity,
+  subgroup
+};
 
 class Points {
  public:
@@ -43,6 +52,8 @@ class Points {
   const unsigned cofactor;  // 2 or 4
 
  private:
+  // The low bit of y / x.
+  [[nodiscard]] std::uint8_t bit_of(const Point& point) const noexcept;
   [[nodiscard]] PointFault decompress(Point& point, bool bit) const noexcept;
 
   const PointCode& code_;
