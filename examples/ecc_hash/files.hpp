@@ -4,10 +4,12 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <climits>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -70,6 +72,14 @@ class File {
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File() { close(descriptor_); }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  [[nodiscard]] std::uint64_t size() const {
+    struct stat facts {};
+    if (fstat(descriptor_, &facts) != 0) fail_on(name_);
+    return static_cast<std::uint64_t>(facts.st_size);
+  }
 
   // Fewer only at the end.
   std::size_t read(char* bytes, std::size_t size) {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 #include <future>
+#include <gfjit/detail/hex.hpp>
 #include <memory>
 
 #include "lines.hpp"
@@ -15,26 +16,29 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-void start_from(gfjit::Multiset& set, std::string_view text) {
-  if (text.find("gfjit") != std::string_view::npos) return set.resume(text);
+// The multiset of a flag's digest or saved state.
+gfjit::Multiset set_of(const gfjit::Curve& curve, const Options& options, std::string_view text,
+                       const std::string& flag) {
+  gfjit::Multiset set(curve, options.hash, options.flags | GFJIT_MULTISET_UNBUFFERED);
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-  if (text.substr(0, 2) == "0x") text.remove_prefix(2);
-  gfjit::Multiset::Digest digest(text.size() / 2);
-  bool is_hex = text.size() % 2 == 0;
-  for (const char* digits = text.data(); std::uint8_t & byte : digest) {
-    is_hex = is_hex && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    digits += 2;
+  try {
+    if (text.find("gfjit") != std::string_view::npos) {
+      set.resume(text);
+    } else if (const auto digest = gfjit::detail::hex::whole_bytes(text)) {
+      set.load_digest(*digest);
+    } else {
+      throw std::runtime_error(flag + " is neither whole bytes of hex nor a saved state");
+    }
+  } catch (const gfjit::Error& fault) {
+    throw std::runtime_error(flag + ": " + fault.what());
   }
-  if (!is_hex) throw std::runtime_error("--start is neither whole bytes of hex nor a saved state");
-  set.load_digest(digest);
+  return set;
 }
 
 std::string hex_of(const gfjit::Multiset::Digest& digest) {
   std::string hex;
-  for (const std::uint8_t byte : digest) {
-    for (const int shift : {4, 0}) hex += "0123456789abcdef"[byte >> shift & 15];
-  }
+  gfjit::detail::hex::append(hex, digest.data(), digest.size());
   return hex;
 }
 
@@ -77,22 +81,36 @@ void feed_all(Source& source, std::vector<Shard>& shards) {
   if (shows_progress) std::fputs("\r\033[K", stderr);
 }
 
-std::string digest_of(const Options& options) {
+void print(const std::string& text) {
+  if (!write_all(STDOUT_FILENO, text)) fail_on("standard output");
+}
+
+void print_digest(const Options& options) {
   const Clock::time_point start = Clock::now();
   const gfjit::Curve curve(options.curve, options.curve_options);
   if (options.is_verbose) write_all(STDERR_FILENO, "Curve " + curve.name() + "\n" + curve.dump());
   std::vector<Shard> shards;
+  // Only a multiset that gets elements needs buffers.
+  const auto new_set = [&](bool is_used) {
+    return gfjit::Multiset(curve, options.hash,
+                           options.flags | (is_used ? 0 : GFJIT_MULTISET_UNBUFFERED));
+  };
   while (shards.size() < options.threads)
-    shards.push_back({gfjit::Multiset(curve, options.hash, options.flags)});
-  gfjit::Multiset total(curve, options.hash, options.flags | GFJIT_MULTISET_UNBUFFERED);
-  if (options.start != nullptr) start_from(total, options.start);
+    shards.push_back(
+        {new_set(true), new_set(std::ranges::any_of(options.inputs, &Input::removes))});
+  gfjit::Multiset total = new_set(false);
+  for (const std::string& text : options.starts)
+    total.merge(set_of(curve, options, text, "--start"));
+  std::optional<gfjit::Multiset::Digest> expected;
+  if (options.expected) expected = set_of(curve, options, *options.expected, "--check").digest();
 
   std::unique_ptr<Source> source = std::make_unique<Lines>(options);
   if (options.is_tree) source = std::make_unique<Trees>(options);
   feed_all(*source, shards);
   double elements = 0;
   for (Shard& shard : shards) {
-    total.merge(shard.set);
+    total.merge(shard.added);
+    total.subtract(shard.removed);
     elements += static_cast<double>(shard.elements);
   }
   if (options.is_verbose) {
@@ -105,19 +123,21 @@ std::string digest_of(const Options& options) {
         static_cast<double>(source->bytes_read) / seconds / 1e6, shards.size());
     write_all(STDERR_FILENO, line.data());
   }
-  return options.saves ? total.save() : hex_of(total.digest());
+  print((options.saves ? total.save() : hex_of(total.digest())) + "\n");
+  if (expected && *expected != total.digest())
+    throw std::runtime_error("the digest is not the one that --check gives");
 }
 
 // `ulimit -s` may leave every thread less than init needs. A new one's stack is ours to size.
-std::string digest_with_enough_stack(const Options& options) {
+void print_digest_with_enough_stack(const Options& options) {
   constexpr std::size_t stack_bytes = 512 << 10;
   if (rlimit stack{}; getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= stack_bytes)
-    return digest_of(options);
+    return print_digest(options);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_bytes);
   pthread_setattr_default_np(&attributes);
-  return std::async([&] { return digest_of(options); }).get();
+  std::async([&] { print_digest(options); }).get();
 }
 
 }  // namespace
@@ -125,9 +145,11 @@ std::string digest_with_enough_stack(const Options& options) {
 int main(int count, char** arguments) {
   try {
     const Options options = read_options(count, arguments);
-    if (!write_all(STDOUT_FILENO,
-                   options.wants_help ? usage : digest_with_enough_stack(options) + "\n"))
-      fail_on("standard output");
+    if (options.wants_help || options.wants_version) {
+      print(options.wants_help ? usage : "ecc_hash (gfjit) " + std::string(gfjit_version()) + "\n");
+    } else {
+      print_digest_with_enough_stack(options);
+    }
     return 0;
   } catch (const UsageError& fault) {
     write_all(STDERR_FILENO,

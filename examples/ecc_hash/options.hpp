@@ -9,6 +9,8 @@
 #include <array>
 #include <charconv>
 #include <gfjit/curve.hpp>
+#include <gfjit/detail/size.hpp>
+#include <optional>
 #include <set>
 #include <sstream>
 #include <stdexcept>
@@ -23,15 +25,20 @@ or if there is no FILE and no --remove.
   --hash NAME      blake2s (the default) or blake2b
   --compatible     give the digests of jbms/ecmh
   -z, --zero       elements end with NUL, and are taken byte for byte
+  --csv            elements are CSV records, whose quoted fields may hold line ends
   --tree           each FILE is a directory: hash its files, by path and content
-  --start DIGEST   start from an earlier digest, or from a line that --save printed
+  --start DIGEST   start from an earlier digest, or from a line that --save printed; repeatable
+  --check DIGEST   fail unless the result is this digest or saved line
   --remove FILE    take this file's elements out; repeatable
   --save           print the digest with its curve, hash and map, which --start then takes over
   --threads N      by default, one for each core
   --budget SIZE    memory for tables, as 0, 64K or 4MiB (the default)
   --constant-time  for secret elements; their lengths still show
   -v, --verbose    show the chosen inversion chain and the rate, on standard error
+  --version
   -h, --help
+
+Example: ecc_hash --csv monday.csv --remove deleted.csv
 )";
 
 struct UsageError : std::runtime_error {
@@ -49,12 +56,15 @@ struct Options {
   gfjit_multiset_hash hash = GFJIT_MULTISET_BLAKE2S;
   std::uint32_t flags = 0;
   char separator = '\n';
-  const char* start = nullptr;
+  std::vector<std::string> starts;
+  std::optional<std::string> expected;
   std::size_t threads = 1;
+  bool is_csv = false;
   bool is_tree = false;
   bool saves = false;
   bool is_verbose = false;
   bool wants_help = false;
+  bool wants_version = false;
   std::vector<Input> inputs;
 };
 
@@ -72,17 +82,11 @@ inline std::size_t threads_of(const std::string& text) {
 }
 
 inline std::uint64_t size_of(const std::string& text) {
-  double size = -1;
-  std::string unit = lower_case(
-      std::from_chars(text.data(), text.data() + text.size(), size, std::chars_format::fixed).ptr);
-  unit.erase(0, unit.find_first_not_of(' '));
-  for (const std::string prefix : {"", "k", "m", "g"}) {
-    const bool fits =
-        unit == prefix || unit == prefix + "b" || (!prefix.empty() && unit == prefix + "ib");
-    if (fits && size >= 0) return static_cast<std::uint64_t>(std::min(size, 1e18));
-    size *= 1024;
+  try {
+    return gfjit::detail::parse_size(text);
+  } catch (const std::invalid_argument& fault) {
+    throw UsageError("--budget: '" + text + "' " + fault.what());
   }
-  throw UsageError("--budget is '" + text + "', not a size such as 0, 64K or 4MiB");
 }
 
 inline gfjit_multiset_hash hash_of(const std::string& name) {
@@ -92,8 +96,9 @@ inline gfjit_multiset_hash hash_of(const std::string& name) {
 }
 
 // A saved state supplies what the flags left open. The library checks it, and finds any conflict.
-inline void take_over_state(Options& options, bool has_curve, bool has_hash) {
-  std::istringstream words(options.start);
+inline void take_over_state(Options& options, const std::string& state, bool has_curve,
+                            bool has_hash) {
+  std::istringstream words(state);
   std::string mark, version, curve, hash, map;
   if (!(words >> mark >> version >> curve >> hash >> map) || version != "1") return;
   if (!has_curve) options.curve = curve;
@@ -114,19 +119,27 @@ inline void take_over_state(Options& options, bool has_curve, bool has_hash) {
 }
 
 inline Options read_options(int count, char** arguments) {
-  static constexpr std::array<option, 14> known{{{"curve", 1, nullptr, 'c'},
-                                                 {"hash", 1, nullptr, 'H'},
-                                                 {"compatible", 0, nullptr, 'C'},
-                                                 {"zero", 0, nullptr, 'z'},
-                                                 {"tree", 0, nullptr, 'T'},
-                                                 {"start", 1, nullptr, 's'},
-                                                 {"remove", 1, nullptr, 'r'},
-                                                 {"save", 0, nullptr, 'S'},
-                                                 {"threads", 1, nullptr, 't'},
-                                                 {"budget", 1, nullptr, 'b'},
-                                                 {"constant-time", 0, nullptr, 'k'},
-                                                 {"verbose", 0, nullptr, 'v'},
-                                                 {"help", 0, nullptr, 'h'}}};
+  static constexpr std::array<option, 20> known{
+      {{"curve", 1, nullptr, 'c'},
+       {"hash", 1, nullptr, 'H'},
+       {"compatible", 0, nullptr, 'C'},
+       {"zero", 0, nullptr, 'z'},
+       {"csv", 0, nullptr, 'x'},
+       {"check", 1, nullptr, 'e'},
+       {"tree", 0, nullptr, 'T'},
+       {"start", 1, nullptr, 's'},
+       {"remove", 1, nullptr, 'r'},
+       {"save", 0, nullptr, 'S'},
+       {"threads", 1, nullptr, 't'},
+       {"budget", 1, nullptr, 'b'},
+       {"constant-time", 0, nullptr, 'k'},
+       {"verbose", 0, nullptr, 'v'},
+       // These abbreviate --verbose, though --version starts so too.
+       {"v", 0, nullptr, 'v'},
+       {"ve", 0, nullptr, 'v'},
+       {"ver", 0, nullptr, 'v'},
+       {"version", 0, nullptr, 'V'},
+       {"help", 0, nullptr, 'h'}}};
   Options options;
   // Timing the host would take longer than most inputs do, and a batch inverts seldom.
   options.curve_options.effort = GFJIT_EFFORT_ESTIMATE;
@@ -141,20 +154,29 @@ inline Options read_options(int count, char** arguments) {
     if (key == 'C') options.flags = GFJIT_MULTISET_COMPATIBLE;
     if (key == 'z') options.separator = '\0';
     if (key == 'T') options.is_tree = true;
-    if (key == 's' && options.start != nullptr) throw UsageError("--start is given twice");
-    if (key == 's') options.start = optarg;
+    if (key == 'x') options.is_csv = true;
+    if (key == 's') options.starts.emplace_back(optarg);
+    if (key == 'e' && options.expected) throw UsageError("--check is given twice");
+    if (key == 'e') options.expected = optarg;
     if (key == 'r') options.inputs.push_back({optarg, true});
     if (key == 'S') options.saves = true;
     if (key == 't') options.threads = threads_of(optarg);
     if (key == 'b') options.curve_options.budget_bytes = size_of(optarg);
     if (key == 'k') options.curve_options.constant_time = 1;
     if (key == 'v') options.is_verbose = true;
+    if (key == 'V') options.wants_version = true;
     if (key == 'h') options.wants_help = true;
   }
-  if (options.start != nullptr) take_over_state(options, given.contains('c'), given.contains('H'));
+  if (options.is_csv && (options.is_tree || given.contains('z')))
+    throw UsageError("--csv goes with neither --zero nor --tree");
+  std::vector<std::string> states = options.starts;
+  states.push_back(options.expected.value_or(""));
+  for (const std::string& state : states)
+    take_over_state(options, state, given.contains('c'), given.contains('H'));
   std::vector<Input>& inputs = options.inputs;
   if (optind == count && inputs.empty() && !options.is_tree) inputs.push_back({"-"});
   for (int i = optind; i < count; ++i) inputs.push_back({arguments[i]});
-  if (inputs.empty() && !options.wants_help) throw UsageError("--tree needs a directory");
+  if (inputs.empty() && !options.wants_help && !options.wants_version)
+    throw UsageError("--tree needs a directory");
   return options;
 }

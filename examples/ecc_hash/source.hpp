@@ -13,16 +13,28 @@
 // One thread's share of the work.
 // Threads write to theirs all the time, so each has cache lines of its own.
 struct alignas(128) Shard {
-  gfjit::Multiset set;
+  static constexpr std::size_t most_buffer_bytes = 4 << 20;
+
+  gfjit::Multiset added;
+  gfjit::Multiset removed;
+  bool removes = false;  // the elements that come next
   std::vector<char> buffer = std::vector<char>(std::size_t{64} << 10);
+  std::vector<std::uint64_t> ends = {};  // of CSV records: a bit for each byte
   std::uint64_t elements = 0;
 
-  // Both calls fail only for a null pointer.
-  void take(std::span<const gfjit_slice> slices, bool removes) {
+  gfjit::Multiset& set() { return removes ? removed : added; }
+
+  void take(std::span<const gfjit_slice> slices) {
     elements += slices.size();
-    if (!removes) gfjit_multiset_add_many(set.get(), slices.data(), slices.size());
-    for (std::size_t i = 0; removes && i < slices.size(); ++i)
-      gfjit_multiset_remove(set.get(), slices[i].bytes, slices[i].size);
+    gfjit_multiset_add_many(set().get(), slices.data(), slices.size());  // it fails only for null
+  }
+
+  [[nodiscard]] bool can_grow() const { return buffer.size() < most_buffer_bytes; }
+  void grow() { buffer.resize(2 * buffer.size()); }
+  // Long elements share the vector lanes only within one call, so the buffer should hold many. A
+  // small one stays in the caches.
+  void grow_for(std::uint64_t count, std::size_t bytes) {
+    if (count < 64 && bytes > 4096 * count && 2 * bytes > buffer.size() && can_grow()) grow();
   }
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <gfjit/curve.hpp>
+#include <optional>
 #include <random>
 
 #include "cli/command.hpp"
@@ -54,7 +55,8 @@ TEST_CASE("ecc_hash takes lines however they end, or elements byte for byte") {
        "b\r\n\r\na\nb",
        {"a", "b", "b", ""}},
       {"a\rb\r\r\n\xef\xbb\xbf\xff\0\nc\r"s, {"a\rb\r", "\xef\xbb\xbf\xff\0"s, "c\r"}}};
-  for (const auto& [text, lines] : texts) CHECK(printed({}, text) == digest_line(lines));
+  for (const auto& [text, lines] : texts)
+    CHECK(run_ecc_hash({}, text).output == digest_line(lines));
   CHECK(printed({"-z"},
                 "\xef\xbb\xbf"
                 "a\r\0\0b\nc"s) == digest_line({"\xef\xbb\xbf"
@@ -87,6 +89,135 @@ TEST_CASE("ecc_hash gives one digest for any files, threads and lengths of line"
   for (const char* threads : {"1", "5"}) {
     arguments.back() = threads;
     CHECK(printed(arguments, lines.back()) == digest_line(lines));
+  }
+}
+
+// The manual's rule, a byte at a time. Nothing if a quote stays open.
+std::optional<std::vector<std::string>> records_in(const std::string& text) {
+  std::vector<std::string> records{""};
+  enum { at_start, in_field, in_quotes, after_quotes } place = at_start;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (place != in_quotes && (c == '\n' || c == '\r')) {
+      if (c == '\r' && text[i + 1] == '\n') ++i;
+      records.emplace_back();
+      place = at_start;
+      continue;
+    }
+    records.back() += c;
+    if (c == '"' && place != in_field) {
+      place = place == in_quotes ? after_quotes : in_quotes;
+    } else if (place != in_quotes) {
+      place = c == ',' || c == ';' || c == '\t' ? at_start : in_field;
+    }
+  }
+  if (records.back().empty()) records.pop_back();
+  return place == in_quotes ? std::nullopt : std::optional(records);
+}
+
+TEST_CASE("with --csv an element is a record, wherever the buffers end") {
+  CHECK(printed({"--csv"}, "1,\"pay\nalice\"\r\n2;\"a\"\"\r\"\r5\" disk\n\nx") ==
+        digest_line({"1,\"pay\nalice\"", "2;\"a\"\"\r\"", "5\" disk", "", "x"}));
+  std::mt19937_64 rng(2);
+  const std::string alphabet = "\"\"\",;\t\r\nab ";
+  for (const std::size_t size : {63U, 65U, 129U, 65535U, 65536U, 65537U, 200'000U}) {
+    std::string text;
+    while (text.size() < size) text += alphabet[rng() % alphabet.size()];
+    if (size > 65535) text.replace(65535, 1, "\r");
+    if (!records_in(text)) text += '"';
+    CAPTURE(size);
+    CHECK(printed({"--csv", "--threads", "3"}, text) == digest_line(records_in(text).value()));
+  }
+  // It outgrows the largest buffer.
+  std::string record = "\"";
+  while (record.size() < 9 << 20) record += "a\"\"\r\n,";
+  record += '"';
+  CHECK(printed({"--csv"}, "a\n" + record + "\r\nb") == digest_line({"a", record, "b"}));
+  const Outcome open = run_ecc_hash({"--csv"}, "a\n\"b\nc\"\nd,\"e\nf\n");
+  CHECK(open.errors == "ecc_hash: standard input: a quote in record 3 is never closed\n");
+  CHECK((open.status == 1 && open.output.empty()));
+}
+
+std::string utf16_bytes(const std::u16string& text, bool is_little) {
+  std::string bytes;
+  for (const char16_t unit : u"\ufeff" + text) {
+    for (const int shift : {is_little ? 0 : 8, is_little ? 8 : 0})
+      bytes += static_cast<char>(unit >> shift);
+  }
+  return bytes;
+}
+
+TEST_CASE("with --csv, UTF-16 has the digest of its UTF-8 twin") {
+  std::u16string text;
+  std::vector<std::string> records;
+  // Pairs of surrogates fall across the pieces that are converted.
+  for (int i = 0; i < 1000; ++i) {
+    text += u"\"\u00e9\n\u0a0a\"," +
+            std::u16string(
+                u"\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600"
+                u"\U0001f600\U0001f600") +
+            u"x\r\n";
+    records.emplace_back(
+        "\"\u00e9\n\u0a0a\","
+        "\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600\U0001f600"
+        "\U0001f600x");
+  }
+  for (const bool is_little : {false, true}) {
+    CHECK(printed({"--csv"}, utf16_bytes(text, is_little)) == digest_line(records));
+    CHECK(printed({"--csv"}, utf16_bytes(u"", is_little)) == digest_line({}));
+    for (const std::string& bad :
+         {utf16_bytes(u"a", is_little) + "b", utf16_bytes({u'a', 0xd800, u'b'}, is_little)})
+      CHECK(run_ecc_hash({"--csv"}, bad).errors.ends_with("no valid character at byte 5\n"));
+  }
+}
+
+TEST_CASE("without --csv, a file that needs it keeps its digest and gets one warning") {
+  const test::Folder folder;
+  const auto check_warning = [&](const char* name, const std::string& text,
+                                 const std::vector<std::string>& lines, const char* cause) {
+    const Outcome outcome = run_ecc_hash({folder.file(name, text)});
+    CHECK(outcome.output == digest_line(lines));
+    CHECK(outcome.errors.find(cause) != std::string::npos);
+    CHECK((std::ranges::count(outcome.errors, '\n') == 1 && outcome.status == 0));
+  };
+  check_warning("a.CSV", "\"a\nb\"\n\"c\nd\"", {"\"a", "b\"", "\"c", "d\""}, "open quote");
+  check_warning("b.txt", "a\rb\r", {"a\rb\r"}, "CR with no LF");
+  check_warning("c.txt", utf16_bytes(u"a", true), {utf16_bytes(u"a", true)}, "UTF-16");
+  const std::string plain = folder.file("d.csv", "\xef\xbb\xbf\"a\"\"\",5\" disk\r\n\nb");
+  CHECK(printed({plain}) == printed({"--csv", plain}));
+  CHECK(printed({folder.file("e.txt", "\"a\nb\n")}) == digest_line({"\"a", "b"}));
+}
+
+TEST_CASE("ecc_hash adds up shards, and checks a digest") {
+  const std::string whole = digest_line({"a", "b", "c"});
+  const Arguments shards{
+      "--start", printed({}, "a\n"), "--start", printed({"--save"}, "b\n"), "--check", whole};
+  CHECK(printed(shards, "c\n") == whole);
+  const Outcome other = run_ecc_hash(shards, "d\n");
+  CHECK((other.status == 1 && other.output == digest_line({"a", "b", "d"})));
+  CHECK(other.errors.find("--check") != std::string::npos);
+  CHECK(run_ecc_hash({"--check", "xyz"}).output.empty());
+  CHECK(printed({"--version"}) == "ecc_hash (gfjit) " GFJIT_VERSION "\n");
+  CHECK(run_ecc_hash({"--ver"}).errors.find("Rate:") != std::string::npos);
+}
+
+TEST_CASE("ecc_hash gathers long lines and files, whatever their sizes") {
+  const test::Folder folder;
+  std::filesystem::create_directory(folder.path("tree"));
+  std::mt19937_64 rng(3);
+  std::vector<std::string> lines;
+  std::vector<std::string> files;
+  std::string text;
+  for (int i = 0; i < 60; ++i) {
+    lines.emplace_back(i == 30 ? 5 << 20 : rng() % (i % 2 == 0 ? 100'000 : 5000),
+                       static_cast<char>('A' + i));
+    text += lines.back() + "\r\n";
+    (void)folder.file("tree/" + std::to_string(i), lines.back());
+    files.push_back("f" + std::to_string(i) + '\0' + lines.back());
+  }
+  for (const char* threads : {"1", "3"}) {
+    CHECK(printed({"--threads", threads}, text) == digest_line(lines));
+    CHECK(printed({"--threads", threads, "--tree", folder.path("tree")}) == digest_line(files));
   }
 }
 
@@ -129,6 +260,29 @@ TEST_CASE("ecc_hash takes a tree by path and content") {
   CHECK(printed({"--tree", folder.path("tree/sub/..//"), "--threads", "3"}) == expected);
   CHECK(printed({"--tree", "--start", expected, "--remove", folder.path("tree")}) ==
         digest_line({}));
+}
+
+TEST_CASE("ecc_hash hashes large files together, within its descriptors") {
+  const test::Folder folder;
+  for (const char* name : {"new", "old"}) std::filesystem::create_directory(folder.path(name));
+  std::vector<std::string> elements;
+  for (std::size_t i = 0; i < 40; ++i) {
+    const std::string name = std::to_string(i);
+    const std::string content = name + std::string((250 << 10) + 1500 * i, 'x');
+    (void)folder.file("new/" + name, content);
+    if (i % 8 == 0) (void)folder.file("old/" + name, content);
+    if (i % 8 != 0) elements.push_back(("f" + name + '\0').append(content));
+  }
+  const std::string expected = digest_line(elements);
+  const char* const script =
+      R"(ulimit -n $3 && exec "$0" --curve "$1" --threads $4 --tree "$2/new" --remove "$2/old")";
+  for (const auto& [descriptors, threads] : {std::pair("20", "2"), {"1000", "1"}, {"1000", "3"}}) {
+    CHECK(run_on_text(
+              "/bin/sh",
+              {"-c", script, GFJIT_ECC_HASH, small_curve, folder.path(""), descriptors, threads},
+              "")
+              .output == expected);
+  }
 }
 
 TEST_CASE("ecc_hash takes paths of any length, and trees deeper than it has descriptors") {
