@@ -30,8 +30,8 @@ struct FieldRequest {
 };
 // For a command whose job is to time: it says on standard error if this host cannot.
 void report_coarse_clock(const FieldRequest& request);
-// They say on standard error why a saved profile was not used.
-void report_unused_profile(const gfjit_field* field);
+// They say on standard error why a saved profile was not used, and how an ambiguous name was read.
+void report_unused_profile(const gfjit_field* field, bool hides_keys = false);
 Field make_field(const FieldRequest& request);
 // Of a curve, it gives the field, whose dumps describe both.
 std::shared_ptr<const gfjit_field> make_field_or_curve(const FieldRequest& request);
@@ -89,8 +89,12 @@ struct OefRequest {
 void run_oef_find(const OefRequest& request);
 void run_oef_count(const OefRequest& request);
 
+// The usual form is hex, or over an odd prime decimal.
+enum class ElementForm : std::uint32_t { usual, hex, decimal, binary, polynomial, ghash };
+
 struct EvalRequest {
   FieldRequest field;
+  ElementForm form = ElementForm::usual;
   std::vector<std::string> operation;  // its name, then its operands; empty: read standard input
 };
 void run_eval(const EvalRequest& request);

@@ -10,6 +10,7 @@
 #include "cli/curve_request.hpp"
 #include "cli/hex.hpp"
 #include "cli/operations.hpp"
+#include "cli/secrets.hpp"
 
 namespace gfjit::cli {
 namespace {
@@ -66,9 +67,16 @@ class Calculator {
     text += verdict(gfjit_key_check(curve_, number(words, 0, "Q")));
   }
 
+  void generate_key(std::string& text, Words) {
+    const gfjit_slice key = keep(0, result_of(gfjit_key_generate, nullptr, nullptr));
+    append_hex(text, {result_.data(), key.size});
+    append_hex(text += ' ', result_of(gfjit_key_public, key));
+  }
+
+  template <auto call>
   void ecdh(std::string& text, Words words) {
     const gfjit_slice key = number(words, 0, "D");
-    append_hex(text, result_of(gfjit_ecdh, key, number(words, 1, "Q")));
+    append_hex(text, result_of(call, key, number(words, 1, "Q")));
   }
 
   void sign(std::string& text, Words words) {
@@ -103,8 +111,11 @@ class Calculator {
         gfjit_ecdsa_verify(curve_, {result_.data(), 2 * width}, key, hash, signed_bytes, 0));
   }
 
+  std::string note;  // on the last answer
+
  private:
-  static const char* verdict(gfjit_status status) {
+  const char* verdict(gfjit_status status) {
+    if (status == GFJIT_ERROR_POINT) note = gfjit_error_message();
     if (status == GFJIT_ERROR_POINT || status == GFJIT_ERROR_SIGNATURE) return "invalid";
     detail::check(status);
     return "valid";
@@ -146,12 +157,14 @@ struct CurveOperation {
   void (Calculator::*answer)(std::string&, Words);
 };
 
-constexpr std::array<CurveOperation, 7> curve_operation_table{{
+constexpr std::array<CurveOperation, 9> curve_operation_table{{
     {"mul K [P]", &Calculator::multiply},
     {"mul2 K L Q", &Calculator::multiply_both},
     {"add P Q", &Calculator::add},
     {"check Q", &Calculator::check},
-    {"ecdh D Q", &Calculator::ecdh},
+    {"keygen", &Calculator::generate_key},
+    {"ecdh D Q", &Calculator::ecdh<gfjit_ecdh>},
+    {"ecdh-plain D Q", &Calculator::ecdh<gfjit_ecdh_plain>},
     {"sign D HASH MSG", &Calculator::sign},
     {"verify Q HASH MSG R S", &Calculator::verify},
 }};
@@ -161,8 +174,14 @@ constexpr std::array<CurveOperation, 7> curve_operation_table{{
 std::string curve_operations() { return usages_of(curve_operation_table); }
 
 Answer curve_answer(const gfjit_curve* curve, bool constant_time) {
-  return [calculator = Calculator(curve, constant_time)](std::string& text, Words words) mutable {
-    (calculator.*find_operation(curve_operation_table, words).answer)(text, words.subspan(1));
+  return [calculator = Calculator(curve, constant_time)](Reply& reply, Words words) mutable {
+    try {
+      (calculator.*find_operation(curve_operation_table, words).answer)(reply.text,
+                                                                        words.subspan(1));
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(without_secrets(error.what()));
+    }
+    reply.note = std::exchange(calculator.note, {});
   };
 }
 

@@ -10,7 +10,7 @@ namespace gfjit::cli {
 inline Curve make_curve(const FieldRequest& request) {
   if (!request.profile_path) return {request.name, request.options};
   Curve curve = Curve::from_profile_file(request.name, *request.profile_path, request.options);
-  report_unused_profile(gfjit_curve_field(curve.get()));
+  report_unused_profile(gfjit_curve_field(curve.get()), true);
   return curve;
 }
 

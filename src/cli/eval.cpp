@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/decimal.hpp"
+#include "cli/elements.hpp"
 #include "cli/operations.hpp"
 
 namespace gfjit::cli {
@@ -15,15 +16,13 @@ namespace {
 // An operation's operands, which it reads in order.
 struct Operands {
   const Field& field;
-  bool is_quadratic;
+  const ElementText& form;
   Words words;
+  bool has_b;
   Element a = element(0);
 
-  [[nodiscard]] bool is_binary() const { return field.characteristic() == 2; }
-  [[nodiscard]] Element element(std::size_t i) const {
-    return is_binary() ? Element::from_hex(field, words[i])
-                       : Element::from_decimal(field, words[i]);
-  }
+  [[nodiscard]] std::string_view other(std::size_t i) const { return has_b ? words[1 - i] : ""; }
+  [[nodiscard]] Element element(std::size_t i) const { return form.read(words[i], other(i)); }
 
   [[nodiscard]] Element b() const {
     try {
@@ -42,8 +41,8 @@ Element solve(const Operands& given) {
 
 // To the field below.
 Element norm(const Operands& given) {
-  return given.is_quadratic ? given.a * given.a.frobenius(given.degree() / 2)
-                            : Element(given.field, given.a.norm());
+  return given.form.is_quadratic() ? given.a * given.a.frobenius(given.degree() / 2)
+                                   : Element(given.field, given.a.norm());
 }
 
 Element trace(const Operands& given) {
@@ -80,15 +79,19 @@ constexpr std::array operations = {
 
 std::string eval_operations() { return usages_of(operations); }
 
-Answer field_answer(const Field& field, bool is_quadratic) {
-  return [&field, is_quadratic](std::string& text, Words words) {
+Answer field_answer(const Field& field, ElementForm element_form) {
+  return [&field, form = ElementText(field, element_form), has_noted = false](Reply& reply,
+                                                                              Words words) mutable {
     const Operation& operation = find_operation(operations, words);
-    const Element result = operation.evaluate({field, is_quadratic, words.subspan(1)});
-    if (field.characteristic() == 2) {
-      text = result.to_hex();
-      text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-    } else {
-      text = operation.evaluate == norm ? std::to_string(*result.data()) : result.to_decimal();
+    const Operands given{field, form, words.subspan(1), operation.usage.ends_with('B')};
+    const Element result = operation.evaluate(given);
+    // These lie in the prime field.
+    const bool is_number =
+        operation.evaluate == trace || (operation.evaluate == norm && !form.is_quadratic());
+    reply.text = is_number ? std::to_string(*result.data()) : form.print(result);
+    for (std::size_t i = 0; i < given.words.size() && !has_noted; ++i) {
+      reply.note = form.note_on(given.words[i], given.other(i));
+      has_noted = !reply.note.empty();
     }
   };
 }
@@ -97,7 +100,7 @@ void run_eval(const EvalRequest& request) {
   const std::vector<std::string_view> given(request.operation.begin(), request.operation.end());
   if (!given.empty()) find_operation(operations, given);  // before init, which takes time
   const Field field = make_field(request.field);
-  write_answers(given, field_answer(field, request.field.options.quadratic != 0));
+  write_answers(given, field_answer(field, request.form));
 }
 
 }  // namespace gfjit::cli

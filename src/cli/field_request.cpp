@@ -1,9 +1,12 @@
 // Makes the field that a command's flags ask for.
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/secrets.hpp"
+#include "field/other_readings.hpp"
 #include "profile/stopwatch.hpp"
 #ifdef GFJIT_HAVE_CURVES
 #include "cli/curve_request.hpp"
@@ -16,18 +19,25 @@ void report_coarse_clock(const FieldRequest& request) {
     write_error("gfjit: " + std::string(profile::coarse_clock_note) + "\n");
 }
 
-void report_unused_profile(const gfjit_field* field) {
+void report_unused_profile(const gfjit_field* field, bool hides_keys) {
   const char* reason = nullptr;
   if (gfjit_profile_outcome(&reason, field) != GFJIT_PROFILE_USED)
-    write_error("gfjit: planned afresh, since " + std::string(reason) + "\n");
+    write_error("gfjit: planned afresh, since " + (hides_keys ? without_secrets(reason) : reason) +
+                "\n");
 }
 
 Field make_field(const FieldRequest& request) {
-  if (request.chain) return Field::with_chain(request.name, *request.chain, request.options);
-  if (!request.profile_path) return {request.name, request.options};
+  const auto with_note = [&](Field made) {
+    if (const std::string note = field::note_on_reading(request.name); !note.empty())
+      write_error("gfjit: note: " + note + "\n");
+    return made;
+  };
+  if (request.chain)
+    return with_note(Field::with_chain(request.name, *request.chain, request.options));
+  if (!request.profile_path) return with_note({request.name, request.options});
   Field field = Field::from_profile_file(request.name, *request.profile_path, request.options);
   report_unused_profile(field.get());
-  return field;
+  return with_note(std::move(field));
 }
 
 std::shared_ptr<const gfjit_field> make_field_or_curve(const FieldRequest& request) {

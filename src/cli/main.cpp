@@ -3,13 +3,16 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <future>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "cli/chain.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
+#include "cli/secrets.hpp"
 
 namespace gfjit::cli {
 namespace {
@@ -64,8 +67,9 @@ void add_options(CLI::App& app, FieldRequest& field) {
 }
 
 void add_field(CLI::App& app, FieldRequest& field) {
-  app.add_option("FIELD", field.name,
-                 "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128, B-233 or p=2^31-1,m=6,w=7")
+  app.add_option(
+         "FIELD", field.name,
+         "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128, B-233, 'conway(2^8)' or p=2^31-1,m=6,w=7")
       ->required();
   add_options(app, field);
   app.add_flag_callback(
@@ -88,6 +92,37 @@ void add_curve_flag([[maybe_unused]] CLI::App& app, [[maybe_unused]] FieldReques
 #endif
 }
 
+// Each word has an option of its own, since CLI11 would split a list's argument that is in
+// brackets. The last takes any surplus, for the error that counts it.
+void add_operation(CLI::App& app, std::vector<std::string>& words, const std::string& usages) {
+  const auto take = [&words](const std::string& word) { words.push_back(word); };
+  const auto take_rest = [take](const std::vector<std::string>& rest) {
+    std::ranges::for_each(rest, take);
+  };
+  app.add_option_function<std::string>("OPERATION", take,
+                                       usages + "; with none, read one a line from standard input");
+  for (const char* name : {"A1", "A2", "A3", "A4", "A5", "A6"})
+    app.add_option_function<std::string>(name, take, "")->group("");
+  app.add_option_function<std::vector<std::string>>("REST", take_rest, "")->group("");
+}
+
+// Its line of usage leaves those hidden options out.
+class Help : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    std::string usage = Formatter::make_usage(app, std::move(name));
+    const std::size_t first = usage.find("[OPERATION]");
+    return first == std::string::npos
+               ? usage
+               : usage.replace(first, usage.find('\n', first) - first, "[OPERATION [ARG...]]");
+  }
+};
+
+void add_example(CLI::App& app, const std::string& arguments) {
+  const std::string before = app.get_footer();
+  app.footer(before + (before.empty() ? "" : "\n\n") + "Example: gfjit " + arguments);
+}
+
 void add_plan(CLI::App& parent, PlanRequest& request) {
   CLI::App& app = *parent.add_subcommand("plan", "Compile a field's inversion and show the choice");
   add_field(app, request.field);
@@ -99,6 +134,7 @@ void add_plan(CLI::App& parent, PlanRequest& request) {
                           {"json", GFJIT_FORMAT_JSON},
                           {"dot", GFJIT_FORMAT_DOT},
                           {"asm", GFJIT_FORMAT_ASM}}));
+  add_example(app, "plan B-233 --budget 128K --constant-time");
   app.callback([&request] { run_plan(request); });
 }
 
@@ -110,6 +146,7 @@ void add_profile(CLI::App& parent, ProfileRequest& request) {
   add_curve_flag(app, request.field);
   add_path(app, "--output", request.output_path, "Save the profile, for --profile");
   add_text_or_json(app, request.format);
+  add_example(app, "profile B-233 --output b233.json");
   app.callback([&request] { run_profile(request); });
 }
 
@@ -122,6 +159,7 @@ void add_pareto(CLI::App& parent, ParetoRequest& request) {
     app.remove_option(app.get_option(flag));
   add_path(app, "--svg", request.svg_path, "Draw the frontier");
   add_text_or_json(app, request.format);
+  add_example(app, "pareto B-233 --svg frontier.svg");
   app.callback([&request] { run_pareto(request); });
 }
 
@@ -162,6 +200,7 @@ void add_search(CLI::App& parent, SearchRequest& request) {
       ->transform(one_of(models));
   add_memory_flags(app, request);
   add_text_or_json(app, request.format);
+  add_example(app, "search --degree 233 --mul 80 --square 25 --lookup 40,42,45");
   app.callback([&request] { run_search(request); });
 }
 
@@ -170,8 +209,16 @@ void add_eval(CLI::App& parent, EvalRequest& request) {
       "eval", "Compute in a field, on elements in hex, or for GF(p^m) as 1,2,3");
   add_field(app, request.field);
   add_chain(app, request.field);
-  app.add_option("OPERATION", request.operation,
-                 eval_operations() + "; with none, read one a line from standard input");
+  const auto form = [](ElementForm value) { return static_cast<std::uint32_t>(value); };
+  app.add_option("--elements", request.form, "The form of operands and results")
+      ->type_name("FORM")
+      ->transform(one_of({{"hex", form(ElementForm::hex)},
+                          {"decimal", form(ElementForm::decimal)},
+                          {"binary", form(ElementForm::binary)},
+                          {"polynomial", form(ElementForm::polynomial)},
+                          {"ghash", form(ElementForm::ghash)}}));
+  add_operation(app, request.operation, eval_operations());
+  add_example(app, "eval aes mul 53 ca");
   app.callback([&request] { run_eval(request); });
 }
 
@@ -182,11 +229,11 @@ void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& 
   app.add_option("CURVE", request.field.name, "A SEC or NIST name, as sect283k1 or K-283")
       ->required();
   add_options(app, request.field);
-  app.add_option("OPERATION", request.operation,
-                 curve_operations() + "; with none, read one a line from standard input");
+  add_operation(app, request.operation, curve_operations());
   app.footer(
       "mul and mul2 leak their scalars through timing, unless --constant-time is set. So make "
       "a\npublic key with: gfjit curve CURVE --constant-time mul D");
+  add_example(app, "curve K-283 keygen");
   app.callback([&request] { run_curve(request); });
 #endif
 }
@@ -217,8 +264,69 @@ void add_oef(CLI::App& parent, OefRequest& request) {
                           {"ii", GFJIT_OEF_TYPE_2}}));
   add_decimal(find, "--limit", request.limit, "Stop after so many fields; 0 for no limit")
       ->type_name("COUNT");
+  add_example(find, "oef find --bits 32 --type 2 --limit 5");
+  add_example(count, "oef count --bits 16");
+  add_example(app, "oef find --bits 32 --limit 5");
   find.callback([&request] { run_oef_find(request); });
   count.callback([&request] { run_oef_count(request); });
+}
+
+// The arguments as CLI11 is to see them. It names a mistyped command only as a stray argument.
+std::vector<std::string> with_known_command(const CLI::App& root, std::vector<std::string> words) {
+  bool wants_help = false;
+  for (; !words.empty() && words.front() == "help"; wants_help = true) words.erase(words.begin());
+  const CLI::App* app = &root;
+  for (std::size_t i = 0;; ++i) {
+    const std::vector<const CLI::App*> commands = app->get_subcommands({});
+    if (commands.empty()) break;
+    wants_help |= words.empty();
+    const std::string word = i < words.size() ? words[i] : "";
+    if (word.starts_with('-') || (i == words.size() && wants_help)) break;
+    const auto known = std::ranges::find(commands, word, &CLI::App::get_name);
+    if (known == commands.end()) {
+      std::string names;
+      for (const CLI::App* command : commands)
+        names += (names.empty() ? "" : ", ") + command->get_name();
+      throw UsageError((word.empty() ? "a command is missing"
+                                     : "unknown command " + field::quote_excerpt(word)) +
+                       "; expected " + names);
+    }
+    app = *known;
+  }
+  if (wants_help) words.emplace_back("--help");
+  std::ranges::reverse(words);
+  return words;
+}
+
+// CLI11 would list them all and in full, though they may be a key.
+std::string name_surplus(const std::vector<std::string>& words) {
+  const std::string& first = words.at(0);
+  return "unexpected argument " +
+         field::quote_excerpt(
+             first.substr(0, first.starts_with("--") ? first.find('=') : first.size())) +
+         (words.size() > 1 ? ", and " + std::to_string(words.size() - 1) + " more" : "");
+}
+
+void parse(CLI::App& app, const std::vector<std::string>& words) {
+  const auto safe = [&](const std::string& message) {
+    const auto commands = app.get_subcommands();
+    return commands.empty() || commands.front()->get_name() == "curve" ? without_secrets(message)
+                                                                       : without_keys(message);
+  };
+  try {
+    app.parse(with_known_command(app, words));
+  } catch (const CLI::Success&) {
+    throw;
+  } catch (const CLI::ExtrasError&) {
+    throw CLI::ValidationError(safe(name_surplus(app.remaining(true))));
+  } catch (const CLI::ParseError& error) {
+    throw CLI::ValidationError(safe(error.what()));
+  } catch (const UsageError& error) {
+    throw CLI::ValidationError(safe(error.what()));
+  } catch (const std::exception& error) {
+    throw std::runtime_error(safe(error.what()));
+  }
+  if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
 }
 
 void run(CLI::App& app, int argc, char** argv) {
@@ -229,8 +337,8 @@ void run(CLI::App& app, int argc, char** argv) {
   EvalRequest eval;
   EvalRequest curve;
   OefRequest oef;
-  app.set_version_flag("--version", "gfjit " GFJIT_VERSION);
-  // With a minimum of one, CLI11 would not name a misspelt subcommand.
+  app.set_version_flag("--version", std::string("gfjit ") + gfjit_version());
+  app.formatter(std::make_shared<Help>());
   app.require_subcommand(0, 1);
   add_plan(app, plan);
   add_profile(app, profile);
@@ -239,12 +347,9 @@ void run(CLI::App& app, int argc, char** argv) {
   add_eval(app, eval);
   add_curve(app, curve);
   add_oef(app, oef);
-  try {
-    app.parse(argc, argv);
-  } catch (const UsageError& error) {
-    throw CLI::ValidationError(error.what());
-  }
-  if (app.get_subcommands().empty()) throw CLI::RequiredError::Subcommand(1);
+  // Last, or the commands would inherit it.
+  app.footer("For a command's flags and an example: gfjit help COMMAND");
+  parse(app, {argv + 1, argv + argc});
 }
 
 // `ulimit -s` may leave the main thread less than init needs. Another thread's stack is ours to

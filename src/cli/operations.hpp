@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/commands.hpp"
 #include "field/excerpt.hpp"
@@ -38,7 +39,7 @@ const auto& find_operation(const Operations& operations, Words words) {
   for (const auto& operation : operations) {
     const std::string_view usage = operation.usage;
     const std::size_t length = words[0].size();
-    if (length >= usage.size() || usage[length] != ' ' ||
+    if ((length < usage.size() && usage[length] != ' ') ||
         !same_but_for_case(usage.substr(0, usage.find(' ')), words[0]))
       continue;
     const auto most = static_cast<std::size_t>(std::ranges::count(usage, ' '));
@@ -51,12 +52,21 @@ const auto& find_operation(const Operations& operations, Words words) {
                    usages_of(operations));
 }
 
-// Appends to the text, with no line end. It throws std::invalid_argument or Error for bad input.
-using Answer = std::function<void(std::string& text, Words words)>;
+// Both start empty, and get no line end.
+struct Reply {
+  std::string text;
+  std::string note;  // for standard error
+};
+// It throws std::invalid_argument or Error for bad input.
+using Answer = std::function<void(Reply& reply, Words words)>;
 
 // The field or curve must outlive its answers.
-Answer field_answer(const Field& field, bool is_quadratic);
+Answer field_answer(const Field& field, ElementForm form);
 Answer curve_answer(const gfjit_curve* curve, bool constant_time);
+
+// Replaces `joined` with a line's name and operands. An operand may hold spaces, as in [1, 2] or
+// x^2 + 1. The words are views of one text, in order.
+void join_operands(std::vector<std::string_view>& joined, Words words);
 
 // To the operation, or if that is empty to each line of standard input.
 void write_answers(Words operation, const Answer& answer);

@@ -1,12 +1,19 @@
+// A size in a flag.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include <gfjit/detail/size.hpp>
+
+#include "field/excerpt.hpp"
 
 namespace gfjit::cli {
 
-// Bytes, from a number and an optional unit in either case: "65536", "64K", "4MiB", "1.5 GB".
-// Every unit is a power of 1024. Throws std::invalid_argument, naming the cause.
-std::uint64_t parse_size(std::string_view text);
+// Throws std::invalid_argument, quoting the text.
+inline std::uint64_t parse_size(std::string_view text) {
+  try {
+    return detail::parse_size(text);
+  } catch (const std::invalid_argument& fault) {
+    throw std::invalid_argument(field::quote_excerpt(text) + " " + fault.what());
+  }
+}
 
 }  // namespace gfjit::cli

@@ -80,7 +80,7 @@ TEST_CASE("curve answers each operation, in either kind of time") {
 TEST_CASE("a line of curve that fails says why, and the rest go on") {
   check_stream(
       {},
-      {{"mul 12g4", "error: line 1: K is not hex, from 'g4'"},
+      {{"mul 12g4", "error: line 1: K is not hex at position 3"},
        {"mul 0x", "error: line 2: K has no digits"},
        {"mul 1 04$X$X", "error: line 3: P is not on the curve"},
        {"mul", "error: line 4: expected 'mul K [P]', but found 0 operands"},
@@ -99,6 +99,74 @@ TEST_CASE("a line of curve that fails says why, and the rest go on") {
       run_gfjit({"curve", "31,a=1,b=1", "--effort", "estimate"}, "mul 1\n");
   CHECK((no_generator.status == 1 && no_generator.output.empty()));
   CHECK(no_generator.errors.find("has no points or keys") != std::string::npos);
+}
+
+TEST_CASE("curve takes keys and points as OpenSSL prints them") {
+  const std::string pasted =
+      "priv:\n    00:9a:4d:67:92:29:5a:7f:73:0f:c3:f2:b4:9c:bc:\n    0f:62:e8:62:27:2f";
+  CHECK(run_on_k163({"sign", pasted, "SHA256", "73:61:6D:70:6C:65"}).output == expanded("$R $S\n"));
+  const std::string x_and_y = std::string(rfc_x) + std::string(rfc_y);
+  const std::string zeros(42, '0');
+  check_stream(
+      {},
+      {{"mul 00:9a:4d:67:92:29:5a:7f:73:0f:c3:f2:b4:9c:bc:    0f:62:e8:62:27:2f", "$Q"},
+       {"mul 1 06" + x_and_y, "$Q"},
+       {"add 03" + zeros + " 00", "04" + zeros + zeros.substr(1) + "1"},
+       {"ecdh-plain 1 $Q", "$X"},
+       {"ecdh-plain 1 02" + zeros,
+        "error: line 5: the public key is not in the subgroup of prime order"},
+       {"mul 9a:4:d6", "error: line 6: K has colons, but no pair of hex digits at position 4"}},
+      1);
+  const Outcome other_bit = run_on_k163({"check", "07" + x_and_y});
+  CHECK((other_bit.output == "invalid\n" && other_bit.status == 0));
+  CHECK(other_bit.errors.find("does not agree with its y") != std::string::npos);
+}
+
+TEST_CASE("keygen gives a new private key and its public key") {
+  const std::string pair = run_on_k163({"keygen"}).output;
+  REQUIRE(pair.find(' ') == 42);
+  CHECK(run_on_k163({"mul", pair.substr(0, 42)}).output == pair.substr(43));
+  CHECK(run_on_k163({}, "keygen\n").output.substr(0, 42) != pair.substr(0, 42));
+}
+
+TEST_CASE("no message quotes a key, in whatever place or form") {
+  const auto shows_key = [](const Outcome& outcome) {
+    const std::string said = outcome.output + outcome.errors;
+    CAPTURE(said);
+    CHECK(outcome.status != 0);
+    return said.find("9a4d") != std::string::npos || said.find("9a:4d") != std::string::npos ||
+           said.find("2272f") != std::string::npos || said.find("9a-4d") != std::string::npos ||
+           said.find("CaTW") != std::string::npos;
+  };
+  for (const std::string& key :
+       {expanded("$D"), expanded("0x$D"), expanded("$Dg"), expanded("priv=$D"),
+        std::string("09:9a:4d:67:92:2"), std::string("09-9a-4d-67-92-2"),
+        std::string("CaTWeSKVp/cw/D8rScvA9i6GInLw")}) {
+    for (const Arguments& words : std::vector<Arguments>{{key},
+                                                         {key, "sign"},
+                                                         {"sign", "1", key, "00"},
+                                                         {"add", key, "00"},
+                                                         {"ecdh", "1", key},
+                                                         {"sign", key + "z", "SHA-1", "00"},
+                                                         {"--key", key},
+                                                         {"--key=" + key},
+                                                         {"--time-limit", key},
+                                                         {"--max-isa", key}}) {
+      CAPTURE(words);
+      CHECK_FALSE(shows_key(run_on_k163(words)));
+    }
+    CHECK_FALSE(shows_key(run_on_k163({}, (key + "\nsign 1 ").append(key).append(" 00\n"))));
+    CHECK_FALSE(shows_key(run_on_k163({"--profile", key, "sign", "0", "SHA-1", "00"})));
+    CHECK_FALSE(shows_key(run_gfjit({"curve", key, "keygen"})));
+    CHECK_FALSE(shows_key(run_gfjit({key, "curve"})));
+  }
+  const std::string key = expanded("$D");
+  for (const Arguments& words : std::vector<Arguments>{{"plan", "K-163", "--curve", key},
+                                                       {"eval", "K-163", key},
+                                                       {"eval", "aes", "pow", "2", key}})
+    CHECK_FALSE(shows_key(run_gfjit(words)));
+  CHECK_FALSE(shows_key(run_gfjit({"eval", "aes", "--effort", "estimate"}, key)));
+  CHECK(run_on_k163({"ad"}).errors.find("unknown operation 'ad'") != std::string::npos);
 }
 
 TEST_CASE("plan and profile take a curve, and curve takes the profile") {

@@ -46,15 +46,16 @@ Arguments search(const Arguments& flags) {
 TEST_CASE("profile shows its measurements, and saves them for the other commands") {
   const test::Folder folder;
   const std::string path = folder.path("profile.json");
-  const Outcome shown = run_gfjit({"profile", "61", "--budget", "64K", "--output", path});
+  const Outcome shown = run_gfjit({"profile", "GF(2^61)", "--budget", "64K", "--output", path});
   CHECK(shown.status == 0);
   for (const char* part : {"multiply", "square", "fitted jointly", "8-bit lookups", "n=2"})
     CHECK(contains(shown.output, part));
   const std::string saved = test::contents_of(path);
 
-  CHECK(json_of({"profile", "61", "--budget", "64K", "--profile", path}) == json::parse(saved));
-  CHECK(json_of({"plan", "61", "--budget", "64K", "--profile", path})["profile"] == "used");
-  CHECK(json_of({"pareto", "61", "--budget", "64K", "--profile",
+  CHECK(json_of({"profile", "GF(2^61)", "--budget", "64K", "--profile", path}) ==
+        json::parse(saved));
+  CHECK(json_of({"plan", "GF(2^61)", "--budget", "64K", "--profile", path})["profile"] == "used");
+  CHECK(json_of({"pareto", "GF(2^61)", "--budget", "64K", "--profile",
                  path})["points"][0]["measured_ns"] > 0);
 
   const Outcome foreign = run_gfjit({"eval", "aes", "--profile", path, "inv", "53"});

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/size.hpp"
 #include "support/catch.hpp"
+#include "support/folder.hpp"
 #include "support/refusal.hpp"
 
 namespace gfjit::testing {
@@ -60,14 +61,52 @@ TEST_CASE("sizes have binary units") {
                                                          {"4 MiB", 4194304},
                                                          {"1G", 1073741824},
                                                          {"84.5K", 86528},
+                                                         {".5M", 524288},
+                                                         {"1T", 1099511627776},
                                                          {"16777215T", 0xffffff0000000000},
                                                          {"18446744073709551615", UINT64_MAX}};
   for (const auto& [text, bytes] : sizes) CHECK(cli::parse_size(text) == bytes);
-  for (const char* text : {"", "K", "-1", "+1", "1.5", "1.M", ".5M", "1.5e1K", "4X", "4Mi", "4MiBs",
+  for (const char* text : {"", "K", "-1", "+1", ".", "1.2.3K", "1.5e1K", "4X", "4Mi", "4MiBs",
                            "0x10", "1e6", "4 4", "16777216T", "18446744073709551616"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(cli::parse_size(text), std::invalid_argument);
   }
+}
+
+TEST_CASE("the commands are listed, and each one's help ends with an example that runs") {
+  const std::string listed = output_of({});
+  CHECK(output_of({"help"}) == listed);
+  const test::Folder folder;
+  for (const Arguments& command : std::vector<Arguments>{{"plan"},
+                                                         {"profile"},
+                                                         {"pareto"},
+                                                         {"search"},
+                                                         {"eval"},
+#ifdef GFJIT_ECC_HASH
+                                                         {"curve"},
+#endif
+                                                         {"oef"},
+                                                         {"oef", "find"},
+                                                         {"oef", "count"}}) {
+    CHECK(contains(listed, "  " + command.front()));
+    Arguments words = command;
+    words.insert(words.begin(), "help");
+    const std::string help = output_of(words);
+    const std::size_t start = help.rfind("Example: gfjit " + command.front());
+    REQUIRE(start != std::string::npos);
+    CHECK_FALSE(contains(help, "A1"));
+    std::string example = help.substr(start + 15);
+    std::erase(example, '\n');
+    if (contains(help, "--effort")) example += " --effort estimate";
+    CAPTURE(example);
+    CHECK(run_on_text("/bin/sh",
+                      {"-c", "cd \"$1\" && \"$0\" " + example, GFJIT_COMMAND, folder.path("")}, "")
+              .status == 0);
+  }
+  check_refusals(2, {{{"evl", "aes"}, "unknown command 'evl'; expected plan, "},
+                     {{"oef"}, "a command is missing; expected find, count"},
+                     {{"help", "pln"}, "unknown command 'pln'"},
+                     {{"oef", "list"}, "unknown command 'list'; expected find, count"}});
 }
 
 TEST_CASE("help and the version go to standard output") {
@@ -77,8 +116,7 @@ TEST_CASE("help and the version go to standard output") {
 }
 
 TEST_CASE("wrong usage exits with 2 and names the cause") {
-  check_refusals(2, {{{}, "subcommand"},
-                     {{"pln", "aes"}, "pln"},
+  check_refusals(2, {{{"pln", "aes"}, "pln"},
                      {{"plan"}, "FIELD"},
                      {{"plan", "x^8", "+", "1"}, "+"},
                      {{"plan", "aes", "--bogus"}, "--bogus"},

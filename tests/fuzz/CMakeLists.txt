@@ -4,7 +4,8 @@ set(cli ${PROJECT_SOURCE_DIR}/src/cli)
 add_executable(fuzz
   arithmetic.cpp command_lines.cpp command_values.cpp elements.cpp field_check.cpp field_names.cpp
   profiles.cpp reference.cpp target.cpp targets.cpp
-  ${cli}/chain.cpp ${cli}/decimal.cpp ${cli}/eval.cpp ${cli}/field_request.cpp ${cli}/operations.cpp)
+  ${cli}/chain.cpp ${cli}/decimal.cpp ${cli}/elements.cpp ${cli}/eval.cpp ${cli}/field_request.cpp
+  ${cli}/operations.cpp ${cli}/secrets.cpp)
 gfjit_configure_target(fuzz)
 gfjit_optimise_lightly(fuzz)
 gfjit_sanitize_unoptimised(fuzz)

@@ -59,14 +59,24 @@ bool check_lines(std::string_view input) {
 
 // Any other exception would end the command, and lose the lines that follow.
 std::optional<std::string> answer_to(const cli::Answer& answer, std::string_view line) {
-  const Texts words = words_in(std::string(line));
-  if (words.empty()) return std::nullopt;
+  std::string spaced;
+  const Texts texts = words_in(std::string(line));
+  for (const std::string& word : texts) spaced += word + " ";
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; const std::string& word : texts) {
+    words.push_back(std::string_view(spaced).substr(at, word.size()));
+    at += word.size() + 1;
+  }
+  std::vector<std::string_view> joined;
+  cli::join_operands(joined, words);
+  if (joined.empty()) return std::nullopt;
   try {
     return unless_refused([&] {
-      std::string text;
-      answer(text, std::vector<std::string_view>(words.begin(), words.end()));
-      EXPECT(!text.empty());
-      return text;
+      cli::Reply reply;
+      answer(reply, joined);
+      EXPECT(!reply.text.empty());
+      if (!reply.note.empty()) check_message(reply.note);
+      return reply.text;
     });
   } catch (const Error& error) {
     EXPECT(error.status() != GFJIT_ERROR_INTERNAL && error.status() != GFJIT_ERROR_MEMORY);
@@ -83,15 +93,14 @@ bool check_eval_line(std::string_view input) {
                       Field("p=2^31-1,m=2,w=-1", estimated_options())};
   }();
   const Field& field = take_choice(input, fields);
-  const cli::Answer answer = cli::field_answer(field, &field == &fields[1]);
-  const std::optional<std::string> result = answer_to(answer, input);
-  if (!result) return false;
-  // Over an odd prime, a norm is one number and no element.
-  if (field.characteristic() != 2 && result->find(',') == std::string::npos) {
-    EXPECT(cli::same_but_for_case(words_in(std::string(input))[0], "norm"));
-  } else {
-    EXPECT(answer_to(answer, "pow " + *result + " 1") == result);
-  }
+  const auto form = static_cast<cli::ElementForm>(take_number(input) % 6);
+  const auto answer = unless_refused([&] { return cli::field_answer(field, form); });
+  const std::optional<std::string> result = answer ? answer_to(*answer, input) : std::nullopt;
+  if (!answer || !result) return false;
+  // A norm or a trace is one number and no element.
+  const std::string name = words_in(std::string(input))[0];
+  if (!cli::same_but_for_case(name, "norm") && !cli::same_but_for_case(name, "trace"))
+    EXPECT(answer_to(*answer, "pow " + *result + " 1") == result);
   return true;
 }
 
@@ -107,13 +116,14 @@ const cli::Answer& curve_answer_in(bool constant_time) {
 bool check_curve_line(std::string_view line) {
   const cli::Answer& answer = curve_answer_in(false);
   const std::optional<std::string> result = answer_to(answer, line);
+  const Texts words = words_in(std::string(line));
+  if (result && cli::same_but_for_case(words[0], "keygen")) return true;
   EXPECT(answer_to(curve_answer_in(true), line) == result);
   if (!result) return false;
-  const Texts words = words_in(std::string(line));
   const auto is = [&](std::string_view name) { return cli::same_but_for_case(words[0], name); };
   if (is("mul") || is("mul2") || is("add"))
     EXPECT(answer_to(answer, "add 00 " + *result) == result);
-  if (is("sign")) {
+  if (is("sign") && words.size() == 4) {
     const std::string key = answer_to(answer, "mul " + words[1]).value();
     EXPECT(answer_to(answer, "verify " + key + " " + words[2] + " " + words[3] + " " + *result) ==
            "valid");
@@ -132,12 +142,20 @@ Target lines_target() {
 }
 
 Target eval_line_target() {
-  return {
-      check_eval_line,
-      {with_choice(0, "mul 0x53 CA"), with_choice(0, "frob 2 -70"), with_choice(0, "solve 6"),
-       with_choice(1, "norm 10002"), with_choice(2, "div 1,2 3,4"), with_choice(2, "pow 0,1 9")},
-      {"add ", "sub ", "neg ", "inv ", "sqr ", "sqrt ", "trace ", "halftrace ", "norm ", "0x"},
-      80};
+  using enum cli::ElementForm;
+  const auto line = [](std::uint8_t field, cli::ElementForm form, const std::string& text) {
+    return with_choice(field, with_choice(static_cast<std::uint8_t>(form), text));
+  };
+  return {check_eval_line,
+          {line(0, usual, "mul 0x53 CA"), line(0, usual, "frob 2 -70"), line(0, usual, "solve 6"),
+           line(1, usual, "norm 10002"), line(2, usual, "div 1,2 3,4"), line(2, usual, "pow 0,1 9"),
+           line(0, usual, "mul a^6 + a + 1 0b11"), line(0, decimal, "inv 147573952589676412927"),
+           line(0, binary, "sqr 0b101"), line(0, polynomial, "inv x\u00b2 + 1"),
+           line(0, ghash, "inv 800000000000000000"), line(2, usual, "mul [1, 2] (3 4)"),
+           line(2, polynomial, "inv 3*z2 - Mod(1, 2147483647)")},
+          {"add ", "sub ", "neg ", "inv ", "sqr ", "sqrt ", "trace ", "halftrace ", "norm ", "0x",
+           " + ", "x^", "[", "\u2212"},
+          80};
 }
 
 #ifdef GFJIT_HAVE_CURVES
@@ -146,12 +164,13 @@ Target curve_line_target() {
     return answer_to(curve_answer_in(false), line).value();
   };
   const std::string q = result("mul 7");
-  return {
-      check_curve_line,
-      {"mul 7", "mul 0x102 " + q, "mul2 1 2 " + q, "add " + q + " 00", "check " + q, "ecdh 3 " + q,
-       "sign 7 SHA-256 6d", "verify " + q + " sha1 0x " + result("sign 7 sha1 0x")},
-      {" 00", " 02", "0x", "sha", "SHA-512", "4000000000000000000020108a2e0cc0d99f8a5ef"},
-      300};
+  return {check_curve_line,
+          {"mul 7", "mul 0x102 " + q, "mul2 1 2 " + q, "add " + q + " 00", "check " + q,
+           "ecdh 3 " + q, "ecdh-plain 00:03 " + q, "keygen", "sign 7 SHA-256 6d",
+           "verify " + q + " sha1 0x " + result("sign 7 sha1 0x")},
+          {" 00", " 02", " 06", ":", "0x", "sha", "SHA-512",
+           "4000000000000000000020108a2e0cc0d99f8a5ef"},
+          300};
 }
 #endif
 

@@ -1,4 +1,5 @@
 // The values in the command's flags and operands: sizes, decimal exponents, hex and chains.
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
@@ -45,6 +46,14 @@ bool check_decimal(std::string_view text) {
 bool check_hex(std::string_view text) {
   Bytes bytes{1, 2, 3};
   const auto digits = unless_refused([&] { return cli::read_hex(bytes, text, "A"); });
+  std::string joined(text);
+  if (digits && text.find(':') != std::string_view::npos) {
+    std::erase_if(joined, [](char c) {
+      return c == ':' || std::isspace(static_cast<unsigned char>(c)) != 0;
+    });
+    EXPECT(std::ssize(joined) == 2 * std::ranges::count(text, ':') + 2);
+    text = joined;
+  }
   EXPECT(digits.has_value() == plain_hex(text).has_value());
   if (!digits) return false;
   EXPECT(*digits == text.size() - (text.find_first_of("xX") == 1 ? 2 : 0));
@@ -102,7 +111,9 @@ Target decimal_target() {
 }
 
 Target hex_target() {
-  return {check_hex, {"0x1b", "ABC", "0123456789abcdefABCDEF0123456789abcde"}, {"0x", "0X"}};
+  return {check_hex,
+          {"0x1b", "ABC", "0123456789abcdefABCDEF0123456789abcde", "00:1f:\n    C4"},
+          {"0x", "0X", ":"}};
 }
 
 Target chain_target() {

@@ -55,11 +55,8 @@ bool check_point(std::string_view input) {
   const bool is_key =
       succeeded(gfjit_key_check(own.get(), Curve::ByteView(given)), {GFJIT_ERROR_POINT});
 
-  // OpenSSL also takes the hybrid forms, and either bit where x is 0, but never writes those.
   const test::OpenSslCurve::Point expected = peer.point(given);
-  EXPECT(is_point ==
-         (expected && (peer.bytes_of(expected.get()) == given ||
-                       peer.bytes_of(expected.get(), POINT_CONVERSION_COMPRESSED) == given)));
+  EXPECT(is_point == (expected != nullptr));
   if (!is_point) {
     EXPECT(!is_key && out == untouched && size == out.size());
     return false;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <gfjit/element.hpp>
+#include <regex>
 #include <sstream>
 
 #include "field/oef/prime_field.hpp"
@@ -57,8 +58,18 @@ bool check_element_bytes(const Field& field, std::string_view bytes, gfjit_order
 
 // Nothing unless each item is one number below p.
 std::optional<Words> coefficients_in(std::string_view text, std::uint64_t p) {
+  std::string list = std::regex_replace(
+      std::string(text), std::regex("\\s|\xc2\xa0|\xe2\x80\x89|\xe2\x80\xaf|\xef\xbb\xbf"), " ");
+  list.erase(list.find_last_not_of(' ') + 1).erase(0, list.find_first_not_of(' '));
+  for (const std::string_view brackets : {"()", "[]", "{}"}) {
+    if (!list.starts_with(brackets[0]) || !list.ends_with(brackets[1])) continue;
+    list = list.substr(1, list.size() - 2);
+    if (list.find(',') == std::string::npos)
+      list = std::regex_replace(list, std::regex("([0-9]) +(?=[0-9])"), "$1,");
+    break;
+  }
   Words coefficients;
-  std::istringstream items(std::string(text) + ",");
+  std::istringstream items(list + ",");
   for (std::string item; std::getline(items, item, ',');) {
     item.erase(item.find_last_not_of(' ') + 1).erase(0, item.find_first_not_of(' '));
     field::DoubleWord value = 0;
@@ -101,8 +112,8 @@ Target element_target() {
   return {check_element,
           {with_choice(0, "0x53"), with_choice(1, "\x05"), with_choice(2, "00FFffffffffffffff"),
            with_choice(3, "7123456789abcdef0"), with_choice(3, "\x01ninebyte"),
-           with_choice(4, "1, 02 ,6"), with_choice(5, "18446744073709551556,0"),
-           with_choice(6, "7ff07ff")},
+           with_choice(4, "1, 02 ,6"), with_choice(4, "[1, 2, 6]"), with_choice(4, "( 1 2 6 )"),
+           with_choice(5, "18446744073709551556,0"), with_choice(6, "7ff07ff")},
           {"0x", "0X", ",", "00000000", "18446744073709551557", "18446744073709551616"},
           80};
 }

@@ -2,6 +2,7 @@
 #include "field/irreducible.hpp"
 #include "field/modulus.hpp"
 #include "field/oef/oef_name.hpp"
+#include "field/other_readings.hpp"
 #include "fuzz/reference.hpp"
 #include "fuzz/targets.hpp"
 
@@ -11,6 +12,7 @@ namespace {
 bool check_binary_name(std::string_view name) {
   const auto modulus = unless_refused([&] { return field::parse_modulus(name); });
   if (!modulus) return false;
+  if (const std::string note = field::note_on_reading(name); !note.empty()) check_message(note);
   const int degree = modulus->degree();
   EXPECT(degree >= 2 && degree <= 4096);
   EXPECT(!field::least_factor(*modulus, 4));
@@ -42,7 +44,10 @@ bool check_extension_name(std::string_view name) {
 
 bool check_field_name(std::string_view name) {
   if (field::names_oef(name) ? check_extension_name(name) : check_binary_name(name)) return true;
-  if (name.find('\0') != std::string_view::npos) return false;
+  // Only init knows the name of a quadratic extension.
+  if (name.find('\0') != std::string_view::npos ||
+      name.find_first_of("uU") != std::string_view::npos)
+    return false;
   int decoy = 0;
   auto* made = reinterpret_cast<gfjit_field*>(&decoy);
   EXPECT(!succeeded(
@@ -56,11 +61,35 @@ bool check_field_name(std::string_view name) {
 
 Target field_name_target() {
   return {check_field_name,
-          {"x^8 + x^4 + x^3 + x + 1", "1+Z+z**2", "t^{7}+t+1", "17,3,0", "[8 4 3 1]", "0x11b", "13",
-           "GF(2^(9))", "aes", "B-163", "p=2^31-1,m=6,w=7", "w=-1 m=2 p=0x7",
-           "p=15*2^27+1,m=4,omega=11", "p=2^64-2^32+1,m=2,w=7"},
-          {"x^", "**", "+", ",", "0x", "gf(2^", "sect", "k1", "p=", "m=", "w=", "\xcf\x89=", "2^64",
-           "4096", "4097", "2147483648", "\xc2\xa0", "\xef\xbb\xbf", "\xe2\x88\x92"},
+          {"x^8 + x^4 + x^3 + x + 1",
+           "1+Z+z**2",
+           "t^{7}+t+1",
+           "17,3,0",
+           "[8 4 3 1]",
+           "0x11b",
+           "13",
+           "GF(2^(9))",
+           "aes",
+           "B-163",
+           "p=2^31-1,m=6,w=7",
+           "w=-1 m=2 p=0x7",
+           "p=15*2^27+1,m=4,omega=11",
+           "p=2^64-2^32+1,m=2,w=7",
+           "X\u00b3 - X - 1",
+           "Mod(1, 2)*a^2 + a + 1",
+           "0b1011",
+           "0o435",
+           "poly=285",
+           "GF(256)",
+           "conway(2^8)",
+           "babybear^4",
+           "[1 1 0 1]",
+           "0x1d"},
+          {"x^",       "**",           "\u2078",      "\u03b1",  "Mod(", "Poly(",
+           "poly=",    "0b",           "0o",          "conway(", "+",    ",",
+           "0x",       "gf(2^",        "sect",        "k1",      "p=",   "m=",
+           "w=",       "\xcf\x89=",    "2^64",        "4096",    "4097", "2147483648",
+           "\xc2\xa0", "\xef\xbb\xbf", "\xe2\x88\x92"},
           96};
 }
 

@@ -1,0 +1,40 @@
+// The elements that `gfjit eval` reads and prints.
+#pragma once
+
+#include <cstdint>
+#include <gfjit/element.hpp>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.hpp"
+
+namespace gfjit::cli {
+
+class ElementText {
+ public:
+  // The field outlives it. Throws UsageError if the field's elements have no such form.
+  ElementText(const Field& field, ElementForm form);
+
+  // `other` is the operation's other element, if any. Beside a polynomial in a, the digit a is that
+  // variable. Throws std::invalid_argument or Error.
+  [[nodiscard]] Element read(std::string_view text, std::string_view other = {}) const;
+  // A sentence if the text may mean something else than it is read as; otherwise empty.
+  [[nodiscard]] std::string note_on(std::string_view text, std::string_view other) const;
+  [[nodiscard]] std::string print(const Element& a) const;
+
+  [[nodiscard]] bool is_quadratic() const { return is_quadratic_; }
+
+ private:
+  [[nodiscard]] bool is_polynomial(std::string_view text) const;
+  [[nodiscard]] bool is_variable(std::string_view text, std::string_view other) const;
+  [[nodiscard]] Element from_polynomial(std::string_view text) const;
+  [[nodiscard]] Element from_number(std::string_view text, int base) const;
+  [[nodiscard]] Element from_block(std::string_view text) const;
+
+  const Field& field_;
+  ElementForm form_;
+  bool is_binary_;
+  bool is_quadratic_;
+};
+
+}  // namespace gfjit::cli
