@@ -22,13 +22,17 @@ class CsvScan {
   // that is last counts only at the end of the file.
   CsvScan(std::vector<std::uint64_t>& ends, std::string_view text, bool is_last, QuoteState start)
       : state(start) {
-    ends.resize((text.size() + 63) / 64);
+    ends.assign((text.size() + 63) / 64, 0);
+    Finder find_feeds(text, '\n');
+    Finder find_returns(text, '\r');
+    Finder find_quotes(text, '"');
     for (std::size_t at = 0; at < text.size(); at += 64) {
       const std::string_view block = text.substr(at);
       before_last_block = state;
-      const std::uint64_t feeds = places_in(block, '\n');
-      const std::uint64_t returns = places_in(block, '\r');
-      const std::uint64_t inside = quoted_in(block, feeds | returns);
+      const std::uint64_t feeds = find_feeds(at);
+      const std::uint64_t returns = find_returns(at);
+      const std::uint64_t inside = quoted_in(block, find_quotes(at), feeds | returns);
+      if ((feeds | returns) == 0) continue;
       std::uint64_t before_feeds = feeds >> 1;
       if (block.size() > 64 ? block[64] == '\n' : !is_last)
         before_feeds |= std::uint64_t{1} << (block.size() > 64 ? 63 : block.size() - 1);
@@ -52,9 +56,13 @@ class CsvScan {
 
  private:
   // The bytes from each opening quote up to its closing one.
-  std::uint64_t quoted_in(std::string_view block, std::uint64_t line_ends) {
+  std::uint64_t quoted_in(std::string_view block, std::uint64_t quotes, std::uint64_t line_ends) {
+    if (quotes == 0) {
+      const char last = block.size() < 64 ? '\0' : block[63];
+      state.may_open = line_ends >> 63 | (last == ',' || last == ';' || last == '\t' ? 1 : 0);
+      return state.is_inside;
+    }
     const std::uint64_t bounds = line_ends | places_in(block, ',', ';', '\t');
-    std::uint64_t quotes = places_in(block, '"');
     std::uint64_t inside = state.is_inside;
     // Quotes take turns to open and close, once those that cannot open are struck out.
     while (quotes != 0) {

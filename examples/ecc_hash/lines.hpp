@@ -52,15 +52,7 @@ class Lines : public Source {
       take_all(
           shard, text, [&](std::size_t at) { return shard.ends[at / 64]; }, drops_cr);
     } else {
-      // Within a long line, memchr is quicker than a mask for each block.
-      std::size_t next = 0;
-      const auto ends_at = [&](std::size_t at) -> std::uint64_t {
-        if (at + 64 <= next) return 0;
-        const std::uint64_t ends = places_in(text.substr(at), separator);
-        if (ends == 0) next = text.find(separator, at);
-        return ends;
-      };
-      take_all(shard, text, ends_at, drops_cr);
+      take_all(shard, text, Finder(text, separator), drops_cr);
     }
     shard.grow_for(shard.elements - before, text.size());
     return true;

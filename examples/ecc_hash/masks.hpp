@@ -30,3 +30,21 @@ template <class... Bytes>
   }
   return found;
 }
+
+// Gives places_in for one byte, block after block. Over a long gap, memchr is quicker than masks.
+class Finder {
+ public:
+  Finder(std::string_view text, char wanted) : text_(text), wanted_(wanted) {}
+
+  [[gnu::always_inline]] std::uint64_t operator()(std::size_t at) {
+    if (at + 64 <= next_) return 0;
+    const std::uint64_t found = places_in(text_.substr(at), wanted_);
+    if (found == 0) next_ = text_.find(wanted_, at);
+    return found;
+  }
+
+ private:
+  std::string_view text_;
+  char wanted_;
+  std::size_t next_ = 0;  // none lies between the last block and here
+};

@@ -31,10 +31,11 @@ struct alignas(128) Shard {
 
   [[nodiscard]] bool can_grow() const { return buffer.size() < most_buffer_bytes; }
   void grow() { buffer.resize(2 * buffer.size()); }
-  // Long elements share the vector lanes only within one call, so the buffer should hold many. A
-  // small one stays in the caches.
+  // Long elements share the vector lanes only within one call, so the buffer should hold many.
+  // Then threads also meet less often at the source's lock. A small one stays in the caches.
   void grow_for(std::uint64_t count, std::size_t bytes) {
-    if (count < 64 && bytes > 4096 * count && 2 * bytes > buffer.size() && can_grow()) grow();
+    const std::uint64_t enough = buffer.size() < 256 << 10 ? 256 : 64;
+    if (count < enough && 2 * bytes > buffer.size() && can_grow()) grow();
   }
 };
 
