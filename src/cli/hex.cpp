@@ -18,7 +18,7 @@ std::string without_colons(std::string_view text, const char* name) {
   };
   std::size_t first = skip_space(0);
   for (const std::string_view label : {"priv:", "pub:"})
-    first += text.substr(first).starts_with(label) ? label.size() : 0;
+    if (text.substr(skip_space(0)).starts_with(label)) first += label.size();
   for (std::size_t at = skip_space(first);; at = skip_space(at + 1)) {
     const std::string_view pair = text.substr(at, 2);
     if (pair.size() < 2 || detail::hex::first_fault(pair) != std::string_view::npos ||

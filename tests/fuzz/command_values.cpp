@@ -51,7 +51,10 @@ bool check_hex(std::string_view text) {
     std::erase_if(joined, [](char c) {
       return c == ':' || std::isspace(static_cast<unsigned char>(c)) != 0;
     });
-    EXPECT(std::ssize(joined) == 2 * std::ranges::count(text, ':') + 2);
+    // The colon of a label stands for a pair.
+    EXPECT(std::ssize(joined) - (joined.starts_with("priv") ? 2 : joined.starts_with("pub")) ==
+           2 * std::ranges::count(text, ':') + 2);
+    if (joined[0] == 'p') joined.erase(0, joined.starts_with("priv") ? 4 : 3);
     text = joined;
   }
   EXPECT(digits.has_value() == plain_hex(text).has_value());
