@@ -14,6 +14,7 @@ struct Scene {
   std::function<void()> call;
   std::array<std::uint8_t, 128 << 10> stack;
   std::array<std::uint8_t, 64 << 10> signal_stack;
+  void* saved_context = nullptr;
 } scene;
 
 // Which registers hold a secret is the compiler's choice, so all that carry no argument are given
@@ -47,8 +48,8 @@ Octets traces_of(std::function<void()> call) {
   std::ranges::fill(scene.signal_stack, 0);
   const stack_t alternate{scene.signal_stack.data(), 0, scene.signal_stack.size()};
   struct sigaction action {};
-  action.sa_handler = [](int) {};
-  action.sa_flags = SA_ONSTACK;
+  action.sa_sigaction = [](int, siginfo_t*, void* context) { scene.saved_context = context; };
+  action.sa_flags = SA_ONSTACK | SA_SIGINFO;
   static ucontext_t caller;
   static ucontext_t start;
   // One start for all calls, since a callee saves the registers that it finds.
@@ -59,6 +60,11 @@ Octets traces_of(std::function<void()> call) {
   start.uc_link = &caller;
   makecontext(&start, call_and_dump_registers, 0);
   REQUIRE(swapcontext(&caller, &start) == 0);
+#ifdef __x86_64__
+  // XSAVE notes which kinds of register are in use, and a task switch may change that for zeros.
+  const auto* const context = static_cast<ucontext_t*>(scene.saved_context);
+  std::fill_n(reinterpret_cast<std::uint8_t*>(context->uc_mcontext.fpregs + 1), 8, 0);
+#endif
   Octets traces(scene.stack.begin(), scene.stack.end());
   traces.insert(traces.end(), scene.signal_stack.begin(), scene.signal_stack.end());
   return traces;
