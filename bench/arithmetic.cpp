@@ -12,7 +12,7 @@
 #include "bench/plugin.hpp"
 #include "bench/report.hpp"
 #include "field/binary_field.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 
 namespace gfjit::bench {
 namespace {

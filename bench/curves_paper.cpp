@@ -5,7 +5,7 @@
 #include "bench/curves.hpp"
 #include "bench/report.hpp"
 #include "cli/output.hpp"
-#include "curve/field_plan.hpp"
+#include "curve/curve_field.hpp"
 #include "curve/group/group.hpp"
 #include "curve/group/record_writer.hpp"
 
@@ -18,7 +18,7 @@ using curve::Point;
 struct PaperGroup {
   PaperGroup(const curve::Parameters& parameters, const gfjit_options& options,
              const std::string& profile, const curve::ForcedMethods& methods)
-      : field(plan_field_of(parameters, runtime::read_settings(&options), [&] { return profile; })),
+      : field(plan_field_of(parameters, runtime::read_options(&options), [&] { return profile; })),
         group(parameters, field, runtime::Backend(field), field.operations.guest_room(),
               {{}, methods}) {}
 
@@ -97,11 +97,11 @@ void reproduce_operations(PaperGroup& made, const std::vector<curve::Integer>& s
                           double seconds) {
   curve::Group& group = made.group;
   const curve::PointCode& code = group.code;
-  runtime::Annex& annex = group.annex;
-  const runtime::Fused& apart = annex.compile("four products", four_products(false));
-  const runtime::Fused& added = annex.compile("their sum", four_products(true));
-  const runtime::Fused& general_sum = annex.compile("general sum", general_lopez_dahab_sum());
-  annex.link();
+  runtime::FieldExtras& extras = group.extras;
+  const runtime::Fused& apart = extras.compile("four products", four_products(false));
+  const runtime::Fused& added = extras.compile("their sum", four_products(true));
+  const runtime::Fused& general_sum = extras.compile("general sum", general_lopez_dahab_sum());
+  extras.link();
   // A chain would hide a difference in work, so these calls overlap.
   const auto overlapping = [&](const runtime::Fused& formula) {
     return repeated([&formula, &group, out = std::make_shared<Point>()] {
@@ -122,7 +122,7 @@ void reproduce_operations(PaperGroup& made, const std::vector<curve::Integer>& s
   const auto raising = [&](std::size_t coordinates, std::size_t count) {
     return chain(
         [&group, coordinates, count](curve::Word* x, const curve::Word*, const curve::Word*) {
-          group.variable.leaps().raise(x, coordinates, count);
+          group.variable.powers().raise(x, coordinates, count);
         });
   };
   race_rows("Table 2",

@@ -10,7 +10,7 @@
 #include "bench/inverter.hpp"
 #include "bench/plugin.hpp"
 #include "bench/report.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 
 namespace gfjit::bench {
 namespace {

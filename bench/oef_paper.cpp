@@ -22,7 +22,7 @@ struct PaperTable {
 void reproduce(const PaperTable& table, double seconds) {
   const gfjit_options options = GFJIT_OPTIONS_INIT;
   const runtime::CompiledOef field =
-      plan_field(runtime::OefRequest(table.field, runtime::read_settings(&options)));
+      plan_field(runtime::OefRequest(table.field, runtime::read_options(&options)));
   const field::Oef& oef = field.request.field;
   const std::size_t m = oef.words();
   const runtime::Arithmetic& own = field.arithmetic;

@@ -9,9 +9,9 @@
 #include "bench/paper_experiment.hpp"
 #include "bench/report.hpp"
 #include "cli/plot.hpp"
-#include "profile/files.hpp"
 #include "profile/statistics.hpp"
-#include "runtime/request.hpp"
+#include "profile/stored/files.hpp"
+#include "runtime/request/request.hpp"
 #include "search/models.hpp"
 
 namespace gfjit::bench {
@@ -193,7 +193,7 @@ void run(CLI::App& app, int argc, char** argv) {
   Experiments experiments;
   for (const std::string& name : fields) {
     const Experiment& experiment = experiments.emplace_back(
-        run_experiment(runtime::Request(name, runtime::read_settings(&options)).setting));
+        run_experiment(runtime::Request(name, runtime::read_options(&options)).problem));
     if (!folder.empty())
       profile::replace_file(folder + "/figure-5-" + std::to_string(experiment.degree) + ".svg",
                             figure_5_svg(experiment));

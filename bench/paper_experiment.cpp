@@ -6,7 +6,7 @@
 #include "bench/harness.hpp"
 #include "profile/map_trials.hpp"
 #include "profile/variant_search.hpp"
-#include "runtime/planner.hpp"
+#include "runtime/binary/candidates.hpp"
 
 namespace gfjit::bench {
 namespace {
@@ -16,27 +16,27 @@ using profile::Profile;
 
 constexpr int usual_block_bits = 8;
 
-void time_every_count(profile::Meter& meter, Profile& profile) {
-  meter.stopwatch.lull.patience = profile::thorough_patience;
+void time_every_count(profile::FormulaTimer& timer, Profile& profile) {
+  timer.stopwatch.quiet_core.patience = profile::thorough_patience;
   std::vector<profile::MapTrial> trials;
   for (std::size_t i = 0; i < profile.maps.size(); ++i) {
     for (std::size_t n = 1; n <= profile.maps[i].by_table_count.size(); ++n)
       trials.push_back({i, n});
   }
-  time_maps(meter, profile, trials, true, profile::thorough_care);
+  time_maps(timer, profile, trials, true, profile::thorough_care);
   drop_untimed_maps(profile);
 }
 
-Profile profile_whole_tables(profile::Meter& meter) {
-  const profile::Setting& setting = meter.setting;
-  meter.stopwatch.lull.patience = profile::thorough_patience;
+Profile profile_whole_tables(profile::FormulaTimer& timer) {
+  const profile::Problem& problem = timer.problem;
+  timer.stopwatch.quiet_core.patience = profile::thorough_patience;
   Profile profile = estimate_profile(
-      setting, best_variants(meter, estimate_profile(setting), profile::Effort::thorough).front());
+      problem, best_variants(timer, estimate_profile(problem), profile::Effort::thorough).front());
   profile.is_estimate = false;
   std::erase_if(profile.maps, [](const MapCosts& map) {
     return map.layout.is_constant_time() || map.shape.chunks > 1;
   });
-  time_every_count(meter, profile);
+  time_every_count(timer, profile);
   return profile;
 }
 
@@ -54,20 +54,20 @@ std::vector<double> usual_lookup_cycles(const Profile& profile) {
   return cycles;
 }
 
-std::vector<double> small_page_cycles(profile::Setting setting, Profile profile) {
-  setting.pages = field::PagePolicy::small_only;
+std::vector<double> small_page_cycles(profile::Problem problem, Profile profile) {
+  problem.pages = field::PagePolicy::small_only;
   profile.maps = {usual_map(profile)};
   profile.maps.front().timed_counts.clear();
-  profile::Meter meter(setting, profile.cycle);
-  time_every_count(meter, profile);
+  profile::FormulaTimer timer(problem, profile.cycle);
+  time_every_count(timer, profile);
   return usual_lookup_cycles(profile);
 }
 
 // All chains are timed in the same rounds, so that they meet the same noise.
 class Batch {
  public:
-  Batch(profile::Meter& meter, const Profile& profile)
-      : meter_(meter), profile_(profile), builder_(meter.setting, profile) {}
+  Batch(profile::FormulaTimer& timer, const Profile& profile)
+      : timer_(timer), profile_(profile), builder_(timer.problem, profile) {}
 
   void add(std::vector<TimedChain>& list, const std::vector<search::Step>& steps,
            const MapCosts& map) {
@@ -79,14 +79,14 @@ class Batch {
   }
 
   void time() {
-    meter_.stopwatch.lull.patience = profile::thorough_patience;
-    const std::vector<double> prices = meter_.price(trials_, profile::thorough_care);
+    timer_.stopwatch.quiet_core.patience = profile::thorough_patience;
+    const std::vector<double> prices = timer_.price(trials_, profile::thorough_care);
     for (std::size_t i = 0; const auto& [list, index] : places_)
       (*list)[index].measured = prices[i++] / profile_.cycle;
   }
 
  private:
-  profile::Meter& meter_;
+  profile::FormulaTimer& timer_;
   const Profile& profile_;
   runtime::PlanBuilder builder_;
   std::vector<profile::Trial> trials_;
@@ -95,20 +95,20 @@ class Batch {
 
 }  // namespace
 
-Experiment run_experiment(const profile::Setting& setting) {
-  const int degree = setting.field.degree();
-  profile::Meter meter(setting);
-  const Profile profile = profile_whole_tables(meter);
+Experiment run_experiment(const profile::Problem& problem) {
+  const int degree = problem.field.degree();
+  profile::FormulaTimer timer(problem);
+  const Profile profile = profile_whole_tables(timer);
   const MapCosts& usual = usual_map(profile);
   Experiment result;
   result.degree = degree;
   result.table_bytes = usual.layout.bytes();
   result.huge_pages =
-      name_of(field::TablePages(result.table_bytes, setting.budget_bytes, setting.pages).kind());
+      name_of(field::TablePages(result.table_bytes, problem.budget_bytes, problem.pages).kind());
   result.lookup_huge_pages = usual_lookup_cycles(profile);
-  result.lookup_small_pages = small_page_cycles(setting, profile);
+  result.lookup_small_pages = small_page_cycles(problem, profile);
 
-  Batch batch(meter, profile);
+  Batch batch(timer, profile);
   for (const search::Model model : search::models)
     batch.add(result.by_model, plan_by_model(model, degree, profile.costs(usual)).steps, usual);
   const std::vector<search::Step> shortest =

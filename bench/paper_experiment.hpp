@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "profile/setting.hpp"
+#include "profile/constraints.hpp"
 #include "search/plan.hpp"
 
 namespace gfjit::bench {
@@ -35,6 +35,6 @@ struct Experiment {
 };
 
 // Throws std::invalid_argument if the budget holds no table with 8-bit blocks.
-Experiment run_experiment(const profile::Setting& setting);
+Experiment run_experiment(const profile::Problem& problem);
 
 }  // namespace gfjit::bench

@@ -10,7 +10,7 @@
 #include "bench/harness.hpp"
 #include "bench/inverter.hpp"
 #include "bench/report.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "profile/statistics.hpp"
 
 namespace gfjit::bench {

@@ -19,7 +19,7 @@ else()
   # yet, and meets the same assertion when gfjit is compiled.
   if(asmjit_is_imported)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/asmjit_version/check.cpp
-      CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/jit/asmjit.hpp\"\nint main() {}\n")
+      CONTENT "#include \"${PROJECT_SOURCE_DIR}/src/jit/host/asmjit.hpp\"\nint main() {}\n")
     try_compile(GFJIT_ASMJIT_IS_RECENT ${PROJECT_BINARY_DIR}/asmjit_version
       ${PROJECT_BINARY_DIR}/asmjit_version/check.cpp LINK_LIBRARIES asmjit::asmjit CXX_STANDARD 20)
     if(NOT GFJIT_ASMJIT_IS_RECENT)

@@ -1,5 +1,5 @@
 # libgfjit.so, which exports the C API alone. Its soname changes with the major version.
-set(exports ${PROJECT_SOURCE_DIR}/src/runtime/exports.map)
+set(exports ${PROJECT_SOURCE_DIR}/src/runtime/api/exports.map)
 
 add_library(gfjit SHARED ${GFJIT_ASMJIT_OBJECTS})
 target_link_libraries(gfjit PRIVATE gfjit_api)

@@ -8,8 +8,8 @@
 
 #include "cli/hex.hpp"
 #include "field/excerpt.hpp"
-#include "field/modulus.hpp"
-#include "field/polynomial_text.hpp"
+#include "field/names/modulus.hpp"
+#include "field/names/polynomial_text.hpp"
 
 namespace gfjit::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/secrets.hpp"
-#include "field/other_readings.hpp"
+#include "field/names/other_readings.hpp"
 #include "profile/stopwatch.hpp"
 #ifdef GFJIT_HAVE_CURVES
 #include "cli/curve_request.hpp"

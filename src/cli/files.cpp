@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "cli/output.hpp"
-#include "profile/descriptor.hpp"
-#include "profile/files.hpp"
+#include "profile/stored/descriptor.hpp"
+#include "profile/stored/files.hpp"
 
 namespace gfjit::cli {
 namespace {

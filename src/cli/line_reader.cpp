@@ -7,7 +7,7 @@
 #include <system_error>
 
 #include "cli/output.hpp"
-#include "profile/descriptor.hpp"
+#include "profile/stored/descriptor.hpp"
 
 namespace gfjit::cli {
 namespace {

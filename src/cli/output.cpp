@@ -6,7 +6,7 @@
 #include <string>
 #include <system_error>
 
-#include "profile/descriptor.hpp"
+#include "profile/stored/descriptor.hpp"
 
 // Where a non-blocking pipe is full, stdio would drop what it holds.
 

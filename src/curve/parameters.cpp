@@ -9,7 +9,7 @@
 #include "curve/standard_curves.hpp"
 #include "field/binary_field.hpp"
 #include "field/excerpt.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 
 namespace gfjit::curve {
 namespace {

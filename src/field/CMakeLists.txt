@@ -2,30 +2,30 @@ gfjit_add_module(field
   binary_field.cpp
   carryless.cpp
   conversions.cpp
-  conway.cpp
+  names/conway.cpp
   excerpt.cpp
   field_constants.cpp
-  formula.cpp
-  formula_writer.cpp
-  hugetlb.cpp
-  interpreter.cpp
+  formula/formula.cpp
+  formula/formula_writer.cpp
+  memory/hugetlb.cpp
+  formula/interpreter.cpp
   irreducible.cpp
   linear_map.cpp
   low_weight.cpp
   map_layout.cpp
-  modulus.cpp
-  other_readings.cpp
-  page_facts.cpp
-  pages.cpp
+  names/modulus.cpp
+  names/other_readings.cpp
+  memory/page_facts.cpp
+  memory/pages.cpp
   polynomial.cpp
-  polynomial_text.cpp
+  names/polynomial_text.cpp
   portable_arithmetic.cpp
   reducer.cpp
-  scanner.cpp
-  stage_writer.cpp
-  staged_formula.cpp
+  names/scanner.cpp
+  formula/stage_writer.cpp
+  formula/staged_formula.cpp
   subfield.cpp
-  scratch_places.cpp
+  formula/scratch_places.cpp
   oef/coefficients.cpp
   oef/oef.cpp
   oef/oef_interpreter.cpp

@@ -1,11 +1,11 @@
 gfjit_add_module(jit
-  arithmetic.cpp bit_logic.cpp bit_matrix.cpp blake2_lanes.cpp builder.cpp byte_index.cpp
-  byte_slicing.cpp bytewise.cpp code_memory.cpp context.cpp debug_object.cpp debugger_entry.cpp
-  entry_pool.cpp host_cpu.cpp kernel.cpp
-  lane_lookup.cpp lane_poly.cpp lookups.cpp lowering.cpp map_space.cpp maps.cpp masks.cpp
-  patterns.cpp perf_map.cpp positions.cpp products.cpp program.cpp reduction.cpp registers.cpp
-  root_sweep.cpp rough_costs.cpp scheduler.cpp shuffle.cpp slicing.cpp sparse_map.cpp
-  sweep_lowering.cpp sweep_variants.cpp target.cpp variant.cpp word_products.cpp word_slicing.cpp
+  binary/multiply.cpp binary/bit_logic.cpp binary/map_by_gfni.cpp lanes/blake2_lanes.cpp ir/builder.cpp binary/byte_index.cpp
+  lanes/byte_slicing.cpp binary/bytewise.cpp host/code_memory.cpp binary/context.cpp host/debug_object.cpp host/debugger_entry.cpp
+  host/entry_pool.cpp host/host_cpu.cpp module.cpp
+  lanes/lane_lookup.cpp binary/lane_poly.cpp binary/map_by_lookups.cpp binary/lowering.cpp binary/map_space.cpp binary/maps.cpp binary/map_by_masks.cpp
+  binary/patterns.cpp host/perf_map.cpp binary/positions.cpp binary/products.cpp ir/program.cpp binary/reduction.cpp host/wipe_registers.cpp
+  lanes/root_sweep.cpp binary/rough_costs.cpp ir/scheduler.cpp binary/shuffle.cpp lanes/slicing.cpp binary/sparse_map.cpp
+  lanes/sweep_lowering.cpp lanes/sweep_variants.cpp host/target.cpp binary/variant.cpp binary/word_products.cpp lanes/word_slicing.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
   encoding/routine_set.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp

@@ -2,7 +2,7 @@
 #include <bit>
 #include <utility>
 
-#include "jit/rough_costs.hpp"
+#include "jit/binary/rough_costs.hpp"
 #include "profile/profile.hpp"
 
 namespace gfjit::profile {
@@ -18,24 +18,24 @@ std::size_t useful_tables(int degree) {
 
 }  // namespace
 
-Profile estimate_profile(const Setting& setting, const jit::Variant& variant,
+Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
                          std::size_t least_tables) {
-  const field::BinaryField& field = setting.field;
+  const field::BinaryField& field = problem.field;
   Profile profile;
   profile.variant = variant;
   profile.cycle = 1 / nominal_cycles_per_ns;
   profile.overhead = call_cycles / nominal_cycles_per_ns;
-  profile.multiply = jit::rough_multiply_cycles(field, setting.target) / nominal_cycles_per_ns;
-  profile.square = jit::rough_square_cycles(field, setting.target) / nominal_cycles_per_ns;
+  profile.multiply = jit::rough_multiply_cycles(field, problem.target) / nominal_cycles_per_ns;
+  profile.square = jit::rough_square_cycles(field, problem.target) / nominal_cycles_per_ns;
 
   std::size_t smallest = SIZE_MAX;
-  for (const jit::MapShape& shape : jit::map_shapes(field, setting.target)) {
-    MapCosts map{shape, jit::layout_of(shape, field, variant, setting.target), {}};
-    if (setting.constant_time && !map.layout.is_constant_time()) continue;
+  for (const jit::MapShape& shape : jit::map_shapes(field, problem.target)) {
+    MapCosts map{shape, jit::layout_of(shape, field, variant, problem.target), {}};
+    if (problem.constant_time && !map.layout.is_constant_time()) continue;
     const std::size_t bytes = map.layout.bytes();
     smallest = std::min(smallest, bytes);
-    const double cycles = jit::rough_map_cycles(map.layout, field, setting.target);
-    for (std::size_t n = 1; n <= std::min(setting.table_capacity() / bytes,
+    const double cycles = jit::rough_map_cycles(map.layout, field, problem.target);
+    for (std::size_t n = 1; n <= std::min(problem.table_capacity() / bytes,
                                           std::max(useful_tables(field.degree()), least_tables));
          ++n) {
       map.by_table_count.push_back((cycles + jit::cache_miss_cycles(map.layout, n * bytes)) /
@@ -43,22 +43,22 @@ Profile estimate_profile(const Setting& setting, const jit::Variant& variant,
     }
     if (map.by_table_count.size() >= least_tables) profile.maps.push_back(std::move(map));
   }
-  if (const jit::Variant compact = jit::VariantSpace(field, setting.target).fully_reducing(variant);
+  if (const jit::Variant compact = jit::VariantSpace(field, problem.target).fully_reducing(variant);
       profile.maps.empty() && compact != variant) {
-    Profile with_smaller_maps = estimate_profile(setting, compact, least_tables);
+    Profile with_smaller_maps = estimate_profile(problem, compact, least_tables);
     if (!with_smaller_maps.maps.empty()) return with_smaller_maps;
   }
   if (profile.maps.empty()) {
     profile.skipped.push_back("all tables: the smallest takes " + std::to_string(smallest) +
                               " bytes, and the budget's whole pages hold " +
-                              std::to_string(setting.table_capacity()));
+                              std::to_string(problem.table_capacity()));
   }
-  rank_maps(profile, setting);
+  rank_maps(profile, problem);
   return profile;
 }
 
-Profile estimate_profile(const Setting& setting, std::size_t least_tables) {
-  return estimate_profile(setting, jit::VariantSpace(setting.field, setting.target).first(),
+Profile estimate_profile(const Problem& problem, std::size_t least_tables) {
+  return estimate_profile(problem, jit::VariantSpace(problem.field, problem.target).first(),
                           least_tables);
 }
 

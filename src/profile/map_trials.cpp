@@ -66,8 +66,8 @@ void record_costs(MapCosts& map, std::map<std::size_t, double> timed) {
 
 }  // namespace
 
-void time_maps(Meter& meter, Profile& profile, std::span<const MapTrial> maps, bool fits_arithmetic,
-               const Care& care) {
+void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> maps,
+               bool fits_arithmetic, const Care& care) {
   std::vector<Trial> trials;
   for (const auto& [index, tables] : maps) {
     const MapCosts& map = profile.maps[index];
@@ -75,8 +75,8 @@ void time_maps(Meter& meter, Profile& profile, std::span<const MapTrial> maps, b
                       profile.variant});
   }
   if (fits_arithmetic) std::ranges::move(arithmetic_trials(profile.variant), back_inserter(trials));
-  const std::vector<double> prices = meter.price(trials, care);
-  profile.cycle = meter.stopwatch.cycle_ns();
+  const std::vector<double> prices = timer.price(trials, care);
+  profile.cycle = timer.stopwatch.cycle_ns();
   if (fits_arithmetic) fit_arithmetic(profile, std::span(prices).subspan(maps.size()));
 
   std::map<std::size_t, std::map<std::size_t, double>> timed;
@@ -97,8 +97,8 @@ void drop_untimed_maps(Profile& profile) {
   std::erase_if(profile.maps, [](const MapCosts& map) { return map.timed_counts.empty(); });
 }
 
-void measure_overlap(Meter& meter, Profile& profile, const Care& care) {
-  if (profile.maps.empty() || meter.setting.target.isa == jit::Isa::portable) return;
+void measure_overlap(FormulaTimer& timer, Profile& profile, const Care& care) {
+  if (profile.maps.empty() || timer.problem.target.isa == jit::Isa::portable) return;
   const MapCosts& map = profile.maps.front();
   if (map.by_table_count.size() < 2) return;
   const std::array trials{
@@ -107,9 +107,9 @@ void measure_overlap(Meter& meter, Profile& profile, const Care& care) {
       Trial{Workload().tripling_steps(2, map.layout, 2).formula(), profile.variant},
       Trial{Workload().staggered_steps(4, map.layout, 2).formula(), profile.variant},
       Trial{Workload().gathering_steps(4, map.layout, 2).formula(), profile.variant}};
-  const std::vector<double> prices = meter.price(trials, care);
+  const std::vector<double> prices = timer.price(trials, care);
   const auto predicted = [&](std::size_t trial) {
-    return predict(trials[trial].formula, profile.variant, profile, meter.setting).ns;
+    return predict(trials[trial].formula, profile.variant, profile, timer.problem).ns;
   };
   profile.overlap = {1, profile.variant.prepares ? profile.multiply : 0};
   // The serial steps set the scale, since the profile's other figures met other noise.

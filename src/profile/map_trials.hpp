@@ -21,13 +21,13 @@ struct MapTrial {
 // Times the maps, and in the same rounds fits the profile's arithmetic if `fits_arithmetic`. Each
 // count that is not timed follows the nearest that is, in the ratio that it had. A map for whose
 // tables there was no memory is left with fewer counts, or none.
-void time_maps(Meter& meter, Profile& profile, std::span<const MapTrial> maps, bool fits_arithmetic,
-               const Care& care);
+void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> maps,
+               bool fits_arithmetic, const Care& care);
 
 // Removes the maps that have no timed count.
 void drop_untimed_maps(Profile& profile);
 
 // What a map adds when it runs beside another shows how busy the core already is.
-void measure_overlap(Meter& meter, Profile& profile, const Care& care);
+void measure_overlap(FormulaTimer& timer, Profile& profile, const Care& care);
 
 }  // namespace gfjit::profile

@@ -15,13 +15,13 @@ constexpr int shapes_per_method = 4;
 constexpr std::size_t maps_kept = 4;
 
 // Each with its likely number of tables.
-std::vector<MapTrial> shortlist(const Profile& profile, const Setting& setting) {
+std::vector<MapTrial> shortlist(const Profile& profile, const Problem& problem) {
   std::vector<MapTrial> trials;
   std::map<field::MapMethod, int> taken;
   double best = 0;
   for (std::size_t i = 0; i < profile.maps.size(); ++i) {
     const MapCosts& map = profile.maps[i];
-    const Prospect prospect = prospect_of(map, profile, setting);
+    const Prospect prospect = prospect_of(map, profile, problem);
     if (i == 0) best = prospect.bound;
     if (prospect.bound > estimate_margin * best) break;
     // Lookups have the most shapes, and are the hardest to estimate.
@@ -45,14 +45,14 @@ void keep_leaders(Profile& profile) {
 }
 
 // Each other number of tables that could give the cheapest chain.
-std::vector<MapTrial> other_counts(const Profile& profile, const Setting& setting) {
+std::vector<MapTrial> other_counts(const Profile& profile, const Problem& problem) {
   std::vector<MapTrial> trials;
   if (profile.maps.empty()) return trials;
-  const int degree = setting.field.degree();
+  const int degree = problem.field.degree();
   const MapCosts& leader = profile.maps.front();
-  const std::size_t leader_tables = prospect_of(leader, profile, setting).tables;
+  const std::size_t leader_tables = prospect_of(leader, profile, problem).tables;
   const double to_beat = search::quick_plan(degree, profile.costs(leader)).cost +
-                         setting.rent(leader_tables * leader.layout.bytes());
+                         problem.rent(leader_tables * leader.layout.bytes());
   for (std::size_t i = 0; i < profile.maps.size(); ++i) {
     const MapCosts& map = profile.maps[i];
     const std::vector<double>& costs = map.by_table_count;
@@ -63,7 +63,7 @@ std::vector<MapTrial> other_counts(const Profile& profile, const Setting& settin
       const double hoped = tables < timed ? costs.front() : costs[timed - 1];
       const double bound =
           search::cost_lower_bound(degree, profile.costs({{}, {}, std::vector(tables, hoped)}));
-      if (bound + setting.rent(tables * map.layout.bytes()) < to_beat)
+      if (bound + problem.rent(tables * map.layout.bytes()) < to_beat)
         trials.push_back({i, tables});
     }
   }
@@ -72,29 +72,29 @@ std::vector<MapTrial> other_counts(const Profile& profile, const Setting& settin
 
 }  // namespace
 
-Profile measure_profile(Meter& meter, std::size_t least_tables) {
-  const Setting& setting = meter.setting;
-  meter.stopwatch.lull.patience = usual_patience;
+Profile measure_profile(FormulaTimer& timer, std::size_t least_tables) {
+  const Problem& problem = timer.problem;
+  timer.stopwatch.quiet_core.patience = usual_patience;
   const std::vector<jit::Variant> variants =
-      best_variants(meter, estimate_profile(setting), Effort::measure);
-  Profile profile = estimate_profile(setting, variants.front(), least_tables);
+      best_variants(timer, estimate_profile(problem), Effort::measure);
+  Profile profile = estimate_profile(problem, variants.front(), least_tables);
   profile.effort = Effort::measure;
   profile.is_estimate = false;
   profile.close_variants.assign(variants.begin() + 1, variants.end());
 
-  const std::vector<MapTrial> first = shortlist(profile, setting);
+  const std::vector<MapTrial> first = shortlist(profile, problem);
   if (first.size() < profile.maps.size()) {
     profile.skipped.push_back(std::to_string(profile.maps.size() - first.size()) +
                               " layouts that the model puts behind those timed");
   }
-  time_maps(meter, profile, first, true, quick_care);
+  time_maps(timer, profile, first, true, quick_care);
   drop_untimed_maps(profile);
-  rank_maps(profile, setting);
+  rank_maps(profile, problem);
   keep_leaders(profile);
-  time_maps(meter, profile, other_counts(profile, setting), false, quick_care);
+  time_maps(timer, profile, other_counts(profile, problem), false, quick_care);
   drop_untimed_maps(profile);
-  rank_maps(profile, setting);
-  measure_overlap(meter, profile, racing_care);
+  rank_maps(profile, problem);
+  measure_overlap(timer, profile, racing_care);
   return profile;
 }
 

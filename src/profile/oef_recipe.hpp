@@ -7,7 +7,7 @@
 
 #include "field/oef/residue_inverse.hpp"
 #include "jit/oef/oef_variant.hpp"
-#include "profile/setting.hpp"
+#include "profile/constraints.hpp"
 #include "search/plan.hpp"
 
 namespace gfjit::profile {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "jit/map_space.hpp"
-#include "jit/sweep.hpp"
+#include "jit/binary/map_space.hpp"
+#include "jit/lanes/sweep.hpp"
 
 namespace gfjit::profile {
 

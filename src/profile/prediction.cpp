@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "jit/rough_costs.hpp"
+#include "jit/binary/rough_costs.hpp"
 
 namespace gfjit::profile {
 namespace {
@@ -16,7 +16,7 @@ using Kind = Formula::Kind;
 constexpr double bytewise_share = 0.25;
 
 double operation_ns(const Formula& formula, const Formula::Operation& operation,
-                    const jit::Variant& variant, const Profile& profile, const Setting& setting) {
+                    const jit::Variant& variant, const Profile& profile, const Problem& problem) {
   switch (operation.kind) {
     case Kind::input:
     case Kind::constant:
@@ -29,8 +29,8 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
       return operation.count * profile.square;
     case Kind::map: {
       const Formula::Table& table = formula.tables()[operation.table];
-      return map_ns(table.layout, formula.table_bytes(), profile, setting) +
-             (table.map.columns.empty() ? 0 : full_reduction_ns(variant, profile, setting));
+      return map_ns(table.layout, formula.table_bytes(), profile, problem) +
+             (table.map.columns.empty() ? 0 : full_reduction_ns(variant, profile, problem));
     }
     case Kind::add:
     case Kind::subtract:
@@ -51,9 +51,9 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
 }  // namespace
 
 double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const Profile& profile,
-              const Setting& setting) {
+              const Problem& problem) {
   const auto rough = [&](const field::MapLayout& of) {
-    return jit::rough_map_cycles(of, setting.field, setting.target);
+    return jit::rough_map_cycles(of, problem.field, problem.target);
   };
   if (profile.is_estimate || profile.maps.empty()) {
     const std::size_t bytes = std::max(all_table_bytes, layout.bytes());
@@ -76,13 +76,13 @@ double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const
 
 // A square is mostly a reduction, which shrinks with the share of bits that it must remove.
 double full_reduction_ns(const jit::Variant& variant, const Profile& profile,
-                         const Setting& setting) {
-  const double excess = static_cast<double>(variant.working_bits) / setting.field.degree() - 1;
+                         const Problem& problem) {
+  const double excess = static_cast<double>(variant.working_bits) / problem.field.degree() - 1;
   return excess == 0 ? 0 : profile.square * std::clamp(excess, 0.6, 1.5);
 }
 
 Prediction predict(const Formula& formula, const jit::Variant& variant, const Profile& profile,
-                   const Setting& setting) {
+                   const Problem& problem) {
   // The longest way to a value.
   struct Path {
     double ns = 0;
@@ -92,7 +92,7 @@ Prediction predict(const Formula& formula, const jit::Variant& variant, const Pr
   std::vector<Path> paths;
   Path all;
   for (const Formula::Operation& operation : formula.operations()) {
-    const double ns = operation_ns(formula, operation, variant, profile, setting);
+    const double ns = operation_ns(formula, operation, variant, profile, problem);
     Path path = ns > 0 ? paths[operation.a] : Path();
     if (operation.kind == Kind::add && paths[operation.b].ns > path.ns) path = paths[operation.b];
     if (operation.kind == Kind::multiply) {

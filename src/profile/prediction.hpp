@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 #include "profile/profile.hpp"
 
 namespace gfjit::profile {
@@ -11,7 +11,7 @@ namespace gfjit::profile {
 // One map, while tables of `all_table_bytes` compete for the caches. A layout that the profile
 // lacks is priced by its nearest relative there.
 double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const Profile& profile,
-              const Setting& setting);
+              const Problem& problem);
 
 struct Prediction {
   std::vector<double> operation_ns;  // were each to run alone
@@ -20,9 +20,9 @@ struct Prediction {
 
 // What a map on a subfield adds, since it reads a fully reduced value.
 double full_reduction_ns(const jit::Variant& variant, const Profile& profile,
-                         const Setting& setting);
+                         const Problem& problem);
 
 Prediction predict(const field::Formula& formula, const jit::Variant& variant,
-                   const Profile& profile, const Setting& setting);
+                   const Profile& profile, const Problem& problem);
 
 }  // namespace gfjit::profile

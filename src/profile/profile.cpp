@@ -14,21 +14,21 @@ std::vector<search::Family> Profile::families() const {
   return all;
 }
 
-Prospect prospect_of(const MapCosts& map, const Profile& profile, const Setting& setting) {
+Prospect prospect_of(const MapCosts& map, const Profile& profile, const Problem& problem) {
   const std::vector<double> bounds =
-      search::cost_lower_bounds(setting.field.degree(), profile.costs(map));
+      search::cost_lower_bounds(problem.field.degree(), profile.costs(map));
   Prospect best{HUGE_VAL};
   for (std::size_t tables = 1; tables < bounds.size(); ++tables) {
-    const double bound = bounds[tables] + setting.rent(tables * map.layout.bytes());
+    const double bound = bounds[tables] + problem.rent(tables * map.layout.bytes());
     if (bound < best.bound) best = {bound, tables};
   }
   return best;
 }
 
-void rank_maps(Profile& profile, const Setting& setting) {
+void rank_maps(Profile& profile, const Problem& problem) {
   std::vector<std::pair<double, MapCosts>> ranked;
   for (MapCosts& map : profile.maps) {
-    const double bound = prospect_of(map, profile, setting).bound;
+    const double bound = prospect_of(map, profile, problem).bound;
     ranked.emplace_back(bound, std::move(map));
   }
   std::ranges::stable_sort(ranked, {}, &std::pair<double, MapCosts>::first);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "jit/map_space.hpp"
-#include "profile/meter.hpp"
+#include "jit/binary/map_space.hpp"
+#include "profile/formula_timer.hpp"
 #include "search/frontier.hpp"
 #include "search/overlap.hpp"
 
@@ -46,25 +46,25 @@ struct Profile {
 
 // From a model of a typical core. Its maps are all of which the setting allows `least_tables`. If
 // there are none, but shorter values would give some, it has those.
-Profile estimate_profile(const Setting& setting, const jit::Variant& variant,
+Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
                          std::size_t least_tables = 1);
-Profile estimate_profile(const Setting& setting, std::size_t least_tables = 1);
+Profile estimate_profile(const Problem& problem, std::size_t least_tables = 1);
 
 // By timing: section 5 of Maitin-Shepard, "Optimal software-implemented Itoh-Tsujii inversion for
 // GF(2^m)". The estimate says what is worth timing. These are the maps that may give the best plan.
-Profile measure_profile(Meter& meter, std::size_t least_tables = 1);
+Profile measure_profile(FormulaTimer& timer, std::size_t least_tables = 1);
 // The same, more exactly, and with every map that may give the best plan within some smaller
 // budget. `guess` says which arithmetic to start from.
-Profile survey_profile(Meter& meter, Profile guess, std::size_t least_tables = 1);
+Profile thorough_profile(FormulaTimer& timer, Profile guess, std::size_t least_tables = 1);
 
 // The least that a chain on this map might cost, with the rent of its tables.
 struct Prospect {
   double bound = 0;
   std::size_t tables = 1;  // that it takes; at least one
 };
-Prospect prospect_of(const MapCosts& map, const Profile& profile, const Setting& setting);
+Prospect prospect_of(const MapCosts& map, const Profile& profile, const Problem& problem);
 
 // Sorts the maps by their prospects.
-void rank_maps(Profile& profile, const Setting& setting);
+void rank_maps(Profile& profile, const Problem& problem);
 
 }  // namespace gfjit::profile

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "jit/map_space.hpp"
-#include "jit/variant.hpp"
+#include "jit/binary/map_space.hpp"
+#include "jit/binary/variant.hpp"
 #include "search/plan.hpp"
 
 namespace gfjit::profile {

@@ -136,7 +136,7 @@ std::vector<double> Stopwatch::time(std::span<const Runner> runners, const Care&
                            [&](std::size_t i) { return runners[i].random_tables.size(); });
   std::vector<double> cycles;
   for (std::size_t round = 0; round < care.rounds; ++round) {
-    cycles.push_back(lull.undisturbed([this] { return present_cycle_ns(); }));
+    cycles.push_back(quiet_core.undisturbed([this] { return present_cycle_ns(); }));
     for (const std::size_t i : order) {
       // The others have pushed its code, and some of its tables, out of the caches.
       const Runner& runner = runners[i];
@@ -145,7 +145,7 @@ std::vector<double> Stopwatch::time(std::span<const Runner> runners, const Care&
         run_for(runner, calls[i] / 2 + 1, settling_ns(runner.random_tables.size()) / 16);
         return run(runner, calls[i]) / static_cast<double>(calls[i]);
       };
-      samples[i].push_back(lull.undisturbed(sample));
+      samples[i].push_back(quiet_core.undisturbed(sample));
     }
     if (after_round) after_round();
   }

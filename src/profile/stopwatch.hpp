@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "jit/functions.hpp"
-#include "profile/lull.hpp"
+#include "jit/host/functions.hpp"
+#include "profile/quiet_core.hpp"
 
 namespace gfjit::profile {
 
@@ -56,7 +56,7 @@ class Stopwatch {
   std::vector<double> time(std::span<const Runner> runners, const Care& care,
                            const std::function<void()>& after_round = {});
 
-  Lull lull;
+  QuietCore quiet_core;
 
  private:
   double run(const Runner& runner, std::size_t calls);

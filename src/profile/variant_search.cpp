@@ -50,14 +50,14 @@ Mix likely_mix(const Profile& guess, const field::BinaryField& field) {
 // last tries the leaders among maps.
 class VariantSearch {
  public:
-  VariantSearch(Meter& meter, const Profile& guess, Effort effort)
-      : meter_(meter),
+  VariantSearch(FormulaTimer& timer, const Profile& guess, Effort effort)
+      : timer_(timer),
         care_(effort == Effort::thorough ? thorough_care : quick_care),
         finalists_(effort == Effort::thorough ? thorough_finalists : usual_finalists),
-        setting_(meter.setting),
+        problem_(timer.problem),
         guess_(guess),
-        mix_(likely_mix(guess, setting_.field)),
-        space_(setting_.field, setting_.target) {}
+        mix_(likely_mix(guess, problem_.field)),
+        space_(problem_.field, problem_.target) {}
 
   std::vector<Variant> run() {
     if (!space_.is_emitted) return {guess_.variant};
@@ -134,7 +134,7 @@ class VariantSearch {
         trials.push_back({squarings, variant});
       }
     }
-    for (auto trial = trials.begin(); const double price : meter_.price(trials, care_)) {
+    for (auto trial = trials.begin(); const double price : timer_.price(trials, care_)) {
       const Variant& variant = trial++->variant;
       if (auto& known = best.at(key_of(variant)); price < known.first) known = {price, variant};
     }
@@ -156,8 +156,8 @@ class VariantSearch {
       if (mix.map_steps > 0)
         steps.map_steps(
             mix.map_steps,
-            jit::layout_of(guess_.maps.front().shape, setting_.field, variant, setting_.target), 1);
-      if (steps.formula().table_bytes() > setting_.table_capacity())
+            jit::layout_of(guess_.maps.front().shape, problem_.field, variant, problem_.target), 1);
+      if (steps.formula().table_bytes() > problem_.table_capacity())
         return trials_of(variants, {0, mix.squaring_steps, mix.squarings});
       trials.push_back({steps.formula(), variant});
     }
@@ -170,7 +170,7 @@ class VariantSearch {
     if (variants.size() == 1) return variants;
     std::multimap<double, Variant> by_price;
     for (auto variant = variants.begin();
-         const double price : meter_.price(trials_of(variants, mix), care_))
+         const double price : timer_.price(trials_of(variants, mix), care_))
       by_price.emplace(price, *variant++);
     std::vector<Variant> close;
     for (const auto& [price, variant] : by_price) {
@@ -185,10 +185,10 @@ class VariantSearch {
     return close;
   }
 
-  Meter& meter_;
+  FormulaTimer& timer_;
   const Care& care_;
   std::size_t finalists_;
-  const Setting& setting_;
+  const Problem& problem_;
   const Profile& guess_;
   Mix mix_;
   jit::VariantSpace space_;
@@ -196,8 +196,8 @@ class VariantSearch {
 
 }  // namespace
 
-std::vector<Variant> best_variants(Meter& meter, const Profile& guess, Effort effort) {
-  return VariantSearch(meter, guess, effort).run();
+std::vector<Variant> best_variants(FormulaTimer& timer, const Profile& guess, Effort effort) {
+  return VariantSearch(timer, guess, effort).run();
 }
 
 }  // namespace gfjit::profile

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 
 namespace gfjit::profile {
 

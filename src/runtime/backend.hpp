@@ -6,9 +6,9 @@
 #include <optional>
 #include <span>
 
-#include "field/stage_writer.hpp"
-#include "jit/kernel.hpp"
-#include "runtime/compiled_field.hpp"
+#include "field/formula/stage_writer.hpp"
+#include "jit/module.hpp"
+#include "runtime/init/compiled_field.hpp"
 
 namespace gfjit::runtime {
 

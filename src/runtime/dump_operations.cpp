@@ -1,7 +1,7 @@
 // Describes the operations beside inversion.
 #include <span>
 
-#include "runtime/dump.hpp"
+#include "runtime/report/dump.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -18,7 +18,7 @@ bool was_named(const CompiledField& compiled, const PlannedKernel& kernel) {
 }
 
 std::vector<OperationRow> operation_rows(const CompiledField& compiled) {
-  const bool is_emitted = compiled.request.setting.target.isa != jit::Isa::portable;
+  const bool is_emitted = compiled.request.problem.target.isa != jit::Isa::portable;
   std::vector<OperationRow> rows;
   for (const PlannedKernel& kernel : std::span(compiled.operations.planned()).subspan(1)) {
     const bool is_product = is_emitted && kernel.tuned_by == profile::Operation::multiply;
@@ -55,7 +55,7 @@ profile::Json operation_list(const CompiledField& compiled) {
 
 std::string operation_listings(const CompiledField& compiled) {
   const Request& request = compiled.request;
-  const jit::Target& target = request.setting.target;
+  const jit::Target& target = request.problem.target;
   std::string text;
   for (const PlannedKernel& kernel : compiled.operations.planned()) {
     if (!text.empty() && !was_named(compiled, kernel)) continue;

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "jit/functions.hpp"
-#include "jit/lane_lookup.hpp"
-#include "jit/sweep.hpp"
+#include "jit/host/functions.hpp"
+#include "jit/lanes/lane_lookup.hpp"
+#include "jit/lanes/sweep.hpp"
 
 namespace gfjit::runtime {
 

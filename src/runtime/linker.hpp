@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "jit/kernel.hpp"
+#include "jit/module.hpp"
 
 namespace gfjit::runtime {
 

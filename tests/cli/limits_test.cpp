@@ -6,7 +6,7 @@
 
 #include "cli/caps.hpp"
 #include "cli/size.hpp"
-#include "profile/document.hpp"
+#include "profile/stored/document.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
 #include "support/thinning.hpp"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "constant_time/plans.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "field/portable_arithmetic.hpp"
 #include "runtime/handle.hpp"
 #include "support/catch.hpp"

@@ -86,7 +86,7 @@ TEST_CASE("a group's formulas, lookups, maps and inversion are constant time on 
           code);
       CHECK(kinds == Kinds{"formula", "kernel", "lookup"});
       CHECK_FALSE(made.field.decision.plan.formula.is_constant_time());
-      CHECK(made.group.constant.leaps().multi_squarings().empty() != parameters.is_koblitz());
+      CHECK(made.group.constant.powers().multi_squarings().empty() != parameters.is_koblitz());
     }
   }
 }

@@ -9,14 +9,14 @@
 
 #include "constant_time/plans.hpp"
 #include "constant_time/taint.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
+#include "jit/binary/lowering.hpp"
+#include "jit/binary/map_space.hpp"
 #include "jit/encoding/encoder.hpp"
-#include "jit/lowering.hpp"
-#include "jit/map_space.hpp"
-#include "runtime/array_sweeps.hpp"
+#include "runtime/binary/default_recipes.hpp"
+#include "runtime/binary/operation_formulas.hpp"
+#include "runtime/calls/array_sweeps.hpp"
 #include "runtime/handle.hpp"
-#include "runtime/operation_formulas.hpp"
-#include "runtime/usual_operations.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 
@@ -194,12 +194,12 @@ TEST_CASE("norm plans are constant time on every target, and their lookups are c
 TEST_CASE("the other operations are constant time on every target, and their lookups are caught") {
   for (const BinaryField& field : fields_named({"31", "aes", "127,63", "ghash", "B-283"})) {
     for (const jit::Target& target : every_target) {
-      const profile::Setting setting{field, target};
-      const profile::OperationsRecipe usual = runtime::usual_operations(setting, std::nullopt);
+      const profile::Problem problem{field, target};
+      const profile::OperationsRecipe usual = runtime::default_recipes(problem, std::nullopt);
       const jit::MapShape blocks{target.gfni ? MapMethod::bit_matrix : MapMethod::masks};
       const jit::MapShape lookups{MapMethod::lookups, 4};
       for (std::size_t parts = 1; parts <= (field.degree() % 2 == 1 ? 2U : 1U); ++parts) {
-        const runtime::OperationFormulas formulas(setting, parts,
+        const runtime::OperationFormulas formulas(problem, parts,
                                                   runtime::OperationFormulas::Purpose::timing);
         check_code(formulas.multiply(), field, target, usual.multiply);
         for (const Formula& formula :
@@ -209,12 +209,12 @@ TEST_CASE("the other operations are constant time on every target, and their loo
           check_code(formula, field, target, usual.square);
         if (parts == 1) continue;
         const Planned base = plan_inversion(field, target, 64 << 10, true);
-        check_code(runtime::quadratic_inversion(base.formula, setting), field, target,
+        check_code(runtime::quadratic_inversion(base.formula, problem), field, target,
                    base.variant);
       }
       if (field.words() > 1) continue;
       const jit::Program on_words =
-          jit::lower(runtime::OperationFormulas(setting, 1).multiply(), field, target,
+          jit::lower(runtime::OperationFormulas(problem, 1).multiply(), field, target,
                      usual.multiply, nullptr, jit::Convention::words);
       const jit::EncodedProgram code = encode(on_words, target, nullptr);
       check_claim(analyse(&code.bytes[code.entries.front()],

@@ -6,15 +6,15 @@ namespace gfjit::test {
 
 Planned plan_inversion(const field::BinaryField& field, const jit::Target& target,
                        std::size_t budget_bytes, bool constant_time) {
-  Planner planner(setting_for(field, target, budget_bytes, constant_time));
+  Planner planner(problem_for(field, target, budget_bytes, constant_time));
   const runtime::Plan plan = planner.candidates().front();
-  return {planner.setting.field, plan.formula, plan.recipe.variant};
+  return {planner.problem.field, plan.formula, plan.recipe.variant};
 }
 
 std::vector<Planned> plan_norms(const field::BinaryField& field, const jit::Target& target,
                                 const jit::Variant& variant) {
   Planner planner({.field = field, .target = target, .budget_bytes = 4 << 20});
-  planner.profile = estimate_profile(planner.setting, variant);
+  planner.profile = estimate_profile(planner.problem, variant);
   std::vector<Planned> plans;
   for (const profile::MapCosts& map : planner.profile.maps) {
     if (map.shape.chunks > 2 || map.shape.block_bits > 4) continue;

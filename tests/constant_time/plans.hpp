@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "field/binary_field.hpp"
-#include "field/formula.hpp"
-#include "jit/target.hpp"
-#include "jit/variant.hpp"
+#include "field/formula/formula.hpp"
+#include "jit/binary/variant.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::test {
 

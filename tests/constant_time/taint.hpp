@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::test {
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "field/modulus.hpp"
-#include "jit/kernel.hpp"
+#include "field/names/modulus.hpp"
+#include "jit/module.hpp"
 #include "support/catch.hpp"
 
 namespace gfjit::test {

@@ -1,7 +1,7 @@
 // Names, arguments and errors of the public calls.
 #include <gfjit/curve.hpp>
 
-#include "curve/saved_state.hpp"
+#include "curve/multiset/saved_state.hpp"
 #include "runtime/handle.hpp"
 
 namespace gfjit::test {

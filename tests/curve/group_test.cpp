@@ -195,8 +195,8 @@ TEST_CASE("a leap takes the inversion's table where there is one, and then no me
     const auto shift = static_cast<std::size_t>(table.map.power);
     if (233 / (233 / shift) != shift || 233 / shift > 16) continue;
     const ProcessorGroup made = with_streams(233 / shift);
-    CHECK(made.group.variable.leaps().multi_squarings().at(shift).is_inversions);
-    CHECK(made.group.annex.free_bytes() == plain.group.annex.free_bytes());
+    CHECK(made.group.variable.powers().multi_squarings().at(shift).is_inversions);
+    CHECK(made.group.extras.free_bytes() == plain.group.extras.free_bytes());
     ++shared;
   }
   CHECK(shared > 0);

@@ -7,11 +7,11 @@
 #include <string>
 #include <utility>
 
-#include "curve/digest.hpp"
-#include "curve/field_plan.hpp"
-#include "curve/multiset.hpp"
-#include "jit/root_sweep.hpp"
-#include "runtime/usual_operations.hpp"
+#include "curve/curve_field.hpp"
+#include "curve/multiset/digest.hpp"
+#include "curve/multiset/multiset.hpp"
+#include "jit/lanes/root_sweep.hpp"
+#include "runtime/binary/default_recipes.hpp"
 #include "support/processors.hpp"
 
 namespace gfjit::test {
@@ -65,7 +65,7 @@ inline runtime::Backend backend_on(const runtime::CompiledField& field, const Pr
                                    std::shared_ptr<jit::CodeBundle> code) {
   runtime::Backend backend(field);
   backend.target = processor.target;
-  backend.variant = runtime::usual_operations({backend.field, backend.target}, std::nullopt).square;
+  backend.variant = runtime::default_recipes({backend.field, backend.target}, std::nullopt).square;
   const std::vector<jit::SweepVariant> variants = sweep_variants(backend.field, backend.target);
   backend.lanes.reset();
   if (!variants.empty()) backend.lanes = variants[lanes_variant % variants.size()];

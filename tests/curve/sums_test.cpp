@@ -34,8 +34,8 @@ Words affine_words(const ReferenceCurve& reference, const Point& p) {
 }
 
 // Runs it on one record for each case, whose words start at an element, and compares a result.
-void check_records(const curve::Curve& curve, const runtime::Pipeline& pipeline, std::size_t first,
-                   const std::vector<std::pair<Words, Words>>& cases) {
+void check_records(const curve::Curve& curve, const runtime::StagedKernel& pipeline,
+                   std::size_t first, const std::vector<std::pair<Words, Words>>& cases) {
   const runtime::RecordLayout& layout = pipeline.layout();
   const std::size_t slot = first * curve.arithmetic.shape.parts;
   const std::size_t room = cases.size() + pipeline.block();

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "curve/handle.hpp"
+#include "curve/api/handle.hpp"
 #include "curve/protocol/ecdsa.hpp"
 #include "curve/standard.hpp"
 

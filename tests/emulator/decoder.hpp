@@ -6,7 +6,7 @@
 #include <string>
 
 #include "emulator/instruction.hpp"
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::test::emulator {
 

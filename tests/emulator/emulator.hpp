@@ -7,7 +7,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::test::emulator {
 

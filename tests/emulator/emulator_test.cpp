@@ -5,7 +5,7 @@
 #include <random>
 #include <string>
 
-#include "jit/code_memory.hpp"
+#include "jit/host/code_memory.hpp"
 #include "support/catch.hpp"
 
 // The machine code of a function, from Intel's syntax.

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "field/page_facts.hpp"
+#include "field/memory/page_facts.hpp"
 
 extern "C" long gethugepagesize() { return static_cast<long>(gfjit::field::hugetlb_page_size()); }
 

@@ -1,11 +1,11 @@
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "field/conway.hpp"
-#include "field/other_readings.hpp"
+#include "field/names/conway.hpp"
+#include "field/names/other_readings.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"
 

@@ -1,5 +1,5 @@
 // Judges TablePages by what the kernel shows as mapped.
-#include "field/pages.hpp"
+#include "field/memory/pages.hpp"
 
 #include <dlfcn.h>
 #include <sys/mman.h>
@@ -15,7 +15,7 @@
 #include <future>
 #include <map>
 
-#include "field/page_facts.hpp"
+#include "field/memory/page_facts.hpp"
 #include "support/catch.hpp"
 
 using namespace gfjit::field;

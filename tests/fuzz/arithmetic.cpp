@@ -5,7 +5,7 @@
 #include "field/irreducible.hpp"
 #include "fuzz/field_check.hpp"
 #include "fuzz/targets.hpp"
-#include "profile/json.hpp"
+#include "profile/stored/json.hpp"
 #include "support/random.hpp"
 
 namespace gfjit::fuzz {

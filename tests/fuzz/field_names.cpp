@@ -1,8 +1,8 @@
 // The names of binary and extension fields.
 #include "field/irreducible.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
+#include "field/names/other_readings.hpp"
 #include "field/oef/oef_name.hpp"
-#include "field/other_readings.hpp"
 #include "fuzz/reference.hpp"
 #include "fuzz/targets.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "fuzz/field_check.hpp"
 #include "fuzz/targets.hpp"
-#include "jit/target.hpp"
-#include "profile/document.hpp"
+#include "jit/host/target.hpp"
 #include "profile/operations_recipe.hpp"
+#include "profile/stored/document.hpp"
 #include "support/folder.hpp"
 
 namespace gfjit::fuzz {

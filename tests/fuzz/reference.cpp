@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "field/oef/oef_name.hpp"
 
 namespace gfjit::fuzz {

@@ -1,12 +1,12 @@
 // The short cuts that keep compiling quick, where a slip would show only as slower code or on rare
 // inputs.
-#include "jit/builder.hpp"
+#include "jit/ir/builder.hpp"
 
 #include <array>
 #include <random>
 #include <vector>
 
-#include "jit/patterns.hpp"
+#include "jit/binary/patterns.hpp"
 #include "support/catch.hpp"
 
 namespace gfjit::jit {

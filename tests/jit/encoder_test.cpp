@@ -4,8 +4,8 @@
 #include <numeric>
 #include <vector>
 
-#include "jit/builder.hpp"
-#include "jit/kernel.hpp"
+#include "jit/ir/builder.hpp"
+#include "jit/module.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 

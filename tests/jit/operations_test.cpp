@@ -1,12 +1,12 @@
 // The operations' formulas and the sweeps on every target, whatever this host has, against NTL.
 #include <map>
 
-#include "field/modulus.hpp"
-#include "runtime/array_calls.hpp"
-#include "runtime/compiled_field.hpp"
-#include "runtime/operation_formulas.hpp"
-#include "runtime/operations_tuning.hpp"
-#include "runtime/usual_operations.hpp"
+#include "field/names/modulus.hpp"
+#include "runtime/binary/default_recipes.hpp"
+#include "runtime/binary/operation_formulas.hpp"
+#include "runtime/binary/operations_tuning.hpp"
+#include "runtime/calls/array_calls.hpp"
+#include "runtime/init/compiled_field.hpp"
 #include "support/array_checks.hpp"
 #include "support/planning.hpp"
 #include "support/processors.hpp"
@@ -30,9 +30,9 @@ void check_formulas(const BinaryField& field, const Processor& processor, bool i
                     std::mt19937_64& rng) {
   const jit::Target& target = processor.target;
   const NtlField ntl(field.modulus(), is_quadratic);
-  const profile::Setting setting{field, target};
-  const runtime::OperationFormulas formulas(setting, ntl.shape.parts);
-  const profile::OperationsRecipe usual = runtime::usual_operations(setting, std::nullopt);
+  const profile::Problem problem{field, target};
+  const runtime::OperationFormulas formulas(problem, ntl.shape.parts);
+  const profile::OperationsRecipe usual = runtime::default_recipes(problem, std::nullopt);
   std::vector<jit::MapShape> shapes = jit::map_shapes(field, target);
   std::erase_if(shapes, [](const jit::MapShape& shape) { return shape.block_bits > 6; });
   const jit::MapShape split = any_of(shapes, rng);
@@ -65,7 +65,7 @@ void check_formulas(const BinaryField& field, const Processor& processor, bool i
     });
   }
   if (!is_quadratic || field.words() > 3) return;
-  const profile::Setting inverting = setting_for(field, target, 64 << 10);
+  const profile::Problem inverting = problem_for(field, target, 64 << 10);
   const runtime::Plan plan =
       Planner({inverting.field, target, inverting.budget_bytes}).candidates().front();
   ProcessorKernel invert(runtime::quadratic_inversion(plan.formula, inverting), inverting.field,
@@ -91,20 +91,20 @@ TEST_CASE("the operations' formulas equal NTL's on every target") {
 // NTL.
 void check_planned_kernels(const BinaryField& field, const Processor& processor,
                            std::mt19937_64& rng) {
-  const runtime::Settings settings{.budget_bytes = 256 << 10,
-                                   .effort = profile::Effort::estimate,
-                                   .allowed = plainest_target,
-                                   .operations = {static_cast<std::uint32_t>(rng() % 4)},
-                                   .is_quadratic = field.degree() % 2 == 1 && rng() % 3 == 0};
+  const runtime::Options settings{.budget_bytes = 256 << 10,
+                                  .effort = profile::Effort::estimate,
+                                  .allowed = plainest_target,
+                                  .operations = {static_cast<std::uint32_t>(rng() % 4)},
+                                  .is_quadratic = field.degree() % 2 == 1 && rng() % 3 == 0};
   runtime::Request request("0x" + field.modulus().to_hex(), settings);
   const runtime::CompiledField known = runtime::plan_field(request);
   const runtime::Arithmetic& expected = known.operations.arithmetic();
   const NtlField source(field.modulus(), settings.is_quadratic);
 
-  request.setting.target = processor.target;
-  Planner planner(request.setting);
-  planner.profile = estimate_profile(planner.setting,
-                                     any_variant({planner.setting.field, processor.target}, rng));
+  request.problem.target = processor.target;
+  Planner planner(request.problem);
+  planner.profile = estimate_profile(planner.problem,
+                                     any_variant({planner.problem.field, processor.target}, rng));
   runtime::Decision decision{planner.profile, planner.candidates().front()};
   const jit::Variant& variant = decision.plan.recipe.variant;
   INFO(variant.describe());

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
 #include "support/kernels.hpp"

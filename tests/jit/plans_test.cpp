@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 
 #include "support/catch.hpp"
 #include "support/ntl.hpp"
@@ -24,12 +24,12 @@ std::set<std::string> check_plans(const BinaryField& field, const Processor& pro
                                   std::size_t budget_bytes, bool constant_time,
                                   std::mt19937_64& rng) {
   std::set<std::string> ops;
-  Planner planner(setting_for(field, processor.target, budget_bytes, constant_time));
+  Planner planner(problem_for(field, processor.target, budget_bytes, constant_time));
   for (const runtime::Plan& plan : planner.candidates()) {
     INFO(field.modulus().to_string()
          << " on " << describe(processor) << ", budget " << budget_bytes << ": " << plan.outline()
          << (constant_time ? " in constant time; " : "; ") << plan.recipe.variant.describe());
-    ProcessorKernel invert(plan.formula, planner.setting.field, processor, plan.recipe.variant);
+    ProcessorKernel invert(plan.formula, planner.problem.field, processor, plan.recipe.variant);
     for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
       REQUIRE(invert(a).to_hex() == ntl_inverse(a, field.modulus()).to_hex());
     for (const runtime::PlanStep& step : plan.steps) ops.insert(step.op);

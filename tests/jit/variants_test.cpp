@@ -3,8 +3,8 @@
 #include <random>
 #include <vector>
 
-#include "field/modulus.hpp"
-#include "jit/map_space.hpp"
+#include "field/names/modulus.hpp"
+#include "jit/binary/map_space.hpp"
 #include "support/catch.hpp"
 #include "support/processors.hpp"
 #include "support/thinning.hpp"

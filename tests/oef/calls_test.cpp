@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "oef/fields.hpp"
-#include "profile/document.hpp"
+#include "profile/stored/document.hpp"
 #include "support/folder.hpp"
 
 namespace gfjit::test {

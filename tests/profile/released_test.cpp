@@ -1,9 +1,9 @@
 // Profiles as each released version of the format has them. Never change or remove those files.
 #include <nlohmann/json.hpp>
 
-#include "field/modulus.hpp"
-#include "profile/saved.hpp"
-#include "runtime/operations.hpp"
+#include "field/names/modulus.hpp"
+#include "profile/stored/saved.hpp"
+#include "runtime/binary/binary_kernels.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
 #include "support/planning.hpp"
@@ -32,13 +32,13 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     const nlohmann::json document = nlohmann::json::parse(text);
     const nlohmann::json& stored = document["key"];
     const field::BinaryField field(field::parse_modulus(stored["modulus"].get<std::string>()));
-    const profile::Setting setting =
-        setting_for(field, target_of(stored), stored["budget_bytes"], stored["constant_time"]);
+    const profile::Problem problem =
+        problem_for(field, target_of(stored), stored["budget_bytes"], stored["constant_time"]);
     profile::Key key{
         field.modulus(),
-        setting,
-        {stored["cpu"], setting.target, setting.budget_bytes, setting.price_ns_per_kib,
-         setting.constant_time, setting.pages,
+        problem,
+        {stored["cpu"], problem.target, problem.budget_bytes, problem.price_ns_per_kib,
+         problem.constant_time, problem.pages,
          stored["effort"] == "estimate" ? profile::Effort::estimate : profile::Effort::measure}};
     for (std::size_t i = 0; i < profile::operation_names.size(); ++i) {
       if (stored.value("operations", "").find(profile::operation_names[i]) != std::string::npos)
@@ -48,21 +48,21 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     const profile::Saved saved = read_saved(text, key);
     CHECK(nlohmann::json::parse(write_saved(saved, key)) == document);
 
-    runtime::PlanBuilder builder(setting, saved.profile);
+    runtime::PlanBuilder builder(problem, saved.profile);
     const runtime::Plan plan = builder.build(saved.recipe);
     CHECK(builder.allows(plan));
-    const auto processor = std::ranges::find(usable, setting.target, &Processor::target);
+    const auto processor = std::ranges::find(usable, problem.target, &Processor::target);
     if (processor == usable.end()) {
       not_run += " " + entry.path().filename().string();
     } else {
-      ProcessorKernel invert(plan.formula, setting.field, *processor, saved.recipe.variant);
+      ProcessorKernel invert(plan.formula, problem.field, *processor, saved.recipe.variant);
       for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
         CHECK(invert(a).to_hex() == field.invert(a).to_hex());
     }
     if (saved.operations) {
       // The same decisions must still make kernels, within the budget.
       runtime::Request request("0x" + field.modulus().to_hex(), {.is_quadratic = key.is_quadratic});
-      request.setting = setting;
+      request.problem = problem;
       const runtime::Decision decision{
           .profile = saved.profile, .plan = plan, .operations = *saved.operations};
       CHECK(plan_kernels(request, decision).size() > 6);

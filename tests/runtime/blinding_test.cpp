@@ -1,5 +1,5 @@
 // Blinded inversion: its answers, what the leaking kernel sees, and its failures.
-#include "runtime/blinding.hpp"
+#include "runtime/calls/blinding.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -8,9 +8,9 @@
 #include <set>
 #include <thread>
 
-#include "field/modulus.hpp"
-#include "runtime/compiled_field.hpp"
+#include "field/names/modulus.hpp"
 #include "runtime/handle.hpp"
+#include "runtime/init/compiled_field.hpp"
 #include "support/ntl.hpp"
 #include "support/random.hpp"
 
@@ -48,7 +48,7 @@ std::vector<Polynomial> seen_by_kernel(const char* name, const Polynomial& a, in
                                        gfjit_random_fn random, void* context) {
   const gfjit_options options = estimating();
   const runtime::CompiledField compiled =
-      runtime::plan_field({name, runtime::read_settings(&options)});
+      runtime::plan_field({name, runtime::read_options(&options)});
   static const runtime::Arithmetic* watched;
   static std::vector<Polynomial> seen;
   watched = &compiled.operations.arithmetic();

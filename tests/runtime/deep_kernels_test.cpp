@@ -2,11 +2,11 @@
 #include <cmath>
 
 #include "field/low_weight.hpp"
+#include "jit/binary/lowering.hpp"
 #include "jit/encoding/encoder.hpp"
-#include "jit/lowering.hpp"
-#include "profile/meter.hpp"
-#include "runtime/portable_fallback.hpp"
-#include "runtime/recall.hpp"
+#include "profile/formula_timer.hpp"
+#include "runtime/request/portable_fallback.hpp"
+#include "runtime/request/profile_loading.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
 #include "support/planning.hpp"
@@ -16,10 +16,10 @@ namespace gfjit::test {
 namespace {
 
 // The code is not sealed, so it may be for any target.
-std::size_t stack_of(const field::Formula& formula, const profile::Setting& setting,
+std::size_t stack_of(const field::Formula& formula, const profile::Problem& problem,
                      const jit::Variant& variant) {
   const auto bundle = std::make_shared<jit::CodeBundle>();
-  const jit::Kernel kernel(formula, setting.field, setting.target, variant, nullptr, bundle);
+  const jit::Kernel kernel(formula, problem.field, problem.target, variant, nullptr, bundle);
   return bundle->stack_bytes();
 }
 
@@ -31,32 +31,32 @@ TEST_CASE("the estimate's plans for the largest fields keep to the bound on ever
     for (const jit::Target& target : std::span(all_targets).subspan(1)) {
       for (const std::size_t budget : {64U << 10, 4U << 20, 64U << 20}) {
         if (is_thinned_out(rng, 30)) continue;
-        Planner planner(setting_for(field, target, budget, rng() % 2 == 0));
+        Planner planner(problem_for(field, target, budget, rng() % 2 == 0));
         const runtime::Plan plan = find_candidates(planner.builder, 0).plans.front();
         CAPTURE(field.degree(), describe(target), budget, plan.describe_tables());
-        CHECK(stack_of(plan.formula, planner.setting, plan.recipe.variant) <= 24 << 10);
+        CHECK(stack_of(plan.formula, planner.problem, plan.recipe.variant) <= 24 << 10);
       }
     }
   }
 }
 
 TEST_CASE("a kernel that is too deep in line is made of subroutines") {
-  Planner planner(setting_for(field::BinaryField(field::low_weight_modulus(1312)),
+  Planner planner(problem_for(field::BinaryField(field::low_weight_modulus(1312)),
                               {jit::Isa::avx512, true, false}, 16 << 10, true));
-  const profile::Setting& setting = planner.setting;
+  const profile::Problem& problem = planner.problem;
   const runtime::Plan plan = find_candidates(planner.builder, 0).plans.front();
   const jit::Program as_planned =
-      jit::lower(plan.formula, setting.field, setting.target, plan.recipe.variant, nullptr);
-  REQUIRE(jit::encode(as_planned, setting.target, nullptr).stack_bytes > 24 << 10);
-  CHECK(stack_of(plan.formula, setting, plan.recipe.variant) <= 24 << 10);
-  CHECK(jit::listing(plan.formula, setting.field, setting.target, plan.recipe.variant, nullptr) !=
-        jit::listing(as_planned, setting.target));
+      jit::lower(plan.formula, problem.field, problem.target, plan.recipe.variant, nullptr);
+  REQUIRE(jit::encode(as_planned, problem.target, nullptr).stack_bytes > 24 << 10);
+  CHECK(stack_of(plan.formula, problem, plan.recipe.variant) <= 24 << 10);
+  CHECK(jit::listing(plan.formula, problem.field, problem.target, plan.recipe.variant, nullptr) !=
+        jit::listing(as_planned, problem.target));
 }
 
 TEST_CASE("a kernel past the bound is refused: it loses every race, and no plan keeps it") {
-  const profile::Setting setting{field::BinaryField(field::low_weight_modulus(4096)),
+  const profile::Problem problem{field::BinaryField(field::low_weight_modulus(4096)),
                                  plainest_target};
-  const jit::Variant variant = jit::VariantSpace(setting.field, setting.target).first();
+  const jit::Variant variant = jit::VariantSpace(problem.field, problem.target).first();
   field::Formula shallow;
   shallow.square(field::Formula::input, 1);
   field::Formula deep;
@@ -65,16 +65,16 @@ TEST_CASE("a kernel past the bound is refused: it loses every race, and no plan 
   for (field::Formula::Ref kept = value; kept-- > 0;) value = deep.multiply(value, kept);
 
   const auto compile = [&](std::string_view) {
-    const jit::Kernel kernel(deep, setting.field, setting.target, variant);
+    const jit::Kernel kernel(deep, problem.field, problem.target, variant);
     return std::string("compiled");
   };
-  const runtime::Recall recall = runtime::try_profile(
+  const runtime::ProfileOutcome recall = runtime::try_profile(
       {}, [] { return ""; }, compile);
   CHECK(recall.state == GFJIT_PROFILE_STALE);
   CHECK(runtime::with_portable_fallback([&] { return compile(""); },
                                         [](std::string reason) { return reason; })
             .ends_with("bytes of stack, and the limit is 24576"));
-  const std::vector<double> prices = profile::Meter(setting).price(
+  const std::vector<double> prices = profile::FormulaTimer(problem).price(
       std::array<profile::Trial, 2>{{{deep, variant}, {shallow, variant}}});
   CHECK(std::isinf(prices[0]));
   CHECK(std::isfinite(prices[1]));

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "field/low_weight.hpp"
-#include "runtime/dump.hpp"
 #include "runtime/handle.hpp"
+#include "runtime/report/dump.hpp"
 #include "support/kernels.hpp"
 #include "support/planning.hpp"
 
@@ -40,7 +40,7 @@ void check_nodes(const std::string& graph) {
 TEST_CASE("each node of a plan through the norm has a name of its own, with GFNI or without") {
   for (const int degree : {8, 9, 24, 54, 90, 128}) {
     for (const bool has_gfni : {false, true}) {
-      Planner planner(setting_for(field::BinaryField(field::low_weight_modulus(degree)),
+      Planner planner(problem_for(field::BinaryField(field::low_weight_modulus(degree)),
                                   {jit::Isa::avx2, true, has_gfni}, 64 << 10));
       for (const runtime::Plan& plan : planner.candidates())
         check_nodes(runtime::graph_of(plan.formula, "", plan.steps));

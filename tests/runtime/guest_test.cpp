@@ -10,7 +10,7 @@
 #include <set>
 #include <thread>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/process.hpp"
 #include "support/random.hpp"

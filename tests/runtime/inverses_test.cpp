@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "runtime/handle.hpp"
 #include "support/kernels.hpp"
 #include "support/ntl.hpp"

@@ -7,7 +7,7 @@
 #include <functional>
 #include <regex>
 
-#include "profile/saved.hpp"
+#include "profile/stored/saved.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/process.hpp"
 #include "support/folder.hpp"

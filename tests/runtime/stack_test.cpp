@@ -5,7 +5,7 @@
 #include <functional>
 #include <gfjit/gfjit.hpp>
 
-#include "field/mapping.hpp"
+#include "field/memory/mapping.hpp"
 #include "runtime/handle.hpp"
 #include "runtime/process.hpp"
 #include "runtime/subjects.hpp"

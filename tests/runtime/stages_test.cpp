@@ -3,11 +3,11 @@
 #include <set>
 #include <stdexcept>
 
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
-#include "runtime/compiled_field.hpp"
-#include "runtime/self_check.hpp"
+#include "runtime/binary/binary_check.hpp"
+#include "runtime/init/compiled_field.hpp"
 #include "search/search.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
@@ -67,19 +67,19 @@ TEST_CASE("the profile prices only tables that the setting allows") {
   const field::BinaryField field(field::parse_modulus("B-163"));
   for (const jit::Target& target : host_targets()) {
     for (const bool constant_time : {false, true}) {
-      const profile::Setting setting{.field = field,
+      const profile::Problem problem{.field = field,
                                      .target = target,
                                      .budget_bytes = 64 << 10,
                                      .constant_time = constant_time};
-      profile::Meter meter(setting);
+      profile::FormulaTimer timer(problem);
       for (const profile::Profile& profile :
-           {profile::measure_profile(meter),
-            profile::estimate_profile(setting, jit::VariantSpace(field, target).first())}) {
+           {profile::measure_profile(timer),
+            profile::estimate_profile(problem, jit::VariantSpace(field, target).first())}) {
         CHECK(profile.multiply > 0);
         CHECK(profile.square > 0);
         REQUIRE(!profile.maps.empty());
         for (const profile::MapCosts& map : profile.maps) {
-          CHECK(map.by_table_count.size() * map.layout.bytes() <= setting.budget_bytes);
+          CHECK(map.by_table_count.size() * map.layout.bytes() <= problem.budget_bytes);
           CHECK(std::ranges::is_sorted(map.by_table_count));
           CHECK((map.layout.is_constant_time() || !constant_time));
         }
@@ -88,12 +88,12 @@ TEST_CASE("the profile prices only tables that the setting allows") {
   }
 }
 
-void check_plan(const runtime::Plan& plan, const profile::Setting& setting, std::mt19937_64& rng) {
-  INFO(setting.field.modulus().to_string()
-       << " on " << describe(setting.target) << ": " << plan.recipe.variant.describe());
-  const CompiledFormula kernel(plan.formula, setting.field, setting.target, plan.recipe.variant);
-  for (const field::Polynomial& a : sample_elements(rng, setting.field.degree(), 8)) {
-    REQUIRE(run(kernel.unary(), setting.field, a).to_hex() == setting.field.invert(a).to_hex());
+void check_plan(const runtime::Plan& plan, const profile::Problem& problem, std::mt19937_64& rng) {
+  INFO(problem.field.modulus().to_string()
+       << " on " << describe(problem.target) << ": " << plan.recipe.variant.describe());
+  const CompiledFormula kernel(plan.formula, problem.field, problem.target, plan.recipe.variant);
+  for (const field::Polynomial& a : sample_elements(rng, problem.field.degree(), 8)) {
+    REQUIRE(run(kernel.unary(), problem.field, a).to_hex() == problem.field.invert(a).to_hex());
   }
 }
 
@@ -113,7 +113,7 @@ TEST_CASE("norm plans invert, with every method of map") {
           if (!methods.insert(map.shape.method).second) continue;
           const std::optional<runtime::Plan> plan = planner.norm_plan(map);
           REQUIRE(plan.has_value());
-          check_plan(plan.value(), planner.setting, rng);
+          check_plan(plan.value(), planner.problem, rng);
           for (const runtime::PlanStep& step : plan.value().steps) ops.insert(step.op);
         }
       }
@@ -145,7 +145,7 @@ TEST_CASE("overlapped chains are valid, cost no more, and invert") {
       CHECK(plan.cost <= serial_cost);
       if (exposed == 1) CHECK(plan.cost == serial.cost);
       gains += plan.cost < serial_cost ? 1 : 0;
-      check_plan(chain_plan(planner.builder, plan.steps, map), planner.setting, rng);
+      check_plan(chain_plan(planner.builder, plan.steps, map), planner.problem, rng);
     }
   }
   CHECK(gains >= 6);

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "field/binary_field.hpp"
-#include "field/modulus.hpp"
+#include "field/names/modulus.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"
 #include "support/refusal.hpp"

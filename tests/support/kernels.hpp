@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "field/binary_field.hpp"
-#include "field/pages.hpp"
-#include "jit/kernel.hpp"
+#include "field/memory/pages.hpp"
+#include "jit/module.hpp"
 #include "support/random.hpp"
 
 namespace gfjit::test {

@@ -3,14 +3,14 @@
 
 #include <optional>
 
-#include "runtime/mirror.hpp"
-#include "runtime/norm_recipe.hpp"
-#include "runtime/planner.hpp"
+#include "runtime/binary/candidates.hpp"
+#include "runtime/binary/mirror.hpp"
+#include "runtime/binary/norm_recipe.hpp"
 
 namespace gfjit::test {
 
 // In the mirror field, if init would use that.
-inline profile::Setting setting_for(const field::BinaryField& field, const jit::Target& target,
+inline profile::Problem problem_for(const field::BinaryField& field, const jit::Target& target,
                                     std::size_t budget_bytes, bool constant_time = false) {
   const std::optional<field::BinaryField> mirror = runtime::quicker_mirror(field);
   return {.field = mirror.value_or(field),
@@ -21,20 +21,20 @@ inline profile::Setting setting_for(const field::BinaryField& field, const jit::
 }
 
 struct Planner {
-  explicit Planner(profile::Setting given) : setting(std::move(given)) {}
+  explicit Planner(profile::Problem given) : problem(std::move(given)) {}
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
   ~Planner() = default;
 
   std::vector<runtime::Plan> candidates() { return find_candidates(builder).plans; }
   std::optional<runtime::Plan> norm_plan(const profile::MapCosts& map) {
-    const auto recipe = norm_recipe(builder, map, profile.variant, setting.table_capacity());
+    const auto recipe = norm_recipe(builder, map, profile.variant, problem.table_capacity());
     return recipe ? std::optional(builder.build(*recipe)) : std::nullopt;
   }
 
-  profile::Setting setting;
-  profile::Profile profile = estimate_profile(setting);
-  runtime::PlanBuilder builder{setting, profile};
+  profile::Problem problem;
+  profile::Profile profile = estimate_profile(problem);
+  runtime::PlanBuilder builder{problem, profile};
 };
 
 }  // namespace gfjit::test

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "emulator/emulator.hpp"
+#include "jit/binary/lowering.hpp"
 #include "jit/encoding/encoder.hpp"
-#include "jit/lowering.hpp"
 #include "support/kernels.hpp"
 
 namespace gfjit::test {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "runtime/batch_inversion.hpp"
+#include "runtime/calls/batch_inversion.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -89,16 +89,16 @@ jit::LaneLookup PointComb::lookup_for(const PointCode& code, const CombShape& sh
   return {shape.entries(), 4, code.words, true};
 }
 
-PointComb::PointComb(const PointCode& code, const Scalars& scalars, Leaps& leaps,
-                     runtime::Annex& annex, std::size_t teeth)
+PointComb::PointComb(const PointCode& code, const Scalars& scalars, BasePowers& powers,
+                     runtime::FieldExtras& extras, std::size_t teeth)
     : code_(code),
-      leaps_(leaps),
+      powers_(powers),
       shape_(code, scalars, teeth),
       recoding_(scalars, code.base, teeth * shape_.gap()),
-      look_up_(annex.compile(lookup_for(code, shape_))) {
+      look_up_(extras.compile(lookup_for(code, shape_))) {
   // The shortest come first, since they can stand in for the others.
   for (std::size_t lanes = 1; lanes <= code.lanes; lanes *= 2)
-    leaps.prepare(lanes * shape_.columns);
+    powers.prepare(lanes * shape_.columns);
 }
 
 // One round gives the sum and the difference of each pair of teeth, and an entry is then a sum of
@@ -112,7 +112,7 @@ void PointComb::make_table(Table& table, const Word* point) const noexcept {
   for (std::size_t i = 0; i < paired; ++i) {
     if (i == shape_.teeth) tooth = code_.identity;
     code_.extended_lanes.write(table.data(), i, 0, tooth.data(), point_words);
-    if (i + 1 < shape_.teeth) leaps_.advance_normalised(tooth.data(), shape_.gap());
+    if (i + 1 < shape_.teeth) powers_.advance_normalised(tooth.data(), shape_.gap());
   }
 
   LanePoints<> term;
@@ -153,7 +153,7 @@ void PointComb::multiply(Point& product, const Integer& k, const Word* point) co
     code_.add_in_lanes(sums.data(), sums.data(), entries.data());
   }
   sum_lanes(code_, product, sums, entries,
-            [&](Word* sum, std::size_t lanes) { leaps_.advance(sum, lanes * shape_.columns); });
+            [&](Word* sum, std::size_t lanes) { powers_.advance(sum, lanes * shape_.columns); });
 }
 
 jit::LaneLookup FixedComb::lookup_for(const PointCode& code, const CombShape& shape) {
@@ -164,29 +164,29 @@ std::size_t FixedComb::table_bytes(const PointCode& code, const CombShape& shape
   return shape.entries() * shape.lanes * 2 * code.words * sizeof(Word);
 }
 
-FixedComb::FixedComb(const PointCode& code, const Scalars& scalars, const Leaps& leaps,
-                     runtime::Annex& annex, std::size_t teeth, runtime::Timing timing,
+FixedComb::FixedComb(const PointCode& code, const Scalars& scalars, const BasePowers& powers,
+                     runtime::FieldExtras& extras, std::size_t teeth, runtime::Secrecy secrecy,
                      const Word* point)
     : code_(code),
       shape_(code, scalars, teeth),
       recoding_(scalars, code.base, teeth * shape_.gap()),
-      look_up_(timing == runtime::Timing::constant ? &annex.compile(lookup_for(code, shape_))
+      look_up_(secrecy == runtime::Secrecy::secret ? &extras.compile(lookup_for(code, shape_))
                                                    : nullptr),
       layout_{look_up_ != nullptr ? code.lanes : 1, code.words, 2} {
-  auto* const table = reinterpret_cast<Word*>(annex.take(table_bytes(code, shape_)).data());
-  write_table(table, leaps, point);
+  auto* const table = reinterpret_cast<Word*>(extras.take(table_bytes(code, shape_)).data());
+  write_table(table, powers, point);
   table_ = table;
 }
 
 // Setting an entry's bit subtracts that tooth twice.
-void FixedComb::write_table(Word* table, const Leaps& leaps, const Word* point) const {
+void FixedComb::write_table(Word* table, const BasePowers& powers, const Word* point) const {
   const std::size_t words = code_.words;
   std::vector<Point> teeth(shape_.teeth * shape_.lanes);
   code_.affine_to_normalised(teeth[0].data(), point);
   code_.extend(teeth[0].data());
   for (std::size_t i = 1; i < teeth.size(); ++i) {
     teeth[i] = teeth[i - 1];
-    leaps.advance_normalised(teeth[i].data(), shape_.columns);
+    powers.advance_normalised(teeth[i].data(), shape_.columns);
   }
   std::vector<Point> entries(shape_.entries());
   std::vector<Word> inverses((entries.size() + 3) * words);

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "curve/group/leaps.hpp"
+#include "curve/group/base_powers.hpp"
 
 namespace gfjit::curve {
 
@@ -36,8 +36,8 @@ class PointComb {
   static constexpr std::size_t most_teeth = 5;
   static jit::LaneLookup lookup_for(const PointCode& code, const CombShape& shape);
 
-  PointComb(const PointCode& code, const Scalars& scalars, Leaps& leaps, runtime::Annex& annex,
-            std::size_t teeth);
+  PointComb(const PointCode& code, const Scalars& scalars, BasePowers& powers,
+            runtime::FieldExtras& extras, std::size_t teeth);
 
   // From an affine point of order n to an extended one.
   void multiply(Point& product, const Integer& k, const Word* point) const noexcept;
@@ -47,7 +47,7 @@ class PointComb {
   void make_table(Table& table, const Word* point) const noexcept;
 
   const PointCode& code_;
-  const Leaps& leaps_;
+  const BasePowers& powers_;
   CombShape shape_;
   SignRecoding recoding_;
   const runtime::Lookup& look_up_;
@@ -57,20 +57,21 @@ class PointComb {
 class FixedComb {
  public:
   // In constant time it reads every entry, so it takes few teeth.
-  static std::size_t most_teeth(runtime::Timing timing) {
-    return timing == runtime::Timing::constant ? 7 : 10;
+  static std::size_t most_teeth(runtime::Secrecy secrecy) {
+    return secrecy == runtime::Secrecy::secret ? 7 : 10;
   }
   static jit::LaneLookup lookup_for(const PointCode& code, const CombShape& shape);
   static std::size_t table_bytes(const PointCode& code, const CombShape& shape);
 
   // The point is affine, and of order n. All code in the annex so far is linked.
-  FixedComb(const PointCode& code, const Scalars& scalars, const Leaps& leaps,
-            runtime::Annex& annex, std::size_t teeth, runtime::Timing timing, const Word* point);
+  FixedComb(const PointCode& code, const Scalars& scalars, const BasePowers& powers,
+            runtime::FieldExtras& extras, std::size_t teeth, runtime::Secrecy secrecy,
+            const Word* point);
 
   void multiply(Point& product, const Integer& k) const noexcept;
 
  private:
-  void write_table(Word* table, const Leaps& leaps, const Word* point) const;
+  void write_table(Word* table, const BasePowers& powers, const Word* point) const;
   void fetch(Word* entries, const Word* selectors) const noexcept;
 
   const PointCode& code_;

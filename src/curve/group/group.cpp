@@ -28,16 +28,16 @@ Point generator_of(const Parameters& parameters, std::size_t words) {
 // What serves in constant time also serves in variable time, so it has the first call on the room.
 Group::Group(const Parameters& parameters, const runtime::CompiledField& field,
              runtime::Backend backend, std::span<std::byte> room, const Forced& forced)
-    : annex(field, std::move(backend), room),
+    : extras(field, std::move(backend), room),
       scalars(order_of(parameters)),
-      code(parameters, annex),
+      code(parameters, extras),
       points(parameters, code),
       generator(generator_of(parameters, code.words)),
-      model_(code, scalars, annex),
-      constant({code, scalars, generator, annex, model_}, runtime::Timing::constant,
+      model_(code, scalars, extras),
+      constant({code, scalars, generator, extras, model_}, runtime::Secrecy::secret,
                forced.constant),
-      variable({code, scalars, generator, annex, model_}, runtime::Timing::variable,
-               forced.variable, &constant) {
+      variable({code, scalars, generator, extras, model_}, runtime::Secrecy::none, forced.variable,
+               &constant) {
   check_group(*this);
 }
 

@@ -30,7 +30,7 @@ class Group {
   void multiply_both(Point& product, const Multipliers& by, ByteSpan k, ByteSpan l,
                      const Point& q) const noexcept;
 
-  runtime::Annex annex;
+  runtime::FieldExtras extras;
   const Scalars scalars;
   const PointCode code;
   const Points points;

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "runtime/dump.hpp"
+#include "runtime/report/dump.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -61,7 +61,7 @@ void add_to_report(runtime::GuestReport& report, const Parameters& parameters, c
   for (const Multipliers* multipliers : {&group.constant, &group.variable}) {
     const bool is_constant = multipliers == &group.constant;
     std::string shifts;
-    for (const auto& [shift, map] : multipliers->leaps().multi_squarings()) {
+    for (const auto& [shift, map] : multipliers->powers().multi_squarings()) {
       maps.push_back(Json::object(
           {{"shift", shift}, {"constant_time", is_constant}, {"shared", map.is_inversions}}));
       shifts += fmt::format("{}{}{}", shifts.empty() ? "" : ", ", shift,
@@ -74,7 +74,7 @@ void add_to_report(runtime::GuestReport& report, const Parameters& parameters, c
     }
   }
   report.json.add("multi_squarings", Json::array(maps));
-  report.listing = [&group] { return group.annex.listing(); };
+  report.listing = [&group] { return group.extras.listing(); };
 }
 
 }  // namespace gfjit::curve

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runtime/batch_inversion.hpp"
+#include "runtime/calls/batch_inversion.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -55,11 +55,11 @@ class RunningSum {
 
 }  // namespace
 
-Interleaving::Interleaving(const PointCode& code, const Scalars& scalars, const Leaps& leaps,
+Interleaving::Interleaving(const PointCode& code, const Scalars& scalars, const BasePowers& powers,
                            int width, std::size_t streams)
     : code_(code),
       formulas_(code.lopez_dahab.value()),
-      leaps_(leaps),
+      powers_(powers),
       recoding_(scalars, code.base, width),
       streams_(streams),
       gap_(code.base.degree / streams) {}
@@ -94,7 +94,7 @@ void Interleaving::make_table(Word* table, const Word* point) const noexcept {
     // The shifted term waits in the place of the sum.
     for (Word* inverse = inverses.data(); const DigitSet::Sum& sum : round) {
       fetch(entry_of(sum.made), table, 0, sum.shifted);
-      leaps_.raise(entry_of(sum.made), 2, static_cast<std::size_t>(sum.shift));
+      powers_.raise(entry_of(sum.made), 2, static_cast<std::size_t>(sum.shift));
       code_.slope_divisor(inverse, entry_of(sum.made), entry_of(std::abs(sum.other)));
       inverse += words;
     }
@@ -108,7 +108,7 @@ void Interleaving::make_table(Word* table, const Word* point) const noexcept {
   }
   for (Word* next = table + stream_words; next != table + table_words(); next += stream_words) {
     std::copy(next - stream_words, next, next);
-    leaps_.raise(next, stream_words / words, gap_);
+    powers_.raise(next, stream_words / words, gap_);
   }
 }
 

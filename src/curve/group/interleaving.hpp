@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 
-#include "curve/group/leaps.hpp"
+#include "curve/group/base_powers.hpp"
 #include "curve/scalar/tau_naf.hpp"
 
 namespace gfjit::curve {
@@ -16,7 +16,7 @@ class Interleaving {
   static constexpr std::size_t most_points_on_stack = 128;
   static std::size_t points_for(int width, std::size_t streams) { return streams << (width - 2); }
 
-  Interleaving(const PointCode& code, const Scalars& scalars, const Leaps& leaps, int width,
+  Interleaving(const PointCode& code, const Scalars& scalars, const BasePowers& powers, int width,
                std::size_t streams);
 
   // An affine point of order n has so many affine multiples in its table.
@@ -42,7 +42,7 @@ class Interleaving {
 
   const PointCode& code_;
   const PointCode::LopezDahab& formulas_;
-  const Leaps& leaps_;
+  const BasePowers& powers_;
   NafRecoding recoding_;
   std::size_t streams_;
   std::size_t gap_;

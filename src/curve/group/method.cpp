@@ -29,8 +29,9 @@ std::string Method::describe() const {
          (streams == 1 ? " lane" : " lanes");
 }
 
-MethodModel::MethodModel(const PointCode& code, const Scalars& scalars, const runtime::Annex& annex)
-    : code_(code), scalars_(scalars), annex_(annex) {
+MethodModel::MethodModel(const PointCode& code, const Scalars& scalars,
+                         const runtime::FieldExtras& extras)
+    : code_(code), scalars_(scalars), extras_(extras) {
   std::vector<std::pair<double*, const runtime::Fused*>> costs{
       {&ns_.add, &code.add},
       {&ns_.step, &code.step},
@@ -50,7 +51,7 @@ MethodModel::MethodModel(const PointCode& code, const Scalars& scalars, const ru
   for (const auto& cost : costs)
     work.emplace_back(
         [&, formula = cost.second] { (*formula)(sum.data(), sum.data(), term.data()); });
-  const std::optional<std::vector<double>> times = annex.time(work);
+  const std::optional<std::vector<double>> times = extras.time(work);
   for (std::size_t i = 0; i < costs.size(); ++i)
     *costs[i].first = times ? (*times)[i] : costs[i].second->estimated_ns;
 }
@@ -58,8 +59,8 @@ MethodModel::MethodModel(const PointCode& code, const Scalars& scalars, const ru
 double MethodModel::score(const Method& method) const {
   // The nearest cache keeps little of a large table, and building it slows init down.
   constexpr double cycles_for_each_kib = 2;
-  return method.ns + annex_.rent(method.table_bytes) +
-         cycles_for_each_kib * annex_.profile().cycle * real(method.table_bytes) / 1024;
+  return method.ns + extras_.rent(method.table_bytes) +
+         cycles_for_each_kib * extras_.profile().cycle * real(method.table_bytes) / 1024;
 }
 
 void MethodModel::keep_better(std::optional<Method>& best, const Method& method) const {
@@ -72,8 +73,9 @@ std::optional<Method> MethodModel::winner(const Contest& contest) const {
   return best;
 }
 
-double MethodModel::leap_ns(const Leaps& leaps, std::size_t count, double coordinates) const {
-  return code_.base.is_tau() ? coordinates * leaps.raising_ns(count) : real(count) * ns_.step;
+double MethodModel::power_ns(const BasePowers& powers, std::size_t count,
+                             double coordinates) const {
+  return code_.base.is_tau() ? coordinates * powers.raising_ns(count) : real(count) * ns_.step;
 }
 
 double MethodModel::lanes_sum_ns() const {
@@ -83,26 +85,26 @@ double MethodModel::lanes_sum_ns() const {
   return ns;
 }
 
-Method MethodModel::point_comb(const Leaps& leaps, std::size_t teeth) const {
+Method MethodModel::point_comb(const BasePowers& powers, std::size_t teeth) const {
   const CombShape shape(code_, scalars_, teeth);
   const std::size_t pairs = (teeth + 1) / 2;
   const std::size_t table_sums =
       groups_for(2 * pairs, shape.lanes) + groups_for(shape.entries(), shape.lanes) * (pairs - 1);
-  const double look_up = annex_.estimated_ns(PointComb::lookup_for(code_, shape));
-  double ns = real(teeth - 1) * leap_ns(leaps, shape.gap(), 2) +
+  const double look_up = extras_.estimated_ns(PointComb::lookup_for(code_, shape));
+  double ns = real(teeth - 1) * power_ns(powers, shape.gap(), 2) +
               real(table_sums) * (ns_.add_in_lanes + 2 * look_up) +
               real(shape.columns - 1) * (ns_.step_in_lanes + ns_.add_in_lanes + look_up) +
               lanes_sum_ns();
   for (std::size_t sums = shape.lanes / 2; sums > 0; sums /= 2)
-    ns += real(sums) * leap_ns(leaps, shape.gap() / (2 * sums), 3);
+    ns += real(sums) * power_ns(powers, shape.gap() / (2 * sums), 3);
   return {Method::Kind::comb, static_cast<int>(teeth), shape.lanes, 0, ns};
 }
 
-Method MethodModel::fixed_comb(runtime::Timing timing, std::size_t teeth) const {
+Method MethodModel::fixed_comb(runtime::Secrecy secrecy, std::size_t teeth) const {
   const CombShape shape(code_, scalars_, teeth);
-  const double fetch = timing == runtime::Timing::constant
-                           ? annex_.estimated_ns(FixedComb::lookup_for(code_, shape))
-                           : real(3 * shape.lanes * code_.words) * annex_.profile().cycle;
+  const double fetch = secrecy == runtime::Secrecy::secret
+                           ? extras_.estimated_ns(FixedComb::lookup_for(code_, shape))
+                           : real(3 * shape.lanes * code_.words) * extras_.profile().cycle;
   return {Method::Kind::comb, static_cast<int>(teeth), shape.lanes,
           FixedComb::table_bytes(code_, shape),
           real(shape.columns - 1) * (ns_.step_in_lanes + ns_.add_normalised_in_lanes) +
@@ -117,39 +119,39 @@ double MethodModel::naf_loop_ns(int width, std::size_t streams) const {
 }
 
 // From w = 3 on, every two bits of width take one more round of sums, roughly.
-Method MethodModel::point_naf(const Leaps& leaps, int width, std::size_t streams) const {
-  const profile::Profile& profile = annex_.profile();
+Method MethodModel::point_naf(const BasePowers& powers, int width, std::size_t streams) const {
+  const profile::Profile& profile = extras_.profile();
   const double points = real(Interleaving::points_for(width, 1));
   const double sum = ns_.affine_sum + 3 * profile.multiply + 4 * profile.square;
   const int rounds = (width - 1) / 2;
   return {Method::Kind::tau_naf, width, streams, 0,
-          rounds * annex_.inversion_ns() + (points - 1) * sum +
-              real(streams - 1) * leap_ns(leaps, code_.base.degree / streams, 2 * points) +
+          rounds * extras_.inversion_ns() + (points - 1) * sum +
+              real(streams - 1) * power_ns(powers, code_.base.degree / streams, 2 * points) +
               naf_loop_ns(width, streams)};
 }
 
-Contest MethodModel::for_any_point(const Leaps& leaps, runtime::Timing timing) const {
+Contest MethodModel::for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const {
   Contest contest;
   for (std::size_t teeth = 2; teeth <= PointComb::most_teeth; ++teeth)
-    keep_better(contest.comb, point_comb(leaps, teeth));
-  if (timing == runtime::Timing::constant || !code_.base.is_tau()) return contest;
+    keep_better(contest.comb, point_comb(powers, teeth));
+  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return contest;
   for (int width = narrowest_naf; width <= widest_naf; ++width) {
     for (std::size_t streams = 1;
          streams <= std::min(most_streams, code_.base.degree) &&
          Interleaving::points_for(width, streams) <= Interleaving::most_points_on_stack;
          ++streams)
-      keep_better(contest.tau_naf, point_naf(leaps, width, streams));
+      keep_better(contest.tau_naf, point_naf(powers, width, streams));
   }
   return contest;
 }
 
-Contest MethodModel::for_fixed_point(runtime::Timing timing, std::size_t most_bytes) const {
+Contest MethodModel::for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const {
   Contest contest;
-  for (std::size_t teeth = 2; teeth <= FixedComb::most_teeth(timing); ++teeth) {
-    const Method comb = fixed_comb(timing, teeth);
+  for (std::size_t teeth = 2; teeth <= FixedComb::most_teeth(secrecy); ++teeth) {
+    const Method comb = fixed_comb(secrecy, teeth);
     if (comb.table_bytes <= most_bytes) keep_better(contest.comb, comb);
   }
-  if (timing == runtime::Timing::constant || !code_.base.is_tau()) return contest;
+  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return contest;
   for (int width = narrowest_naf; width <= widest_naf; ++width) {
     for (std::size_t streams = 1; streams <= std::min(most_streams, code_.base.degree); ++streams) {
       const std::size_t bytes =

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "curve/group/leaps.hpp"
+#include "curve/group/base_powers.hpp"
 
 namespace gfjit::curve {
 
@@ -31,11 +31,11 @@ struct Contest {
 class MethodModel {
  public:
   // Times the formulas, if the effort allows. All three outlive it.
-  MethodModel(const PointCode& code, const Scalars& scalars, const runtime::Annex& annex);
+  MethodModel(const PointCode& code, const Scalars& scalars, const runtime::FieldExtras& extras);
 
   // A tau-NAF serves only in variable time.
-  [[nodiscard]] Contest for_any_point(const Leaps& leaps, runtime::Timing timing) const;
-  [[nodiscard]] Contest for_fixed_point(runtime::Timing timing, std::size_t most_bytes) const;
+  [[nodiscard]] Contest for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const;
+  [[nodiscard]] Contest for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const;
 
   // Its time, with the rent of its table.
   [[nodiscard]] double score(const Method& method) const;
@@ -43,16 +43,17 @@ class MethodModel {
 
  private:
   void keep_better(std::optional<Method>& best, const Method& method) const;
-  [[nodiscard]] double leap_ns(const Leaps& leaps, std::size_t count, double coordinates) const;
+  [[nodiscard]] double power_ns(const BasePowers& powers, std::size_t count,
+                                double coordinates) const;
   [[nodiscard]] double lanes_sum_ns() const;
   [[nodiscard]] double naf_loop_ns(int width, std::size_t streams) const;
-  [[nodiscard]] Method point_comb(const Leaps& leaps, std::size_t teeth) const;
-  [[nodiscard]] Method point_naf(const Leaps& leaps, int width, std::size_t streams) const;
-  [[nodiscard]] Method fixed_comb(runtime::Timing timing, std::size_t teeth) const;
+  [[nodiscard]] Method point_comb(const BasePowers& powers, std::size_t teeth) const;
+  [[nodiscard]] Method point_naf(const BasePowers& powers, int width, std::size_t streams) const;
+  [[nodiscard]] Method fixed_comb(runtime::Secrecy secrecy, std::size_t teeth) const;
 
   const PointCode& code_;
   const Scalars& scalars_;
-  const runtime::Annex& annex_;
+  const runtime::FieldExtras& extras_;
   struct {
     double add, step, add_in_lanes, add_normalised_in_lanes, step_in_lanes, affine_sum;
     double mixed_sum, frobenius;  // Lopez-Dahab

@@ -16,23 +16,23 @@ void interleave(Point& product, const Interleaving& naf, const Integer& k, const
 }  // namespace
 // The inversion may take a third of the room, the leaps half of the rest, and the generator what
 // they leave.
-Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const ForcedMethods& forced,
+Multipliers::Multipliers(const Parts& parts, runtime::Secrecy secrecy, const ForcedMethods& forced,
                          const Multipliers* lender)
-    : invert(parts.annex.inversion(timing, parts.annex.free_bytes() / 3)),
+    : invert(parts.extras.inversion(secrecy, parts.extras.free_bytes() / 3)),
       code_(parts.code),
       generator_(parts.generator),
-      leaps_(code_, parts.annex, timing, lender == nullptr ? nullptr : &lender->leaps_) {
+      powers_(code_, parts.extras, secrecy, lender == nullptr ? nullptr : &lender->powers_) {
   const MethodModel& model = parts.model;
-  any_point_.contest = model.for_any_point(leaps_, timing);
+  any_point_.contest = model.for_any_point(powers_, secrecy);
   any_point_.method = forced.any_point ? forced.any_point : model.winner(any_point_.contest);
   const Method& method = any_point_.method.value();
   if (method.kind == Method::Kind::comb) {
-    point_comb_.emplace(code_, parts.scalars, leaps_, parts.annex, method.width);
+    point_comb_.emplace(code_, parts.scalars, powers_, parts.extras, method.width);
   } else {
-    point_naf_.emplace(code_, parts.scalars, leaps_, method.width, method.streams);
-    if (method.streams > 1) leaps_.prepare(code_.base.degree / method.streams);
+    point_naf_.emplace(code_, parts.scalars, powers_, method.width, method.streams);
+    if (method.streams > 1) powers_.prepare(code_.base.degree / method.streams);
   }
-  parts.annex.link();
+  parts.extras.link();
 
   double to_beat = method.ns;
   if (lender != nullptr && lender->generator_comb_ != nullptr) {
@@ -41,28 +41,28 @@ Multipliers::Multipliers(const Parts& parts, runtime::Timing timing, const Force
     generator_choice_.method.value().table_bytes = 0;
     to_beat = generator_choice_.method.value().ns;
   }
-  generator_choice_.contest = model.for_fixed_point(timing, parts.annex.free_bytes());
+  generator_choice_.contest = model.for_fixed_point(secrecy, parts.extras.free_bytes());
   if (forced.generator) {
-    build_for_generator(parts, timing, *forced.generator);
+    build_for_generator(parts, secrecy, *forced.generator);
   } else if (const auto own = model.winner(generator_choice_.contest);
              own && model.score(*own) < to_beat) {
-    build_for_generator(parts, timing, *own);
+    build_for_generator(parts, secrecy, *own);
   }
-  parts.annex.link();
+  parts.extras.link();
 }
 
-void Multipliers::build_for_generator(const Parts& parts, runtime::Timing timing,
+void Multipliers::build_for_generator(const Parts& parts, runtime::Secrecy secrecy,
                                       const Method& method) {
   generator_choice_.method = method;
   if (method.kind == Method::Kind::comb) {
-    generator_comb_ = &own_generator_comb_.emplace(code_, parts.scalars, leaps_, parts.annex,
-                                                   method.width, timing, generator_.data());
+    generator_comb_ = &own_generator_comb_.emplace(code_, parts.scalars, powers_, parts.extras,
+                                                   method.width, secrecy, generator_.data());
     return;
   }
   const Interleaving& naf =
-      generator_naf_.emplace(code_, parts.scalars, leaps_, method.width, method.streams);
+      generator_naf_.emplace(code_, parts.scalars, powers_, method.width, method.streams);
   auto* const table =
-      reinterpret_cast<Word*>(parts.annex.take(naf.table_words() * sizeof(Word)).data());
+      reinterpret_cast<Word*>(parts.extras.take(naf.table_words() * sizeof(Word)).data());
   naf.make_table(table, generator_.data());
   generator_table_ = table;
 }

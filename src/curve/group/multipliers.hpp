@@ -30,12 +30,12 @@ class Multipliers {
     const PointCode& code;
     const Scalars& scalars;
     const Point& generator;
-    runtime::Annex& annex;
+    runtime::FieldExtras& extras;
     const MethodModel& model;  // needed only while it is built
   };
 
   // It may fall back on the tables of a lender, which is constant time and outlives it.
-  Multipliers(const Parts& parts, runtime::Timing timing, const ForcedMethods& forced,
+  Multipliers(const Parts& parts, runtime::Secrecy secrecy, const ForcedMethods& forced,
               const Multipliers* lender = nullptr);
 
   void times_point(Point& product, const Integer& k, const Word* point) const noexcept;
@@ -53,14 +53,14 @@ class Multipliers {
   };
   [[nodiscard]] const Choice& choice_for_any_point() const { return any_point_; }
   [[nodiscard]] const Choice& choice_for_generator() const { return generator_choice_; }
-  [[nodiscard]] const Leaps& leaps() const { return leaps_; }
+  [[nodiscard]] const BasePowers& powers() const { return powers_; }
 
  private:
-  void build_for_generator(const Parts& parts, runtime::Timing timing, const Method& method);
+  void build_for_generator(const Parts& parts, runtime::Secrecy secrecy, const Method& method);
 
   const PointCode& code_;
   const Point& generator_;
-  Leaps leaps_;
+  BasePowers powers_;
   Choice any_point_;
   Choice generator_choice_;
   std::optional<PointComb> point_comb_;  // either this or the next

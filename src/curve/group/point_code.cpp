@@ -21,46 +21,46 @@ Point extended_identity(const Parameters& parameters, const field::BinaryField& 
 }
 
 std::optional<PointCode::LopezDahab> compile_lopez_dahab(const Parameters& parameters,
-                                                         runtime::Annex& annex,
+                                                         runtime::FieldExtras& extras,
                                                          const PointFormulas& formulas) {
   if (!parameters.is_koblitz()) return std::nullopt;
   return PointCode::LopezDahab{
-      annex.compile("Lopez-Dahab mixed sum", formulas.lopez_dahab_sum()),
-      annex.compile("Lopez-Dahab double", formulas.lopez_dahab_double()),
-      annex.compile("Lopez-Dahab Frobenius", formulas.lopez_dahab_frobenius()),
-      annex.compile("Lopez-Dahab to extended", formulas.lopez_dahab_to_extended())};
+      extras.compile("Lopez-Dahab mixed sum", formulas.lopez_dahab_sum()),
+      extras.compile("Lopez-Dahab double", formulas.lopez_dahab_double()),
+      extras.compile("Lopez-Dahab Frobenius", formulas.lopez_dahab_frobenius()),
+      extras.compile("Lopez-Dahab to extended", formulas.lopez_dahab_to_extended())};
 }
 
 }  // namespace
 
-PointCode::PointCode(const Parameters& parameters, runtime::Annex& annex)
-    : PointCode(parameters, annex, PointFormulas(parameters, annex.field())) {
-  annex.link();
+PointCode::PointCode(const Parameters& parameters, runtime::FieldExtras& extras)
+    : PointCode(parameters, extras, PointFormulas(parameters, extras.field())) {
+  extras.link();
 }
 
-PointCode::PointCode(const Parameters& parameters, runtime::Annex& annex,
+PointCode::PointCode(const Parameters& parameters, runtime::FieldExtras& extras,
                      const PointFormulas& formulas)
-    : field(annex.arithmetic()),
+    : field(extras.arithmetic()),
       base{!parameters.is_koblitz()    ? 0
            : parameters.a[0].is_zero() ? -1
                                        : 1,
            field.shape.degree()},
-      words(coordinate_words(annex.field())),
-      lanes(annex.lanes()),
+      words(coordinate_words(extras.field())),
+      lanes(extras.lanes()),
       extended_lanes{lanes, words, 4},
-      identity(extended_identity(parameters, annex.field())),
-      add(annex.compile("sum", formulas.add())),
-      step(annex.compile("step", formulas.step())),
-      add_in_lanes(annex.compile_in_lanes("sum", formulas.add())),
-      add_normalised_in_lanes(annex.compile_in_lanes("mixed sum", formulas.add_normalised())),
-      step_in_lanes(annex.compile_in_lanes("step", formulas.step())),
-      normalise(annex.compile("normalise", formulas.normalise())),
-      normalised_to_affine(annex.compile("to affine", formulas.normalised_to_affine())),
-      affine_to_normalised(annex.compile("from affine", formulas.affine_to_normalised())),
-      equation(annex.compile("equation", formulas.equation())),
-      slope_divisor(annex.compile("slope's divisor", formulas.slope_divisor())),
-      affine_sum(annex.compile("affine sum", formulas.affine_sum())),
-      lopez_dahab(compile_lopez_dahab(parameters, annex, formulas)) {}
+      identity(extended_identity(parameters, extras.field())),
+      add(extras.compile("sum", formulas.add())),
+      step(extras.compile("step", formulas.step())),
+      add_in_lanes(extras.compile_in_lanes("sum", formulas.add())),
+      add_normalised_in_lanes(extras.compile_in_lanes("mixed sum", formulas.add_normalised())),
+      step_in_lanes(extras.compile_in_lanes("step", formulas.step())),
+      normalise(extras.compile("normalise", formulas.normalise())),
+      normalised_to_affine(extras.compile("to affine", formulas.normalised_to_affine())),
+      affine_to_normalised(extras.compile("from affine", formulas.affine_to_normalised())),
+      equation(extras.compile("equation", formulas.equation())),
+      slope_divisor(extras.compile("slope's divisor", formulas.slope_divisor())),
+      affine_sum(extras.compile("affine sum", formulas.affine_sum())),
+      lopez_dahab(compile_lopez_dahab(parameters, extras, formulas)) {}
 
 void PointCode::extend(Word* point, std::size_t in_lanes) const noexcept {
   const std::size_t part = words * in_lanes;

@@ -9,8 +9,8 @@
 
 #include "curve/group/point_formulas.hpp"
 #include "curve/scalar/sign_recoding.hpp"
-#include "runtime/annex.hpp"
-#include "runtime/records.hpp"
+#include "runtime/extend/field_extras.hpp"
+#include "runtime/extend/records.hpp"
 
 namespace gfjit::curve {
 
@@ -27,7 +27,7 @@ template <std::size_t points = most_lanes>
 struct alignas(jit::max_vector_bytes) LanePoints : std::array<Word, points * Point().size()> {};
 
 struct PointCode {
-  PointCode(const Parameters& parameters, runtime::Annex& annex);
+  PointCode(const Parameters& parameters, runtime::FieldExtras& extras);
 
   struct LopezDahab {
     const runtime::Fused& add_affine;
@@ -63,7 +63,8 @@ struct PointCode {
   const std::optional<LopezDahab> lopez_dahab;  // on a Koblitz curve
 
  private:
-  PointCode(const Parameters& parameters, runtime::Annex& annex, const PointFormulas& formulas);
+  PointCode(const Parameters& parameters, runtime::FieldExtras& extras,
+            const PointFormulas& formulas);
 };
 
 }  // namespace gfjit::curve

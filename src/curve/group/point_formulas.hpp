@@ -9,7 +9,7 @@
 
 #include "curve/parameters.hpp"
 #include "field/binary_field.hpp"
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 
 namespace gfjit::curve {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "field/conversions.hpp"
-#include "runtime/element_calls.hpp"
+#include "runtime/calls/element_calls.hpp"
 
 namespace gfjit::curve {
 namespace {

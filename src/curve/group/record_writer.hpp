@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include "field/formula_writer.hpp"
+#include "field/formula/formula_writer.hpp"
 
 namespace gfjit::curve {
 

@@ -14,8 +14,8 @@ bool reveal(Word mask) noexcept {
 }
 
 void wipe_traces(const Group& group) noexcept {
-  runtime::Annex::clear_registers();
-  const std::size_t bytes = group.annex.stack_bytes() + Multipliers::stack_bytes;
+  runtime::FieldExtras::clear_registers();
+  const std::size_t bytes = group.extras.stack_bytes() + Multipliers::stack_bytes;
   explicit_bzero(alloca(bytes), bytes);
 }
 

@@ -2,7 +2,7 @@
 // parts. A Jacobian point is X, Y, Z, with x = X / Z^2 and y = Y / Z^3.
 #pragma once
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 
 namespace gfjit::curve::weierstrass {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "field/scanner.hpp"
+#include "field/names/scanner.hpp"
 
 namespace gfjit::field {
 

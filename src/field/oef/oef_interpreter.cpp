@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "field/scratch_places.hpp"
+#include "field/formula/scratch_places.hpp"
 
 namespace gfjit::field {
 

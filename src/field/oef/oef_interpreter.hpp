@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 #include "field/oef/oef.hpp"
 #include "field/oef/residue_inverse.hpp"
 

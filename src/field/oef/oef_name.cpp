@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "field/modulus.hpp"
-#include "field/polynomial_text.hpp"
-#include "field/scanner.hpp"
+#include "field/names/modulus.hpp"
+#include "field/names/polynomial_text.hpp"
+#include "field/names/scanner.hpp"
 
 namespace gfjit::field {
 namespace {

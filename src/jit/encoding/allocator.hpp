@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/encoding/machine_code.hpp"
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::jit {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "jit/asmjit.hpp"
-#include "jit/encoding/unwinding.hpp"
+#include "jit/host/asmjit.hpp"
+#include "jit/host/unwinding.hpp"
 
 namespace gfjit::jit {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "jit/program.hpp"
+#include "jit/ir/program.hpp"
 
 namespace gfjit::jit {
 

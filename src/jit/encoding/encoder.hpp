@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "jit/encoding/unwinding.hpp"
-#include "jit/program.hpp"
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
+#include "jit/host/unwinding.hpp"
+#include "jit/ir/program.hpp"
 
 namespace gfjit::jit {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "jit/program.hpp"
+#include "jit/ir/program.hpp"
 
 namespace gfjit::jit {
 

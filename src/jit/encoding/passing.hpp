@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "jit/encoding/machine_code.hpp"
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::jit {
 

@@ -1,8 +1,8 @@
 // The x86-64 instructions for each operation on vectors.
 #pragma once
 
-#include "jit/asmjit.hpp"
 #include "jit/encoding/machine_code.hpp"
+#include "jit/host/asmjit.hpp"
 
 namespace gfjit::jit::x86_64 {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "jit/asmjit.hpp"
+#include "jit/host/asmjit.hpp"
 
 namespace gfjit::jit::x86_64 {
 namespace {

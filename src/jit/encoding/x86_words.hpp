@@ -9,7 +9,7 @@
 #include <span>
 
 #include "jit/encoding/machine_code.hpp"
-#include "jit/target.hpp"
+#include "jit/host/target.hpp"
 
 namespace gfjit::jit::x86_64 {
 

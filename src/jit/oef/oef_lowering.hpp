@@ -1,11 +1,11 @@
 // Lowers a formula over an optimal extension field to arithmetic on words.
 #pragma once
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 #include "field/oef/residue_inverse.hpp"
+#include "jit/host/target.hpp"
+#include "jit/ir/program.hpp"
 #include "jit/oef/oef_variant.hpp"
-#include "jit/program.hpp"
-#include "jit/target.hpp"
 
 namespace gfjit::jit {
 

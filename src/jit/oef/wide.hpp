@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "jit/builder.hpp"
+#include "jit/ir/builder.hpp"
 #include "jit/oef/bound.hpp"
 
 namespace gfjit::jit {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "profile/saved_oef.hpp"
 #include "profile/stopwatch.hpp"
-#include "runtime/element_calls.hpp"
+#include "profile/stored/saved_oef.hpp"
+#include "runtime/calls/element_calls.hpp"
 #include "runtime/oef/oef_check.hpp"
 #include "runtime/oef/oef_formulas.hpp"
 

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/arithmetic.hpp"
+#include "runtime/calls/arithmetic.hpp"
 #include "runtime/oef/oef_code.hpp"
 #include "runtime/oef/oef_tuning.hpp"
-#include "runtime/recall.hpp"
+#include "runtime/request/profile_loading.hpp"
 
 namespace gfjit::runtime {
 
@@ -35,7 +35,7 @@ class CompiledOef {
   Arithmetic arithmetic;
   std::size_t inversion_instruction_bytes = 0;
   std::size_t inversion_constant_bytes = 0;
-  Recall recall = {};
+  ProfileOutcome recall = {};
   double init_ms = 0;
 
  private:

@@ -1,7 +1,7 @@
 #include "runtime/oef/oef_code.hpp"
 
+#include "field/formula/scratch_places.hpp"
 #include "field/oef/oef_interpreter.hpp"
-#include "field/scratch_places.hpp"
 #include "jit/oef/oef_lowering.hpp"
 
 namespace gfjit::runtime {

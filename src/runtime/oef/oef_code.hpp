@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "field/oef/residue_inverse.hpp"
-#include "jit/kernel.hpp"
+#include "jit/module.hpp"
 #include "jit/oef/oef_variant.hpp"
 #include "runtime/fused.hpp"
 #include "runtime/linker.hpp"

@@ -3,8 +3,8 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "profile/stopwatch.hpp"
-#include "runtime/dump.hpp"
 #include "runtime/oef/oef_formulas.hpp"
+#include "runtime/report/dump.hpp"
 
 namespace gfjit::runtime {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "field/formula.hpp"
+#include "field/formula/formula.hpp"
 #include "profile/oef_recipe.hpp"
 
 namespace gfjit::runtime {

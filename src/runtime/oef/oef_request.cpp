@@ -6,7 +6,7 @@
 
 namespace gfjit::runtime {
 
-OefRequest::OefRequest(std::string_view field_name, const Settings& given)
+OefRequest::OefRequest(std::string_view field_name, const Options& given)
     : field(field::parse_oef(field_name)),
       settings(given),
       host(jit::choose_target(given.allowed)) {

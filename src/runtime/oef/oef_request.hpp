@@ -6,7 +6,7 @@
 
 #include "field/oef/oef.hpp"
 #include "field/oef/residue_inverse.hpp"
-#include "runtime/settings.hpp"
+#include "runtime/request/options.hpp"
 
 namespace gfjit::runtime {
 
@@ -14,7 +14,7 @@ struct OefRequest {
   using Clock = std::chrono::steady_clock;
 
   // Throws for a bad name, or an option that only a binary field has.
-  OefRequest(std::string_view field_name, const Settings& given);
+  OefRequest(std::string_view field_name, const Options& given);
 
   [[nodiscard]] bool allows(field::InverseMethod method) const;
   // Filled and sealed. They are empty for a method with no table.
@@ -22,7 +22,7 @@ struct OefRequest {
 
   Clock::time_point start = Clock::now();
   field::Oef field;
-  Settings settings;
+  Options settings;
   jit::TargetChoice host;
 };
 

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "profile/oef_recipe.hpp"
+#include "runtime/binary/inversion_tuning.hpp"
 #include "runtime/oef/oef_request.hpp"
-#include "runtime/tuning.hpp"
 
 namespace gfjit::runtime {
 

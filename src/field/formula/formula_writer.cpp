@@ -1,0 +1,120 @@
+#include "field/formula/formula_writer.hpp"
+
+#include <numeric>
+#include <optional>
+
+namespace gfjit::field {
+namespace {
+
+// Beyond these, a product is quicker than shifts and their reduction.
+constexpr int most_shifted_terms = 3;
+constexpr int highest_shifted_term = 8;
+
+// Adds a * factor to a sum that may have no term yet.
+void add_multiple(Formula& formula, std::optional<Formula::Ref>& sum, Formula::Ref a,
+                  const Polynomial& factor) {
+  if (factor.is_zero()) return;
+  if (factor.weight() > most_shifted_terms || factor.degree() > highest_shifted_term) {
+    a = formula.multiply(a, formula.constant(factor));
+  } else if (factor.degree() > 0) {
+    a = formula.shifts(a, factor);
+  }
+  sum = sum ? formula.add(*sum, a) : a;
+}
+
+}  // namespace
+
+using Element = FormulaWriter::Element;
+
+Element FormulaWriter::input(std::size_t operand) const {
+  Element parts(formula.parts());
+  std::iota(parts.begin(), parts.end(), operand * parts.size());
+  return parts;
+}
+
+Element FormulaWriter::add(const Element& a, const Element& b) {
+  Element sum;
+  for (const Ref part : a) sum.push_back(formula.add(part, b[sum.size()]));
+  return sum;
+}
+
+Element FormulaWriter::multiply(const Element& a, const Element& early) {
+  const Ref low = formula.multiply(a[0], early[0]);
+  if (a.size() == 1) return {low};
+  const Ref high = formula.multiply(a[1], early[1]);
+  const Ref folded = formula.add(a[0], a[1]);
+  const Ref middle = formula.multiply(folded, formula.add(early[0], early[1]));
+  return {formula.add(low, high), formula.add(low, middle)};
+}
+
+Element FormulaWriter::square(const Element& a) {
+  return conjugate(a, 1, [&](Ref part) { return formula.square(part, 1); });
+}
+
+Element FormulaWriter::constant(const Constant& value) {
+  Element parts;
+  for (std::size_t i = 0; i < formula.parts(); ++i)
+    parts.push_back(formula.constant(i < value.size() ? value[i] : Polynomial()));
+  return parts;
+}
+
+Element FormulaWriter::plus(Element a, const Constant& term) {
+  for (std::size_t i = 0; i < term.size(); ++i) {
+    if (!term[i].is_zero()) a[i] = formula.add(a[i], formula.constant(term[i]));
+  }
+  return a;
+}
+
+Element FormulaWriter::times(const Element& a, const Constant& factor) {
+  std::vector<std::optional<Ref>> sums(a.size());
+  for (std::size_t i = 0; i < a.size(); ++i) add_multiple(formula, sums[i], a[i], factor[0]);
+  // (a + bu) u = b + (a + b) u.
+  if (factor.size() == 2 && !factor[1].is_zero()) {
+    add_multiple(formula, sums[0], a[1], factor[1]);
+    add_multiple(formula, sums[1], formula.add(a[0], a[1]), factor[1]);
+  }
+  Element product;
+  for (const std::optional<Ref>& sum : sums) product.push_back(sum ? *sum : formula.constant({}));
+  return product;
+}
+
+Formula::Ref FormulaWriter::is_zero(std::initializer_list<Element> elements) {
+  std::optional<Ref> any;
+  for (const Element& element : elements) {
+    for (const Ref part : element) any = any ? formula.either(*any, part) : part;
+  }
+  return opposite(formula.unless_zero(formula.constant(Polynomial::monomial(0)), any.value()));
+}
+
+Formula::Ref FormulaWriter::opposite(Ref bit) {
+  return formula.add(bit, formula.constant(Polynomial::monomial(0)));
+}
+
+Element FormulaWriter::plus_bit(Element a, Ref bit) {
+  a[0] = formula.add(a[0], bit);
+  return a;
+}
+
+Element FormulaWriter::only_if(Ref bit, Element a) {
+  for (Ref& part : a) part = formula.unless_zero(part, bit);
+  return a;
+}
+
+Element FormulaWriter::select(Ref bit, const Element& if_set, const Element& otherwise) {
+  return add(only_if(bit, add(if_set, otherwise)), otherwise);
+}
+
+// The conjugate of a + bu is (a + b) + bu, and their product is (a + b) a + b^2.
+Formula::Ref FormulaWriter::norm(const Element& a) {
+  if (a.size() == 1) return a[0];
+  const Ref mixed = formula.multiply(formula.add(a[0], a[1]), a[0]);
+  return formula.add(mixed, formula.square(a[1], 1), "the norm");
+}
+
+Element FormulaWriter::inverse(const Element& a, Ref inverse_norm) {
+  if (a.size() == 1) return {inverse_norm};
+  return {formula.multiply(inverse_norm, formula.add(a[0], a[1])),
+          formula.multiply(inverse_norm, a[1])};
+}
+
+}  // namespace gfjit::field

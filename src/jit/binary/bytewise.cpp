@@ -1,0 +1,105 @@
+#include "jit/binary/bytewise.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "jit/binary/products.hpp"
+
+namespace gfjit::jit {
+namespace {
+
+constexpr ByteMatrix reversal{0x80, 0x40, 0x20, 0x10, 8, 4, 2, 1};
+
+std::uint8_t image_of(const ByteMatrix& matrix, int byte) {
+  std::uint8_t image = 0;
+  for (std::size_t bit = 0; bit < matrix.size(); ++bit) {
+    if ((byte >> bit & 1) != 0) image ^= matrix[bit];
+  }
+  return image;
+}
+
+}  // namespace
+
+ByteMatrix to_nibble(std::size_t first, std::size_t half) {
+  ByteMatrix matrix{};
+  for (std::size_t i = 0; i < 4; ++i)
+    matrix[2 * i + first] = static_cast<std::uint8_t>(1 << (4 * half + i));
+  return matrix;
+}
+
+Value nibbles_of(Builder& code, Value bytes, int half, int width) {
+  return code.emit(Op::bit_and, width,
+                   {half == 0 ? bytes : code.shift_right(bytes, 4),
+                    code.constant(width, [](int) { return 0x0f; })});
+}
+
+Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width) {
+  if (code.target().gfni) {
+    ByteMatrix rows{};
+    for (std::size_t i = 0; i < 64; ++i)
+      rows[7 - i / 8] |= static_cast<std::uint8_t>((matrix[i % 8] >> i / 8 & 1) << i % 8);
+    return code.emit(Op::affine, width, {bytes, code.constant(width, [&](int i) {
+                                           return rows[static_cast<std::size_t>(i % 8)];
+                                         })});
+  }
+  std::vector<Value> images;
+  for (const int half : {0, 1}) {
+    if (std::ranges::count(std::span(matrix).subspan(half == 0 ? 0 : 4, 4), 0) == 4) continue;
+    Lane table{};
+    for (int i = 0; i < lane_bytes; ++i) table[i] = image_of(matrix, i << 4 * half);
+    images.push_back(code.emit(Op::shuffle_bytes, width,
+                               {code.constant(constant_of_lanes(width, [&](int) { return table; })),
+                                nibbles_of(code, bytes, half, width)}));
+  }
+  return code.sum(images, width);
+}
+
+LanePoly alternate_bits(Context& context, const LanePoly& a, int first) {
+  Builder& code = context.code;
+  const ByteMatrix to_low_half = to_nibble(static_cast<std::size_t>(first), 0);
+  LanePoly half = packed(code, a, context.variant.vector_bytes);
+  for (LanePoly::Term& term : half.terms) {
+    const int width = term.positions.width();
+    const int start = term.positions[0];
+    // Each even byte takes the nibble of the byte after it.
+    const Value nibbles = map_bytes(code, term.value, to_low_half, width);
+    term = {code.sum(nibbles, code.shift_right(nibbles, 4), width), Positions(width)};
+    for (int i = 0; i < width; i += 2) term.positions.set(i, (start + i) / 2);
+  }
+  return bounded(half, (a.bits + 1 - first) / 2);
+}
+
+LanePoly reverse_bits(Context& context, const LanePoly& a) {
+  Builder& code = context.code;
+  const int degree = context.field.degree();
+  const int bytes = (degree + 7) / 8;
+  // Once the top bit ends a byte, the bytes change places by their labels alone.
+  const LanePoly aligned =
+      degree % 8 == 0 ? a : sum_of_shifts(context, a, std::array{8 * bytes - degree});
+  LanePoly reversed = merged(code, bounded(aligned, 8 * bytes));
+  for (LanePoly::Term& term : reversed.terms) {
+    const ByteMask zeros = code.zeros(term.value);
+    term.value =
+        map_bytes(code, term.value, reversal, std::max(term.positions.width(), lane_bytes));
+    code.declare_zeros(term.value, zeros);
+    for_each_byte(term.positions.used(),
+                  [&](int i) { term.positions.set(i, bytes - 1 - term.positions[i]); });
+  }
+  reversed.bits = degree;
+  return packed(code, reversed, context.variant.vector_bytes);
+}
+
+LanePoly invert_byte(Builder& code, const LanePoly& a) {
+  LanePoly byte = merged(code, a);
+  if (byte.terms.size() != 1 || depth(code, byte) != 1) byte = packed(code, byte, lane_bytes);
+  LanePoly::Term& term = byte.terms.at(0);
+  const int width = term.positions.width();
+  const ByteMask zeros = code.zeros(term.value);
+  term.value = code.emit(Op::invert_affine, width,
+                         {term.value, code.constant(width, [](int i) { return 0x80 >> i % 8; })});
+  code.declare_zeros(term.value, zeros);
+  return byte;
+}
+
+}  // namespace gfjit::jit

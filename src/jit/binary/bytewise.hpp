@@ -1,0 +1,31 @@
+// Operations that treat each byte of a value alone.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "jit/binary/context.hpp"
+
+namespace gfjit::jit {
+
+// The images of a byte's eight bits.
+using ByteMatrix = std::array<std::uint8_t, 8>;
+
+// Takes a byte's even or odd bits to its low or high half.
+ByteMatrix to_nibble(std::size_t first, std::size_t half);
+
+// The low or the high half of each byte.
+Value nibbles_of(Builder& code, Value bytes, int half, int width);
+Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width);
+
+// The m bits of a reduced value, in the opposite order.
+LanePoly reverse_bits(Context& context, const LanePoly& a);
+
+// Bits `first`, first + 2 and so on, side by side.
+LanePoly alternate_bits(Context& context, const LanePoly& a, int first);
+
+// The inverse of a one-byte value modulo x^8 + x^4 + x^3 + x + 1, by GFNI.
+LanePoly invert_byte(Builder& code, const LanePoly& a);
+
+}  // namespace gfjit::jit

@@ -1,0 +1,70 @@
+#include "jit/binary/map_space.hpp"
+
+#include <array>
+
+#include "jit/binary/matrices.hpp"
+#include "jit/binary/rough_costs.hpp"
+#include "jit/binary/word_products.hpp"
+
+namespace gfjit::jit {
+namespace {
+
+using field::MapLayout;
+using field::MapMethod;
+
+constexpr std::array block_sizes{4, 6, 8, 10, 12, 16};
+constexpr std::array chunk_counts{1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32};
+// Straight-line code beyond this many instructions takes too long to make, and to fetch.
+constexpr double most_instructions = 24'000;
+
+int ceiling(int a, int b) { return (a + b - 1) / b; }
+
+}  // namespace
+
+std::vector<MapShape> map_shapes(const field::BinaryField& field, const Target& target) {
+  std::vector<MapShape> matrices{{MapMethod::masks}};
+  if (target.gfni) matrices.push_back({MapMethod::bit_matrix});
+  for (const int block_bits : block_sizes) {
+    if (block_bits < field.degree() + 2 || block_bits == block_sizes[0])
+      matrices.push_back({MapMethod::lookups, block_bits});
+  }
+  const Variant reduced{.working_bits = field.degree()};
+  std::vector<MapShape> shapes;
+  for (MapShape shape : matrices) {
+    for (const int chunks : chunk_counts) {
+      shape.chunks = chunks;
+      shape.premultiplies = false;
+      const MapLayout layout = layout_of(shape, field, reduced, target);
+      if (layout.chunks() != chunks || (chunks > 1 && layout.chunk_bits < 24)) continue;
+      if (shape.method == MapMethod::bit_matrix && chunks > max_bit_matrix_chunks) continue;
+      if (target.isa != Isa::portable &&
+          rough_matrix_instructions(layout, target) > most_instructions)
+        continue;
+      shapes.push_back(shape);
+      // Premultiplied constants grow with the square of the length, and rule out Karatsuba.
+      shape.premultiplies = true;
+      if (chunks > 1 && target.isa != Isa::portable &&
+          field.words() <= 5 * target.clmul_bytes() / lane_bytes)
+        shapes.push_back(shape);
+    }
+  }
+  return shapes;
+}
+
+MapLayout layout_of(const MapShape& shape, const field::BinaryField& field, const Variant& variant,
+                    const Target& target) {
+  MapLayout layout{.method = shape.method,
+                   .input_bits = variant.working_bits,
+                   .output_bits = field.degree(),
+                   .chunk_bits = 8 * ceiling(variant.working_bits, 8 * shape.chunks),
+                   .block_bits = shape.block_bits};
+  if (shape.premultiplies && layout.chunks() > 1) {
+    layout.join_lanes = target.clmul_bytes() / lane_bytes;
+    const int last_columns = field.words() % layout.join_lanes;
+    if (last_columns > 0)
+      layout.join_copies = copies_of_columns(last_columns, layout.join_rows(), layout.join_lanes);
+  }
+  return layout;
+}
+
+}  // namespace gfjit::jit

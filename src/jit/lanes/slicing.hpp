@@ -1,0 +1,110 @@
+// Many elements at once: each vector holds the same digit of them all, so that no step of the
+// arithmetic moves data between lanes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "field/binary_field.hpp"
+#include "jit/ir/builder.hpp"
+#include "jit/lanes/sweep.hpp"
+
+namespace gfjit::jit {
+
+struct Digit {
+  Value value = no_value;      // none: it is zero
+  std::uint64_t possible = 0;  // the bits that may be set
+};
+
+// Carry-less products as the instruction leaves them, a lane each: those of the elements in even
+// words, and those in odd words.
+struct Column {
+  std::array<Value, 2> halves{no_value, no_value};
+  int bits = 0;
+};
+
+// The sum of its digits and columns, each times the base to the power of its index. It need not be
+// reduced.
+struct Sliced {
+  std::vector<Digit> digits;
+  std::vector<Column> columns = {};
+  bool is_prepared = false;  // a uniform factor, in a form that only `multiply` reads
+};
+
+// The parts of the elements in a group. One vector in memory may hold several such sets.
+using Parts = std::vector<Sliced>;
+
+class Slicing {
+ public:
+  Slicing(Builder& builder, const field::BinaryField& binary_field, int vector_bytes)
+      : code(builder), field(binary_field), width(vector_bytes) {}
+  Slicing(const Slicing&) = delete;
+  Slicing& operator=(const Slicing&) = delete;
+  virtual ~Slicing() = default;
+
+  // A packed group, to and from its vectors. Elements that are packed are reduced.
+  virtual std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t parts) = 0;
+  virtual std::vector<Value> pack(std::span<const Parts> sets) = 0;
+  [[nodiscard]] virtual std::size_t packed_vectors(std::size_t parts) const = 0;
+  // If so, each lane's pieces lie together in memory, and else each vector's.
+  [[nodiscard]] virtual bool is_packed_by_lane(std::size_t parts) const = 0;
+
+  // From an element's words, each in every word of a vector.
+  virtual Sliced prepare(std::span<const Value> words) = 0;
+  // Words whose sum across each vector is the sum of these reduced elements.
+  virtual std::vector<Value> in_words(const Sliced& a) = 0;
+  virtual Sliced constant(const field::Polynomial& /*value*/) { refuse(); }
+
+  // These take reduced values.
+  virtual Sliced multiply(const Sliced& a, const Sliced& b) = 0;
+  virtual Sliced times(const Sliced& a, const field::Polynomial& factor) {
+    return multiply(a, constant(factor));
+  }
+  virtual Sliced square(const Sliced& a) { return multiply(a, a); }
+  // Only digits of whole words have these.
+  virtual Sliced shifts(const Sliced& /*a*/, const field::Polynomial& /*factor*/) { refuse(); }
+  virtual Sliced parity(const Sliced& /*a*/, const field::Polynomial& /*mask*/) { refuse(); }
+  virtual Sliced either(const Sliced& /*a*/, const Sliced& /*b*/) { refuse(); }
+  virtual Sliced unless_zero(const Sliced& /*a*/, const Sliced& /*test*/) { refuse(); }
+
+  // Digits alone, as many as an element has.
+  virtual Sliced reduced(const Sliced& a) = 0;
+  // The bits that each of those may have.
+  [[nodiscard]] virtual std::vector<std::uint64_t> digit_masks() const = 0;
+
+  Sliced add(const Sliced& a, const Sliced& b);
+  // A reduced element from the vectors of its digits, and back.
+  [[nodiscard]] Sliced from_vectors(std::span<const Value> vectors) const;
+  std::vector<Value> vectors_of(const Sliced& a);
+  // These take no_value for zero, and may give it.
+  Value sum(std::vector<Value> values);
+  Column sum_of(std::initializer_list<Column> columns);
+  Value or_zero(Value value);
+  // The same word throughout.
+  Value repeated(std::uint64_t word);
+
+  Builder& code;
+  const field::BinaryField& field;
+  const int width;
+
+ private:
+  [[noreturn]] static void refuse();
+};
+
+// Digits of 64 bits, multiplied by the carry-less instruction. In memory an element is whole words,
+// or with `is_narrow` half of one. `subroutines` is shared by all routines of a program.
+struct SlicedSubroutines {
+  std::optional<std::size_t> multiply;
+};
+std::unique_ptr<Slicing> word_slicing(Builder& code, const field::BinaryField& field,
+                                      const SweepVariant& variant, bool is_narrow,
+                                      SlicedSubroutines& subroutines);
+
+// Digits of 8 bits, multiplied by shuffles within registers. In memory an element is 1 or 2 bytes.
+std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes);
+
+}  // namespace gfjit::jit

@@ -1,0 +1,71 @@
+// Formulas over arrays, with one element in each vector lane.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "field/formula/formula.hpp"
+#include "jit/host/target.hpp"
+#include "jit/ir/program.hpp"
+
+namespace gfjit::jit {
+
+// A loop that applies a formula to one group of elements after another. The formula has no maps.
+struct Sweep {
+  enum class Access {
+    packed,   // an array as the API has it
+    sliced,   // an array of whole vectors, in a form that only sweeps read; aligned for them
+    uniform,  // one element of whole words, for every lane; it may only be the second factor
+    carried,  // one packed group: read before the first pass, passed on, and written after the last
+    total     // one element of whole words: the sum over all lanes and passes
+  };
+
+  // What lies at one address. Each list has a value for each part that it concerns.
+  struct Operand {
+    Access access = Access::packed;
+    std::vector<field::Formula::Ref> reads = {};  // inputs
+    std::vector<field::Formula::Ref> writes = {};
+    // A sliced operand may be records of more parts than are read, and written from any on.
+    std::size_t record_parts = 0;
+    std::size_t first_written = 0;
+  };
+
+  std::string name;
+  field::Formula formula;
+  std::vector<Operand> operands = {};
+  bool runs_backward = false;  // the arrays' addresses are then those of their last groups
+};
+
+// It makes at least one pass. An array that it writes is one that it reads, or is apart from all.
+// Only the first and the last operand may be written.
+using SweepFunction = void (*)(std::size_t groups, void*, const void*, const void*, void*);
+
+// The ways to lower a sweep. Every combination is correct.
+struct SweepVariant {
+  int vector_bytes = lane_bytes;
+  int schoolbook_words = 1;  // longer factors are split by Karatsuba's method
+  int shifted_terms = 0;     // a word of a reduction constant with more takes carry-less products
+  // The high words are first multiplied by x^(64 words), reduced, which must be one word.
+  bool folds = false;
+
+  [[nodiscard]] std::string describe() const;
+
+  friend bool operator==(const SweepVariant&, const SweepVariant&) = default;
+};
+
+// Beyond this, the code of a product outgrows the instruction caches.
+inline constexpr int most_sliced_words = 16;
+
+// The likeliest comes first. There are none on the portable target, nor where one element fills the
+// vectors well enough by itself.
+std::vector<SweepVariant> sweep_variants(const field::BinaryField& field, const Target& target);
+
+// `digit_bytes` is 8 for elements of whole words, or else the size of a narrower integer that holds
+// one. Elements of 1 or 2 bytes can only be added and multiplied.
+std::size_t group_size(const Target& target, const SweepVariant& variant, int digit_bytes);
+Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, const Target& target,
+              const SweepVariant& variant, int digit_bytes);
+
+}  // namespace gfjit::jit

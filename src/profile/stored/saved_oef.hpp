@@ -1,0 +1,15 @@
+// The stored form of an optimal extension field's decision. docs/formats.md specifies it.
+#pragma once
+
+#include "profile/oef_recipe.hpp"
+#include "profile/stored/saved.hpp"
+
+namespace gfjit::profile {
+
+std::string write_saved(const OefDecision& decision, const field::Oef& field, const HostKey& key);
+
+// Throws Rejection. The variants are ones on offer; whether the rest makes a plan is for the caller
+// to find.
+OefDecision read_saved(std::string_view text, const field::Oef& field, const HostKey& key);
+
+}  // namespace gfjit::profile

@@ -1,0 +1,215 @@
+#include "runtime/binary/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "runtime/binary/norm_recipe.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using profile::MapCosts;
+using search::Rung;
+
+// Above this, maps keep the core too busy for anything to run beside them.
+constexpr double most_exposed = 0.85;
+
+MapCosts map_of(const Rung& rung, const profile::Profile& profile) {
+  return profile.maps.empty() ? MapCosts{} : profile.maps[rung.family];
+}
+
+// The distinct plans that the setting allows.
+class Pool {
+ public:
+  enum class Keeps { all, frontier };
+
+  explicit Pool(PlanBuilder& builder, Keeps keeps = Keeps::all)
+      : builder_(builder), profile_(builder.profile), keeps_(keeps) {}
+
+  void add_chain(const std::vector<search::Step>& steps, const Rung& rung) {
+    add(chain_plan(builder_, steps, map_of(rung, profile_)));
+  }
+
+  // One share cannot describe every chain, so bolder chains are sought too. They tend to take more
+  // tables than the caches hold, so each comes also with just one table more than the serial chain.
+  void add_overlapped_chains(const std::vector<search::Step>& serial, const Rung& rung) {
+    if (profile_.overlap.exposed > most_exposed) return;
+    const std::size_t few = search::table_shifts(serial).size() + 1;
+    const auto add_best = [&](double exposed, const search::Costs& costs) {
+      const search::Plan plan = search::overlapped_plan(builder_.problem.field.degree(), costs,
+                                                        {exposed, profile_.overlap.lead}, serial);
+      add_chain(plan.steps, rung);
+      return search::table_shifts(plan.steps).size();
+    };
+    for (const double exposed : {profile_.overlap.exposed, 0.5, 0.3, 0.15}) {
+      if (add_best(exposed, rung.costs) > few) add_best(exposed, rung.costs.with_at_most(few));
+    }
+  }
+
+  // With all the room, and then with ever less, since a greedy plan may spend it badly. With a
+  // `ceiling`, only those that might beat it, and it falls to the best score.
+  void add_norm_plans(const MapCosts& map, const jit::Variant& variant, double* ceiling = nullptr) {
+    for (std::size_t room = builder_.problem.table_capacity();;) {
+      const auto recipe =
+          norm_recipe(builder_, map, variant, room, ceiling == nullptr ? HUGE_VAL : *ceiling);
+      if (!recipe) return;
+      Plan plan = builder_.build(*recipe);
+      const std::size_t bytes = std::min(plan.formula.table_bytes(), room);
+      if (ceiling == nullptr) {
+        add(std::move(plan));
+      } else if (builder_.score(plan) < *ceiling && builder_.allows(plan)) {
+        *ceiling = builder_.score(plan);
+        add(std::move(plan));
+      }
+      if (bytes == 0) return;
+      room = bytes - 1;
+    }
+  }
+
+  template <class Key>
+  std::vector<Plan> sorted_by(Key key) && {
+    std::ranges::stable_sort(plans_, {}, key);
+    return std::move(plans_);
+  }
+  std::vector<Plan> by_score() && {
+    return std::move(*this).sorted_by([&](const Plan& plan) { return builder_.score(plan); });
+  }
+
+ private:
+  static bool is_no_worse(const Plan& plan, const Plan& other) {
+    return plan.formula.table_bytes() <= other.formula.table_bytes() &&
+           plan.predicted_ns <= other.predicted_ns;
+  }
+
+  void add(Plan plan) {
+    if (!builder_.allows(plan)) return;
+    if (keeps_ == Keeps::frontier) {
+      // A large field has tens of thousands of plans, each with matrices of up to a megabyte.
+      if (std::ranges::any_of(plans_, [&](const Plan& kept) { return is_no_worse(kept, plan); }))
+        return;
+      std::erase_if(plans_, [&](const Plan& kept) { return is_no_worse(plan, kept); });
+      plan.formula.forget_columns();
+    }
+    if (std::ranges::find(plans_, plan.recipe, &Plan::recipe) == plans_.end())
+      plans_.push_back(std::move(plan));
+  }
+
+  PlanBuilder& builder_;
+  const profile::Profile& profile_;
+  Keeps keeps_;
+  std::vector<Plan> plans_;
+};
+
+// Where memory is free, one search covers every number of a family's tables.
+std::vector<Rung> rungs_to_search(const PlanBuilder& builder) {
+  const std::vector<search::Family> families = builder.profile.families();
+  std::vector<Rung> rungs = search::rungs_of(families);
+  if (builder.problem.price_ns_per_kib > 0) return rungs;
+  std::erase_if(rungs, [&](const Rung& rung) {
+    return rung.costs.lookup.size() < families[rung.family].costs.lookup.size();
+  });
+  return rungs;
+}
+
+}  // namespace
+
+Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps, const MapCosts& map) {
+  const profile::Profile& profile = builder.profile;
+  return builder.build(
+      {.variant = profile.variant,
+       .chain = profile::chain_of(steps, profile.costs(map), profile.overlap.lead, {map.shape})});
+}
+
+Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
+  const profile::Problem& problem = builder.problem;
+  const profile::Profile& profile = builder.profile;
+  const int degree = problem.field.degree();
+  std::multimap<double, Rung> by_bound;
+  for (const Rung& rung : rungs_to_search(builder))
+    by_bound.emplace(search::cost_lower_bound(degree, rung.costs) + problem.rent(rung.bytes), rung);
+
+  Pool pool(builder);
+  const Rung* best_rung = &by_bound.begin()->second;
+  search::Plan best{.steps = {}, .cost = HUGE_VAL};
+  bool is_proved = true;
+  std::set<field::MapMethod> methods;
+  for (const auto& [bound, rung] : by_bound) {
+    // Each method gets a plan for the race, even one that the model puts behind.
+    const bool is_first =
+        rung.bytes > 0 && methods.insert(map_of(rung, profile).shape.method).second;
+    if (bound >= best.cost && !is_first) continue;
+    const double rent = problem.rent(rung.bytes);
+    // Once the proof has failed, a quick plan is as good a guess as a long search.
+    search::Plan plan =
+        search::best_plan(degree, rung.costs, {is_proved ? max_states : 0, best.cost - rent});
+    is_proved = is_proved && plan.optimal;
+    pool.add_chain(plan.steps, rung);
+    plan.cost += rent;
+    if (plan.cost >= best.cost) continue;
+    best = std::move(plan);
+    best_rung = &rung;
+  }
+  pool.add_overlapped_chains(best.steps, *best_rung);
+
+  // A map on a subfield wants fully reduced values, which the profile's variant may not keep.
+  const jit::VariantSpace space(problem.field, problem.target);
+  for (const jit::Variant& variant : {profile.variant, space.fully_reducing(profile.variant)}) {
+    std::map<field::MapMethod, double> ceilings;
+    for (const MapCosts& map : profile.maps)
+      pool.add_norm_plans(map, variant,
+                          &ceilings.try_emplace(map.shape.method, HUGE_VAL).first->second);
+  }
+  return {std::move(pool).by_score(), is_proved};
+}
+
+Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft) {
+  const int degree = builder.problem.field.degree();
+  Pool pool(builder);
+  for (const Rung& rung : rungs_to_search(builder)) {
+    if (const auto steps = search::complete_draft(draft, degree, rung.costs))
+      pool.add_chain(*steps, rung);
+  }
+  std::vector<Plan> plans = std::move(pool).by_score();
+  if (plans.empty()) {
+    const std::size_t tables = search::table_shifts(search::resolve_draft(draft, degree)).size();
+    throw std::invalid_argument("the chain asks for " + std::to_string(tables) +
+                                (tables == 1 ? " table" : " tables") + ", and a budget of " +
+                                std::to_string(builder.problem.budget_bytes) +
+                                " bytes holds too few");
+  }
+  return {std::move(plans), false};
+}
+
+Frontier find_frontier(PlanBuilder& builder,
+                       const std::function<void(std::size_t, std::size_t)>& on_progress) {
+  const profile::Profile& profile = builder.profile;
+  const std::vector<search::Family> families = profile.families();
+  Pool pool(builder, Pool::Keeps::frontier);
+  std::size_t first_unproved_bytes = SIZE_MAX;
+  for (const auto& [rung, plan] :
+       search::frontier(builder.problem.field.degree(), families, search::Model::variable_cost,
+                        {usual_max_states}, on_progress)) {
+    pool.add_chain(plan.steps, rung);
+    pool.add_overlapped_chains(plan.steps, rung);
+    if (!plan.optimal) first_unproved_bytes = std::min(first_unproved_bytes, rung.bytes);
+  }
+  for (const MapCosts& map : profile.maps) pool.add_norm_plans(map, profile.variant);
+
+  Frontier frontier;
+  for (Plan& plan : std::move(pool).sorted_by(
+           [](const Plan& of) { return std::pair(of.formula.table_bytes(), of.predicted_ns); })) {
+    // A gain that no dump would show is none.
+    if (!frontier.plans.empty() && plan.predicted_ns > frontier.plans.back().predicted_ns - 0.01)
+      continue;
+    if (plan.formula.table_bytes() < first_unproved_bytes) ++frontier.proved;
+    frontier.plans.push_back(std::move(plan));
+  }
+  return frontier;
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,121 @@
+#include "runtime/binary/norm_recipe.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "profile/prediction.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using profile::Conjugation;
+
+// A step down by a larger prime would be a chain of its own, and gains little.
+constexpr std::array descending_factors{3, 2};
+
+bool is_smooth(int degree) {
+  for (const int factor : descending_factors) {
+    while (degree % factor == 0) degree /= factor;
+  }
+  return degree == 1;
+}
+
+// Greedy, from the top: the earlier a map comes, the more squarings it saves.
+class NormPlanner {
+ public:
+  NormPlanner(PlanBuilder& builder, const profile::MapCosts& map, const jit::Variant& variant,
+              std::size_t room)
+      : builder_(builder),
+        profile_(builder.profile),
+        map_(map),
+        recipe_{variant},
+        degree_(builder.problem.field.degree()),
+        room_(room) {}
+
+  std::optional<profile::Recipe> run(double ceiling_ns) {
+    if (map_.shape.method == field::MapMethod::bit_matrix && degree_ % 8 == 0 &&
+        is_smooth(degree_)) {
+      const auto [to_byte, from_byte] = builder_.byte_tables();
+      recipe_.inverts_byte = take(to_byte.layout.bytes() + from_byte.layout.bytes());
+    }
+    const int floor = recipe_.inverts_byte ? 8 : 1;
+    for (const int factor : descending_factors) {
+      while (degree_ / floor % factor == 0) descend(factor);
+    }
+    if (recipe_.descents.empty() && !recipe_.inverts_byte) return std::nullopt;
+    const bool has_chain = degree_ > 1 && !recipe_.inverts_byte;
+    const Choice map = has_chain ? best_map(1) : Choice();
+    if (has_chain) work_ns_ += search::cost_lower_bound(degree_, chain_costs(map, map.ns));
+    if (std::min(profile_.overlap.exposed, profile_.exposed_products) * work_ns_ >= ceiling_ns)
+      return std::nullopt;
+    if (has_chain) {
+      const search::Costs costs = chain_costs(map, map.ns + builder_.problem.rent(map.bytes));
+      recipe_.chain = profile::chain_of(search::quick_plan(degree_, costs).steps, costs,
+                                        profile_.overlap.lead, map.by);
+    }
+    return std::move(recipe_);
+  }
+
+ private:
+  struct Choice {
+    Conjugation by;
+    std::size_t bytes = 0;
+    double ns = 0;
+  };
+
+  bool take(std::size_t bytes) {
+    if (bytes > room_) return false;
+    room_ -= bytes;
+    return true;
+  }
+
+  Choice priced(const Conjugation& by, int power) {
+    const field::MapLayout layout = builder_.layout_for(by, degree_, power, recipe_.variant);
+    return {by, layout.bytes(), profile::map_ns(layout, 0, profile_, builder_.problem)};
+  }
+
+  // The cheaper form of the map on the current subfield.
+  Choice best_map(int power) {
+    const Choice whole = priced({map_.shape}, power);
+    if (!builder_.can_restrict_to(degree_)) return whole;
+    Choice restricted = priced({map_.shape, true}, power);
+    restricted.ns += full_reduction_ns(recipe_.variant, profile_, builder_.problem);
+    return restricted.ns < whole.ns && restricted.bytes <= 2 * whole.bytes ? restricted : whole;
+  }
+
+  void descend(int factor) {
+    const int lower = degree_ / factor;
+    profile::Descent& descent = recipe_.descents.emplace_back();
+    for (int power = lower; power < degree_; power += lower) {
+      const Choice map = best_map(power);
+      const bool pays = map.ns + builder_.problem.rent(map.bytes) < power * profile_.square;
+      descent.push_back(pays && take(map.bytes) ? map.by : Conjugation());
+      work_ns_ += (descent.back().map ? map.ns : power * profile_.square) +
+                  (lower > 1 ? 2 : 0) * profile_.multiply;
+    }
+    degree_ = lower;
+  }
+
+  [[nodiscard]] search::Costs chain_costs(const Choice& map, double lookup) const {
+    return {profile_.multiply, profile_.square,
+            std::vector(std::min(room_ / map.bytes, map_.by_table_count.size()), lookup)};
+  }
+
+  PlanBuilder& builder_;
+  const profile::Profile& profile_;
+  const profile::MapCosts& map_;
+  profile::Recipe recipe_;
+  int degree_;  // of the subfield that holds the norm so far
+  std::size_t room_;
+  double work_ns_ = 0;  // at most that of the steps so far
+};
+
+}  // namespace
+
+std::optional<profile::Recipe> norm_recipe(PlanBuilder& builder, const profile::MapCosts& map,
+                                           const jit::Variant& variant, std::size_t room,
+                                           double ceiling_ns) {
+  return NormPlanner(builder, map, variant, room).run(ceiling_ns);
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,30 @@
+#include "runtime/binary/plan.hpp"
+
+#include <map>
+
+#include "search/draft.hpp"
+
+namespace gfjit::runtime {
+
+std::string Plan::outline() const {
+  std::string text = recipe.descents.empty() ? "" : "norm";
+  for (const PlanStep& step : steps) {
+    if (step.op == "norm")
+      text += " " + std::to_string(step.numbers.back().second) +
+              (step.method == "squarings" ? "" : "*");
+  }
+  if (recipe.chain.empty() && !recipe.inverts_byte) return text.empty() ? "one squaring" : text;
+  return text + (text.empty() ? "" : ", ") +
+         (recipe.inverts_byte ? "byte inverse" : "chain" + outline_of(steps_of(recipe.chain)));
+}
+
+std::string describe_tables(const field::Formula& formula) {
+  std::map<std::string, int> counts;
+  for (const field::Formula::Table& table : formula.tables()) ++counts[table.layout.describe()];
+  std::string text;
+  for (const auto& [layout, count] : counts)
+    text += (text.empty() ? "" : ", ") + std::to_string(count) + " of " + layout;
+  return text.empty() ? "no tables" : text;
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,85 @@
+#include "runtime/extend/multi_squarings.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "profile/prediction.hpp"
+#include "runtime/binary/linear_choice.hpp"
+#include "runtime/binary/operation_formulas.hpp"
+
+namespace gfjit::runtime {
+
+MultiSquarings::MultiSquarings(FieldExtras& extras, Secrecy secrecy, std::size_t most_bytes)
+    : extras_(extras),
+      compiled_(extras.compiled()),
+      secrecy_(secrecy),
+      estimates_(
+          estimate_profile(compiled_.request.problem, compiled_.decision.plan.recipe.variant)) {
+  if (most_bytes == 0) return;
+  const profile::Problem problem =
+      extras.within(compiled_.request.plain_problem(0), secrecy, most_bytes);
+  const jit::Variant& variant = compiled_.decision.operations.square;
+  const OperationFormulas formulas(problem, 1, OperationFormulas::Purpose::timing);
+  const auto draw = [&](const profile::LinearRecipe& recipe) {
+    return formulas.frobenius(extras.field().degree() / 4, recipe.map);
+  };
+  const profile::LinearRecipe recipe =
+      LinearChoice(problem, variant, {.most_multi_squarings = 1}, draw)
+          .best_within(problem.table_capacity(), nullptr);
+  const field::Formula formula = draw(recipe);
+  shape_ = recipe.map;
+  bytes_ = formula.table_bytes();
+  ns_ = predict(formula, variant, estimate_profile(problem, variant), problem).ns;
+}
+
+// The squarings of several coordinates overlap.
+double MultiSquarings::squarings_ns(std::size_t count) const {
+  return 0.7 * static_cast<double>(count) * extras_.profile().square;
+}
+
+std::optional<double> MultiSquarings::own_ns() const {
+  if (!shape_ || bytes_ > extras_.free_bytes()) return std::nullopt;
+  // The model cannot tell two maps apart more finely than this, and a new one takes memory.
+  constexpr double margin = 1.1;
+  return margin * ns_ + extras_.rent(bytes_);
+}
+
+// A mirror field's tables are those of another modulus.
+const field::Formula::Table* MultiSquarings::shared_table(int shift) const {
+  if (compiled_.request.problem.is_mirror) return nullptr;
+  for (const field::Formula::Table& table : compiled_.decision.plan.formula.tables()) {
+    if (table.map == field::LinearMap{shift} &&
+        (secrecy_ == Secrecy::none || table.layout.is_constant_time()))
+      return &table;
+  }
+  return nullptr;
+}
+
+std::optional<double> MultiSquarings::shared_ns(int shift) const {
+  const field::Formula::Table* table = shared_table(shift);
+  if (table == nullptr) return std::nullopt;
+  return map_ns(table->layout, table->layout.bytes(), estimates_, compiled_.request.problem);
+}
+
+const Fused& MultiSquarings::compile_shared(int shift) {
+  const field::Formula::Table* table = shared_table(shift);
+  if (table == nullptr) throw std::logic_error("the inversion has no such table");
+  field::Formula formula;
+  formula.map(field::Formula::input, table->map, table->layout);
+  return extras_.compile_with_tables(
+      "Frobenius " + std::to_string(shift), formula, extras_.field(),
+      compiled_.request.problem.target, compiled_.decision.plan.recipe.variant,
+      compiled_.operations.pages().bytes().subspan(table->offset).data());
+}
+
+const Fused& MultiSquarings::compile_own(int shift) {
+  const profile::Problem problem = compiled_.request.plain_problem(0);
+  const field::Formula formula = OperationFormulas(problem, 1).frobenius(shift, shape_);
+  const std::span tables = extras_.take(formula.table_bytes());
+  formula.write_tables(tables, extras_.field());
+  return extras_.compile_with_tables("Frobenius " + std::to_string(shift), formula, extras_.field(),
+                                     problem.target, compiled_.decision.operations.square,
+                                     tables.data());
+}
+
+}  // namespace gfjit::runtime
