@@ -18,11 +18,10 @@ using curve::Point;
 struct PaperGroup {
   PaperGroup(const curve::Parameters& parameters, const gfjit_options& options,
              const std::string& profile, const curve::ForcedMethods& methods)
-      : field(plan_field_of(parameters, runtime::read_options(&options), [&] { return profile; })),
-        group(parameters, field, runtime::Backend(field), field.operations.guest_room(),
-              {{}, methods}) {}
+      : field(parameters, runtime::read_options(&options), [&] { return profile; }),
+        group(parameters, *field.compiled, field.tools().backend, field.space, {{}, methods}) {}
 
-  runtime::CompiledField field;
+  curve::CurveField field;
   curve::Group group;
 };
 
@@ -98,12 +97,12 @@ void reproduce_operations(PaperGroup& made, const std::vector<curve::Integer>& s
   curve::Group& group = made.group;
   const curve::PointCode& code = group.code;
   runtime::FieldExtras& extras = group.extras;
-  const runtime::Fused& apart = extras.compile("four products", four_products(false));
-  const runtime::Fused& added = extras.compile("their sum", four_products(true));
-  const runtime::Fused& general_sum = extras.compile("general sum", general_lopez_dahab_sum());
-  extras.link();
+  const jit::Kernel& apart = extras.compile("four products", four_products(false));
+  const jit::Kernel& added = extras.compile("their sum", four_products(true));
+  const jit::Kernel& general_sum = extras.compile("general sum", general_lopez_dahab_sum());
+  extras.code.seal();
   // A chain would hide a difference in work, so these calls overlap.
-  const auto overlapping = [&](const runtime::Fused& formula) {
+  const auto overlapping = [&](const jit::Kernel& formula) {
     return repeated([&formula, &group, out = std::make_shared<Point>()] {
       formula(out->data(), group.generator.data(), group.code.identity.data());
     });

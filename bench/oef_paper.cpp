@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "curve/weierstrass/oef_curve.hpp"
 #include "runtime/oef/oef_formulas.hpp"
+#include "runtime/oef/oef_planner.hpp"
 
 namespace gfjit::bench {
 namespace {
@@ -21,23 +22,25 @@ struct PaperTable {
 
 void reproduce(const PaperTable& table, double seconds) {
   const gfjit_options options = GFJIT_OPTIONS_INIT;
-  const runtime::CompiledOef field =
-      plan_field(runtime::OefRequest(table.field, runtime::read_options(&options)));
-  const field::Oef& oef = field.request.field;
+  const auto planner =
+      std::make_shared<runtime::OefPlanner>(table.field, runtime::read_options(&options));
+  const auto compiled = init_field(planner);
+  const runtime::CompiledField& field = *compiled;
+  const field::Oef& oef = planner->field;
   const std::size_t m = oef.words();
   const runtime::Arithmetic& own = field.arithmetic;
-  runtime::OefCode code(oef, field.target());
-  const auto product = [&](int karatsuba_above) -> const runtime::Fused& {
-    return code.compile(
-        {runtime::binary_formula(field::Formula::Kind::multiply), {true, false, karatsuba_above}});
+  jit::Module code;
+  const auto product = [&](int karatsuba_above) -> const jit::Kernel& {
+    return code.add(planner->backend_with({true, false, karatsuba_above}),
+                    runtime::binary_formula(field::Formula::Kind::multiply));
   };
   field::Formula prime_inverse;
   prime_inverse.invert_residue(field::Formula::input);
-  const runtime::Fused& schoolbook = product(0);
-  const runtime::Fused& karatsuba = product(1);
-  const runtime::Fused& invert_residue =
-      code.compile({prime_inverse, {}, {field::InverseMethod::euclid}});
-  code.link();
+  const jit::Kernel& schoolbook = product(0);
+  const jit::Kernel& karatsuba = product(1);
+  const jit::Kernel& invert_residue =
+      code.add(planner->backend_with({}, field::InverseMethod::euclid), prime_inverse);
+  code.seal();
 
   // With a = -3, b is whatever puts a random point on the curve. No formula reads it.
   std::mt19937_64 random(1);
@@ -45,8 +48,8 @@ void reproduce(const PaperTable& table, double seconds) {
   for (std::size_t i = 0; i < 2 * m; ++i) start.words[i] = random() % oef.base.p;
   Element a(m);
   a[0] = oef.base.p - 3;
-  const curve::OefCurve affine(field, field.target(), a.data(), start.words.data(), false);
-  const curve::OefCurve projective(field, field.target(), a.data(), start.words.data(), true);
+  const curve::OefCurve affine(field, field.request.target, a.data(), start.words.data(), false);
+  const curve::OefCurve projective(field, field.request.target, a.data(), start.words.data(), true);
   std::vector<std::uint8_t> k(m * static_cast<std::size_t>(oef.base.bits) / 8);
 
   const auto chain = [&](auto step) {
@@ -88,10 +91,10 @@ void reproduce(const PaperTable& table, double seconds) {
                  is_published ? fixed(table.microseconds[i] * table.megahertz, 0) : "-"});
   }
   const bool is_projective =
-      curve::OefCurve(field, field.target(), a.data(), start.words.data(), std::nullopt)
+      curve::OefCurve(field, field.request.target, a.data(), start.words.data(), std::nullopt)
           .is_projective;
   cli::write_output(text + "Init measured " +
-                    fixed(field.decision.invert_ns / field.decision.multiply_ns, 1) +
+                    fixed(planner->decision.invert_ns / planner->decision.multiply_ns, 1) +
                     " products for an inverse, so it takes " +
                     (is_projective ? "projective" : "affine") + " coordinates.\n\n");
 }

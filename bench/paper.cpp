@@ -11,7 +11,7 @@
 #include "cli/plot.hpp"
 #include "profile/statistics.hpp"
 #include "profile/stored/files.hpp"
-#include "runtime/request/request.hpp"
+#include "runtime/binary/binary_planner.hpp"
 #include "search/models.hpp"
 
 namespace gfjit::bench {
@@ -193,7 +193,7 @@ void run(CLI::App& app, int argc, char** argv) {
   Experiments experiments;
   for (const std::string& name : fields) {
     const Experiment& experiment = experiments.emplace_back(
-        run_experiment(runtime::Request(name, runtime::read_options(&options)).problem));
+        run_experiment(runtime::BinaryPlanner(name, runtime::read_options(&options)).problem));
     if (!folder.empty())
       profile::replace_file(folder + "/figure-5-" + std::to_string(experiment.degree) + ".svg",
                             figure_5_svg(experiment));

@@ -80,9 +80,9 @@ class Batch {
 
   void time() {
     timer_.stopwatch.quiet_core.patience = profile::thorough_patience;
-    const std::vector<double> prices = timer_.price(trials_, profile::thorough_care);
+    const std::vector<double> times = timer_.times_of(trials_, profile::thorough_care);
     for (std::size_t i = 0; const auto& [list, index] : places_)
-      (*list)[index].measured = prices[i++] / profile_.cycle;
+      (*list)[index].measured = times[i++] / profile_.cycle;
   }
 
  private:
@@ -127,8 +127,8 @@ Experiment run_experiment(const profile::Problem& problem) {
     for (std::size_t n = first; n <= std::min(shifts, map.by_table_count.size()); ++n)
       batch.add(result.shortest, with_largest_tables(shortest, n), map);
   }
-  for (const auto& [rung, plan] : search::frontier(degree, families))
-    batch.add(result.frontier, plan.steps, profile.maps[rung.family]);
+  for (const auto& [choice, plan] : search::frontier(degree, families))
+    batch.add(result.frontier, plan.steps, profile.maps[choice.family]);
   batch.time();
   return result;
 }

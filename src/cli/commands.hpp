@@ -70,7 +70,7 @@ struct SearchRequest {
 void run_search(const SearchRequest& request);
 
 struct OefRequest {
-  // By default the paper's range. An end that the other one passes is left open.
+  // By default Bailey and Paar's range. An end that the other one passes is left open.
   [[nodiscard]] std::uint32_t least() const {
     return least_order_bits.value_or(most_order_bits.value_or(256) < 130 ? 0 : 130);
   }

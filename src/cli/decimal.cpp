@@ -57,9 +57,9 @@ Element decimal_power(const Element& base, std::string_view text) {
   const std::string_view digits = digits_of(text);
   const std::size_t first_piece = digits.size() % piece_digits;
   Element result = raised(base, digits.substr(0, first_piece));
+  const std::string piece_base = "1" + std::string(piece_digits, '0');
   for (std::size_t done = first_piece; done < digits.size(); done += piece_digits)
-    result = raised(result, "1" + std::string(piece_digits, '0')) *
-             raised(base, digits.substr(done, piece_digits));
+    result = raised(result, piece_base) * raised(base, digits.substr(done, piece_digits));
   return text.starts_with('-') ? result.inverse() : result;
 }
 

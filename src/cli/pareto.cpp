@@ -10,13 +10,13 @@
 #include "cli/output.hpp"
 #include "cli/plot.hpp"
 #include "cli/status_line.hpp"
-
 #include "profile/statistics.hpp"
 
 namespace gfjit::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using profile::rounded;
 using Points = std::vector<gfjit_tradeoff>;
 
 double kib_of(const gfjit_tradeoff& point) { return static_cast<double>(point.table_bytes) / 1024; }
@@ -33,20 +33,17 @@ std::optional<double> median_percent_error(const Points& points) {
   return errors.empty() ? std::nullopt : std::optional(profile::median(errors));
 }
 
-// More digits would be noise.
-Json rounded(double value) { return std::round(value * 1000) / 1000; }
-
 std::string to_json(const Json& plan, const Points& points) {
   Json json;
   for (const char* key : {"modulus", "cpu", "isa", "budget_bytes"}) json[key] = plan[key];
   const std::optional<double> error = median_percent_error(points);
-  json["median_error_percent"] = error ? rounded(*error) : Json();
+  json["median_error_percent"] = error ? Json(rounded(*error)) : Json();
   for (const gfjit_tradeoff& point : points) {
     json["points"].push_back(
         {{"table_bytes", point.table_bytes},
          {"budget_bytes", point.budget_bytes},
          {"predicted_ns", rounded(point.predicted_ns)},
-         {"measured_ns", is_measured(point) ? rounded(point.measured_ns) : Json()},
+         {"measured_ns", is_measured(point) ? Json(rounded(point.measured_ns)) : Json()},
          {"constant_time", point.constant_time != 0},
          {"tables", point.tables},
          {"family", point.family},
@@ -61,31 +58,29 @@ std::string to_text(const std::string& title, const Points& points) {
   for (const gfjit_tradeoff& point : points)
     width = std::max(width, std::string_view(point.layout).size());
   const auto row = [&](const auto&... cells) {
-    return fmt::format("{1:>9}{2:>11}{3:>10}{4:>8}  {5:<7}{6:<{0}}  {7}\n", width, cells...);
+    return fmt::format("{1:>9}{2:>9}{3:>11}{4:>10}{5:>8}  {6:<7}{7:<{0}}  {8}\n", width, cells...);
   };
   std::string text =
-      title + "\n\n" + row("KiB", "predicted", "measured", "error", "leaks", "tables", "steps");
+      title + "\n\n" +
+      row("budget", "KiB", "predicted", "measured", "error", "leaks", "tables", "steps");
   for (const gfjit_tradeoff& point : points) {
-    text += row(fmt::format("{:.1f}", kib_of(point)), fmt::format("{:.1f}", point.predicted_ns),
+    text += row(point.budget_bytes == 0 ? "0" : fmt::format("{}K", point.budget_bytes / 1024),
+                fmt::format("{:.1f}", kib_of(point)), fmt::format("{:.1f}", point.predicted_ns),
                 is_measured(point) ? fmt::format("{:.1f}", point.measured_ns) : "-",
                 is_measured(point) ? fmt::format("{:+.1f}%", percent_error(point)) : "-",
                 point.constant_time != 0 ? "no" : "yes", point.layout, point.outline);
   }
-  text += "\nTimes are nanoseconds, and a star marks a step that applies a map.\n";
+  text +=
+      "\nEach row is the quickest plan with so many KiB of tables, and the least --budget that "
+      "holds it.\n"
+      "Times are nanoseconds. The error is that of the prediction. A plan that leaks is not "
+      "constant time.\n"
+      "The steps are as for --chain: 81/41* is b81 = b40^(2^41) * b41, with a star for a table.\n";
   const std::optional<double> error = median_percent_error(points);
   if (!error) return text;
   constexpr double suspect_percent = 15;
   return text + fmt::format("The median error is {:.1f}%.{}\n", *error,
                             *error > suspect_percent ? " The host may have been busy." : "");
-}
-
-std::string modulus_of(const Json& plan) {
-  const std::vector<int> exponents = plan["modulus"];
-  if (exponents.size() > 5) return fmt::format("a modulus of {} terms", exponents.size());
-  std::string text;
-  for (const int exponent : exponents)
-    text += exponent == 0 ? "1" : exponent == 1 ? "x + " : fmt::format("x^{} + ", exponent);
-  return text;
 }
 
 std::vector<Series> series_of(const Points& points) {
@@ -95,8 +90,9 @@ std::vector<Series> series_of(const Points& points) {
     auto series = std::ranges::find(all, point.family, &Series::name);
     if (series == all.end())
       series = all.insert(series, {.name = point.family, .has_markers = true});
-    series->points.push_back(
-        {kib_of(point), is_measured(point) ? point.measured_ns : point.predicted_ns});
+    series->points.push_back({kib_of(point),
+                              is_measured(point) ? point.measured_ns : point.predicted_ns,
+                              point.constant_time == 0});
   }
   return all;
 }
@@ -106,15 +102,19 @@ std::vector<Series> series_of(const Points& points) {
 void run_pareto(const ParetoRequest& request) {
   report_coarse_clock(request.field);
   Json plan;
+  std::string modulus;
   const Frontier frontier = [&] {
     StatusLine status("planning");
     const Field field = make_field(request.field);
     plan = Json::parse(field.dump(GFJIT_FORMAT_JSON));
+    modulus = field.name();
+    if (const std::size_t terms = plan["modulus"].size(); terms > 5)
+      modulus = fmt::format("a modulus of {} terms", terms);
     return Frontier(field, StatusLine::report, &status);
   }();
   const Points points = frontier.points();
-  const std::string title = fmt::format("Inversion in GF(2^{}) modulo {}",
-                                        plan["modulus"][0].get<int>(), modulus_of(plan));
+  const std::string title =
+      fmt::format("Inversion in GF(2^{}) modulo {}", plan["modulus"][0].get<int>(), modulus);
   const std::string target =
       fmt::format("{}; {} target{}", plan["cpu"].get<std::string>(), plan["isa"].get<std::string>(),
                   request.field.options.constant_time != 0 ? ", constant time" : "");

@@ -2,6 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <cmath>
@@ -35,7 +36,7 @@ std::string markup(std::string_view text) {
       result += text[i] == '&' ? "&amp;" : text[i] == '<' ? "&lt;" : text.substr(i, 1);
       continue;
     }
-    result += R"(<tspan baseline-shift="super" font-size="70%">)";
+    result += R"(<tspan baseline-shift="super" font-size="0.7em">)";
     while (i + 1 < text.size() && std::isdigit(static_cast<unsigned char>(text[i + 1])) != 0)
       result += text[++i];
     result += "</tspan>";
@@ -78,6 +79,13 @@ class Drawing {
     text += label(left, 28, plot_.title, R"(font-size="16" font-weight="bold")");
     text += label(left, 49, plot_.subtitle, R"(fill="#444444")");
     text += axes();
+    const auto leaks = [](const Series& series) {
+      return std::ranges::any_of(series.points, &Point::leaks);
+    };
+    if (std::ranges::any_of(plot_.series, leaks)) {
+      text += label(right + 16, bottom - 18, "Hollow markers leak", "") +
+              label(right + 16, bottom, "through their timing.", "");
+    }
     for (std::size_t row = 0, style = 0; const Series& series : plot_.series) {
       text += draw(series, style, top + 12 + 22 * static_cast<double>(row++));
       if (series.has_markers) ++style;
@@ -140,13 +148,15 @@ class Drawing {
                                                 : R"(stroke-width="1.3" stroke-dasharray="5 3")");
     }
     if (!series.has_markers) return text;
-    const auto marker = [&](double x, double y) {
+    const auto marker = [&](double x, double y, bool is_hollow) {
       return fmt::format(
-          "<path d=\"M{:.1f} {:.1f}{}\" fill=\"{}\" stroke=\"white\" stroke-width=\"0.7\"/>\n", x,
-          y, shapes[style % shapes.size()], colour);
+          "<path d=\"M{:.1f} {:.1f}{}\" fill=\"{}\" stroke=\"{}\" stroke-width=\"{}\"/>\n", x, y,
+          shapes[style % shapes.size()], is_hollow ? "white" : colour, is_hollow ? colour : "white",
+          is_hollow ? 1.4 : 0.7);
     };
-    for (const Point& point : series.points) text += marker(x_of(point.x), y_of(point.y));
-    return text + marker(legend_x, legend_y);
+    for (const Point& point : series.points)
+      text += marker(x_of(point.x), y_of(point.y), point.leaks);
+    return text + marker(legend_x, legend_y, std::ranges::all_of(series.points, &Point::leaks));
   }
 
   const Plot& plot_;

@@ -11,6 +11,7 @@ namespace gfjit::cli {
 struct Point {
   double x = 0;
   double y = 0;
+  bool leaks = false;  // its marker is then hollow
 };
 
 // Steps hold each point's y until the next point's x, as a frontier does.

@@ -81,13 +81,13 @@ std::string to_text(const SearchRequest& request, const search::Plan& plan) {
   };
   const auto power = [](int k) { return "b" + std::to_string(k); };
 
-  text << "Inversion in GF(2^" << request.degree << "), with bk = x^(2^k - 1):\n";
+  text << "Inversion in GF(2^" << request.degree << "), with bk = a^(2^k - 1):\n";
   for (const search::Step& step : plan.steps) {
     row(power(step.sum) + " = " + power(step.sum - step.shift) + "^(2^" +
             std::to_string(step.shift) + ") * " + power(step.shift),
         method_name(step.method), search::step_cost(step, request.costs, tables.size()));
   }
-  row("1/x = " + power(request.degree - 1) + "^2", method_name(search::Method::squarings),
+  row("1/a = " + power(request.degree - 1) + "^2", method_name(search::Method::squarings),
       request.costs.square);
   text << "cost: " << cost_value(plan.cost).dump()
        << (plan.optimal ? " (optimal" : " (not proved optimal");
@@ -104,8 +104,8 @@ std::string frontier_text(const FrontierPoints& points) {
   std::string text = fmt::format(
       "\nThe frontier; a star marks a lookup:\n{:>12}{:>12}  sums, with any unusual shift\n", "KiB",
       "cost");
-  for (const auto& [rung, plan] : points) {
-    text += fmt::format("{:>12.6g}{:>12} {}\n", static_cast<double>(rung.bytes) / 1024,
+  for (const auto& [choice, plan] : points) {
+    text += fmt::format("{:>12.6g}{:>12} {}\n", static_cast<double>(choice.bytes) / 1024,
                         cost_value(plan.cost).dump(), outline_of(plan.steps));
   }
   return text;
@@ -113,8 +113,8 @@ std::string frontier_text(const FrontierPoints& points) {
 
 std::string frontier_svg(const SearchRequest& request, const FrontierPoints& points) {
   Series series{.name = "best chain", .has_markers = true, .line = Line::steps};
-  for (const auto& [rung, plan] : points)
-    series.points.push_back({static_cast<double>(rung.bytes) / 1024, plan.cost});
+  for (const auto& [choice, plan] : points)
+    series.points.push_back({static_cast<double>(choice.bytes) / 1024, plan.cost});
   return to_svg(
       {.title = fmt::format("Inversion in GF(2^{}): cost against memory", request.degree),
        .subtitle = fmt::format("{} model; multiply {:g}, square {:g}", name_of(request.model),
@@ -144,7 +144,7 @@ search::Plan best_at_price(const FrontierPoints& points, double price_per_kib) {
                                   [&](const search::FrontierPoint& point) {
                                     return point.plan.cost +
                                            price_per_kib *
-                                               (static_cast<double>(point.rung.bytes) / 1024);
+                                               (static_cast<double>(point.choice.bytes) / 1024);
                                   })
       ->plan;
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "runtime/backend.hpp"
-
 namespace gfjit::curve {
 namespace {
 
@@ -16,20 +14,29 @@ std::size_t room_for_group(const field::BinaryField& field, std::size_t capacity
 
 }  // namespace
 
-runtime::CompiledField plan_field_of(const Parameters& parameters, runtime::Options settings,
-                                     const std::function<std::string()>& read_profile) {
-  if (settings.is_quadratic)
+CurveField::CurveField(const Parameters& parameters, runtime::Options options,
+                       const runtime::ReadProfile& read_profile) {
+  if (options.is_quadratic)
     throw std::invalid_argument("options.quadratic is set, but a curve decides its own field");
-  settings.is_quadratic = parameters.a.size() == 2;
-  settings.is_for_curve = true;
+  options.is_quadratic = parameters.a.size() == 2;
+  options.is_for_curve = true;
   for (const auto operation : {profile::Operation::quadratic_root, profile::Operation::multiply,
                                profile::Operation::arrays})
-    settings.operations.bits |= 1U << static_cast<int>(operation);
-  const runtime::Request request("0x" + parameters.modulus.to_hex(), settings);
-  runtime::GuestTable guest = root_table_for(request);
-  if (parameters.subgroup)
-    guest.room = room_for_group(request.field, request.problem.table_capacity() - guest.bytes);
-  return read_profile ? recall_field(request, read_profile, guest) : plan_field(request, {}, guest);
+    options.operations.bits |= 1U << static_cast<int>(operation);
+  const auto planner =
+      std::make_shared<runtime::BinaryPlanner>("0x" + parameters.modulus.to_hex(), options);
+  const jit::Target& target = planner->request.target;
+
+  field::TableArena arena(options.budget_bytes, options.pages);
+  std::size_t root_bytes = runtime::StageTools::root_table_bytes(planner->field, target);
+  if (root_bytes > arena.left()) root_bytes = 0;
+  const field::TableArena::Claim claim = arena.claim(
+      root_bytes +
+      (parameters.subgroup ? room_for_group(planner->field, arena.left() - root_bytes) : 0));
+  compiled = init_field(planner, {.profile = read_profile}, arena);
+  space = compiled->budget.space_of(claim);
+  root_table = space.take(root_bytes);
+  runtime::StageTools::write_root_table(root_table, planner->field, target);
 }
 
 }  // namespace gfjit::curve

@@ -1,16 +1,28 @@
-// The field of a curve, with the tables, the timing and the room that the curve needs.
+// The field of a curve. The curve claims its own tables first, and the field plans with the rest.
 #pragma once
 
-#include <functional>
-#include <string>
+#include <memory>
+#include <span>
 
 #include "curve/parameters.hpp"
+#include "runtime/binary/binary_planner.hpp"
+#include "runtime/extend/staged_kernel.hpp"
 #include "runtime/init/compiled_field.hpp"
 
 namespace gfjit::curve {
 
-// `read_profile`, if there is one, is as for runtime::recall_field.
-runtime::CompiledField plan_field_of(const Parameters& parameters, runtime::Options settings,
-                                     const std::function<std::string()>& read_profile = {});
+struct CurveField {
+  CurveField(const Parameters& parameters, runtime::Options options,
+             const runtime::ReadProfile& read_profile = {});
+
+  [[nodiscard]] runtime::StageTools tools() const {
+    return {compiled->arithmetic, compiled->planner_as<runtime::BinaryPlanner>()->binary_backend(),
+            root_table};
+  }
+
+  std::unique_ptr<runtime::CompiledField> compiled;
+  std::span<std::byte> root_table;
+  field::TableSpace space;  // for the group, whose tables take the field's kernels to compute
+};
 
 }  // namespace gfjit::curve

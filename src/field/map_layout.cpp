@@ -78,8 +78,8 @@ std::string MapLayout::family() const {
 
 std::string MapLayout::describe() const {
   if (chunks() == 1) return family();
-  return family() + " on " + std::to_string(chunks()) + " chunks with " +
-         (join_lanes == 0 ? "plain" : "premultiplied") + " joins";
+  return family() + ", each applied to the input in " + std::to_string(chunks()) + " parts" +
+         (join_lanes == 0 ? "" : " (premultiplied)");
 }
 
 }  // namespace gfjit::field

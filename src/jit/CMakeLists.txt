@@ -1,16 +1,21 @@
 gfjit_add_module(jit
-  binary/multiply.cpp binary/bit_logic.cpp binary/map_by_gfni.cpp lanes/blake2_lanes.cpp ir/builder.cpp binary/byte_index.cpp
-  lanes/byte_slicing.cpp binary/bytewise.cpp host/code_memory.cpp binary/context.cpp host/debug_object.cpp host/debugger_entry.cpp
-  host/entry_pool.cpp host/host_cpu.cpp module.cpp
-  lanes/lane_lookup.cpp binary/lane_poly.cpp binary/map_by_lookups.cpp binary/lowering.cpp binary/map_space.cpp binary/maps.cpp binary/map_by_masks.cpp
-  binary/patterns.cpp host/perf_map.cpp binary/positions.cpp binary/products.cpp ir/program.cpp binary/reduction.cpp host/wipe_registers.cpp
-  lanes/root_sweep.cpp binary/rough_costs.cpp ir/scheduler.cpp binary/shuffle.cpp lanes/slicing.cpp binary/sparse_map.cpp
-  lanes/sweep_lowering.cpp lanes/sweep_variants.cpp host/target.cpp binary/variant.cpp binary/word_products.cpp lanes/word_slicing.cpp
+  host/code_memory.cpp host/debug_object.cpp host/debugger_entry.cpp host/entry_pool.cpp
+  host/host_cpu.cpp host/perf_map.cpp host/target.cpp host/wipe_registers.cpp
+  ir/builder.cpp ir/program.cpp ir/scheduler.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
   encoding/routine_set.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
-  oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp)
+  oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp
+  binary/bit_logic.cpp binary/byte_index.cpp binary/bytewise.cpp binary/context.cpp
+  binary/lane_poly.cpp binary/lowering.cpp binary/map_by_gfni.cpp binary/map_by_lookups.cpp
+  binary/map_by_masks.cpp binary/map_space.cpp binary/maps.cpp binary/multiply.cpp
+  binary/patterns.cpp binary/positions.cpp binary/products.cpp binary/reduction.cpp
+  binary/rough_costs.cpp binary/shuffle.cpp binary/sparse_map.cpp binary/variant.cpp
+  binary/word_products.cpp
+  lanes/blake2_lanes.cpp lanes/byte_slicing.cpp lanes/lane_lookup.cpp lanes/root_sweep.cpp
+  lanes/slicing.cpp lanes/sweep_lowering.cpp lanes/sweep_variants.cpp lanes/word_slicing.cpp
+  backend.cpp code_bundle.cpp module.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE gfjit::asmjit)
 
 get_directory_property(options COMPILE_OPTIONS)

@@ -1,114 +1,102 @@
 #include "jit/module.hpp"
 
-#include <algorithm>
-#include <iterator>
-#include <stdexcept>
+#include <numeric>
 #include <utility>
 
-#include "jit/binary/lowering.hpp"
-#include "jit/encoding/encoder.hpp"
-#include "jit/host/debug_object.hpp"
+#include "field/formula/interpreter.hpp"
 
 namespace gfjit::jit {
 
-using field::Formula;
+static_assert(field::Interpreter::stack_bytes <= most_kernel_stack_bytes);
 
-namespace {
-
-// Operations in line share their loads and constants, which then wait on the stack. So a kernel
-// that is too deep gets a second try with each as a subroutine.
-template <class Use>
-auto within_stack(Variant variant, Use use) {
-  try {
-    return use(variant);
-  } catch (const StackTooDeep&) {
-    variant.inline_limit = 0;
-    return use(variant);
-  }
-}
-
-}  // namespace
-
-std::vector<std::size_t> CodeBundle::add(const Program& program, const Target& target) {
-  EncodedProgram encoded = encode(program, target, nullptr);
-  if (encoded.stack_bytes > most_stack_bytes_) throw StackTooDeep(encoded.stack_bytes);
-  // A caller built with Clang's -fsanitize=function reads the bytes before a function.
-  if (unsealed_.empty()) unsealed_.resize(max_vector_bytes);
-  for (EncodedRoutine& routine : encoded.routines) {
-    std::string name = "gfjit " + program.title + ": " + program.routines[routine.routine].name;
-    unsealed_symbols_.push_back({std::move(name), unsealed_.size() + routine.offset, routine.bytes,
-                                 std::move(routine.unwinding)});
-  }
-  // A program's length is a multiple of its alignment.
-  for (std::size_t& entry : encoded.entries) entry += sealed_bytes_ + unsealed_.size();
-  unsealed_.insert(unsealed_.end(), encoded.bytes.begin(), encoded.bytes.end());
-  instruction_bytes_ += encoded.bytes.size() - encoded.constant_bytes;
-  constant_bytes_ += encoded.constant_bytes;
-  stack_bytes_ = std::max(stack_bytes_, encoded.stack_bytes);
-  return std::move(encoded.entries);
-}
-
-void CodeBundle::seal() {
-  if (unsealed_.empty()) return;
-  Piece& piece = sealed_.try_emplace(sealed_bytes_, unsealed_).first->second;
-  if (is_for_debugger_)
-    piece.for_debugger.emplace(
-        debug_object(piece.memory.address(), unsealed_.size(), unsealed_symbols_));
-  names_.publish(piece.memory.address(), unsealed_.size(), std::exchange(unsealed_symbols_, {}));
-  sealed_bytes_ += std::exchange(unsealed_, {}).size();
-}
-
-AnyFunction CodeBundle::at(std::size_t offset) const {
-  if (offset >= sealed_bytes_) throw std::logic_error("a kernel is not yet sealed");
-  const auto& [first, piece] = *std::prev(sealed_.upper_bound(offset));
-  return reinterpret_cast<AnyFunction>(static_cast<std::byte*>(piece.memory.address()) + offset -
-                                       first);
-}
-
-Kernel::Kernel(const Formula& formula, const field::BinaryField& field, const Target& target,
-               const Variant& variant, const std::byte* tables, std::shared_ptr<CodeBundle> bundle,
-               Convention convention) {
-  if (target.isa == Isa::portable) {
-    entry_ = std::make_unique<PooledEntry>(field::Interpreter(field, formula, tables),
-                                           formula.operands(), convention);
-    return;
-  }
-  const bool is_alone = !bundle;
-  if (is_alone) bundle = std::make_shared<CodeBundle>();
-  const std::size_t instructions_before = bundle->instruction_bytes();
-  const std::size_t constants_before = bundle->constant_bytes();
-  offset_ = within_stack(variant, [&](const Variant& tried) {
-    return bundle->add(lower(formula, field, target, tried, tables, convention), target).front();
-  });
-  instruction_bytes_ = bundle->instruction_bytes() - instructions_before;
-  constant_bytes_ = bundle->constant_bytes() - constants_before;
-  if (is_alone) bundle->seal();
-  bundle_ = std::move(bundle);
-}
-
-std::string listing(const Program& program, const Target& target) {
-  std::string text;
-  encode(program, target, &text);
-  return text;
-}
-
-std::string listing(const Formula& formula, const field::BinaryField& field, const Target& target,
-                    const Variant& variant, const std::byte* tables) {
-  if (target.isa == Isa::portable) return listing(formula);
-  return within_stack(variant, [&](const Variant& tried) {
-    std::string text;
-    const EncodedProgram encoded =
-        encode(lower(formula, field, target, tried, tables), target, &text);
-    if (encoded.stack_bytes > most_kernel_stack_bytes) throw StackTooDeep(encoded.stack_bytes);
-    return text;
-  });
-}
-
-std::string listing(const Formula& formula) {
+std::string Kernel::listing() const {
+  if (lower_) return jit::listing(lower_(), target_);
   std::string text = "; the portable path interprets this formula\n";
-  for (Formula::Ref ref = 0; ref < formula.operations().size(); ++ref)
-    text += "; " + formula.describe(ref) + "\n";
+  for (field::Formula::Ref ref = 0; formula && ref < formula->operations().size(); ++ref)
+    text += "; " + formula->describe(ref) + "\n";
   return text;
+}
+
+Kernel& Module::add(std::string name, const Target& target, std::function<Program()> lower,
+                    Interpreted stand_in) {
+  const CodeSize before = size();
+  std::vector<std::size_t> offsets;
+  if (target.isa != Isa::portable) offsets = code_->add(lower(), target);
+  Kernel& first = kernels_.emplace_back();
+  first.name = std::move(name);
+  first.size = {size().instructions - before.instructions, size().constants - before.constants};
+  first.target_ = target;
+  first.interpreter_ = std::move(stand_in);
+  if (!offsets.empty()) first.lower_ = std::move(lower);
+  for (std::size_t i = 0; i < offsets.size(); ++i)
+    (i == 0 ? first : kernels_.emplace_back()).offset_ = offsets[i];
+  return first;
+}
+
+Kernel& Module::add(const Backend& backend, field::Formula formula,
+                    std::span<const std::byte> tables, Convention convention) {
+  formula.forget_columns();
+  const auto kept = std::make_shared<const field::Formula>(std::move(formula));
+  Kernel* kernel = nullptr;
+  for (std::shared_ptr<const Backend> by = backend.copy(); kernel == nullptr;) {
+    try {
+      kernel = &add(
+          kept->name, by->target, [=] { return by->lower(*kept, tables.data(), convention); },
+          by->emits_code() ? Interpreted() : by->interpret(*kept, tables.data()));
+    } catch (const StackTooDeep&) {
+      by = by->with_less_stack();
+      if (!by) throw;
+    }
+  }
+  interprets_ = interprets_ || !backend.emits_code();
+  kernel->formula = kept;
+  kernel->tables = tables;
+  kernel->operands_ = kept->operands();
+  kernel->convention_ = convention;
+  return *kernel;
+}
+
+Kernel& Module::add(const Backend& backend, field::Formula formula, field::TableSpace& space) {
+  const std::span tables = space.take(backend.table_bytes(formula));
+  backend.write_tables(formula, tables);
+  return add(backend, std::move(formula), tables);
+}
+
+Kernel& Module::add_in_lanes(const Backend& backend, field::Formula formula) {
+  if (backend.lanes(word_bytes) == 0) return add(backend, std::move(formula));
+  Sweep sweep{"formula", formula, {{Sweep::Access::sliced, {}, formula.results()}}};
+  for (std::size_t operand = 0; operand < formula.operands(); ++operand) {
+    std::vector<field::Formula::Ref> parts(formula.parts());
+    std::iota(parts.begin(), parts.end(), operand * parts.size());
+    sweep.operands.push_back({Sweep::Access::sliced, std::move(parts)});
+  }
+  add(backend, formula.name + ", in lanes", {sweep});
+  Kernel& kernel = kernels_.back();
+  kernel.formula = std::make_shared<const field::Formula>(std::move(formula));
+  kernel.is_in_lanes = true;
+  return kernel;
+}
+
+std::vector<const Kernel*> Module::add(const Backend& backend, std::string name,
+                                       std::vector<Sweep> sweeps, int digit_bytes) {
+  const std::size_t first = kernels_.size();
+  add(std::move(name), backend.target, [by = backend.copy(), all = std::move(sweeps), digit_bytes] {
+    return by->lower_sweeps(all, digit_bytes);
+  });
+  std::vector<const Kernel*> added(kernels_.size() - first);
+  for (std::size_t i = 0; i < added.size(); ++i) added[i] = &kernels_[first + i];
+  return added;
+}
+
+void Module::seal() {
+  code_->seal();
+  for (Kernel& kernel : kernels_) {
+    if (kernel.offset_) kernel.function_ = code_->at(*kernel.offset_);
+  }
+}
+
+std::size_t Module::stack_bytes() const {
+  return interprets_ ? field::Interpreter::stack_bytes : code_->stack_bytes();
 }
 
 }  // namespace gfjit::jit

@@ -1,121 +1,106 @@
-// Formulas in, function pointers out: emitted code, or the interpreter on the portable target.
+// Formulas in, kernels out. A kernel is one compiled function: emitted machine code or, on the
+// portable target, an interpreted formula. A module holds kernels, and only it makes that choice.
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <cstdint>
+#include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "field/formula/formula.hpp"
-#include "field/formula/interpreter.hpp"
-#include "jit/binary/variant.hpp"
-#include "jit/host/code_memory.hpp"
-#include "jit/host/debugger_entry.hpp"
+#include "field/memory/table_arena.hpp"
+#include "jit/backend.hpp"
+#include "jit/code_bundle.hpp"
 #include "jit/host/entry_pool.hpp"
-#include "jit/host/perf_map.hpp"
-#include "jit/host/target.hpp"
-#include "jit/ir/program.hpp"
 
 namespace gfjit::jit {
 
-// What the manual promises of any kernel.
-inline constexpr std::size_t most_kernel_stack_bytes = 24 << 10;
-static_assert(field::Interpreter::stack_bytes <= most_kernel_stack_bytes);
-
-// A race drops such a kernel, and a saved plan is made afresh. Anywhere else the portable path
-// takes over, as for any code that is refused.
-class StackTooDeep : public CodeRefused {
- public:
-  explicit StackTooDeep(std::size_t bytes)
-      : CodeRefused("emitted code would take " + std::to_string(bytes) +
-                    " bytes of stack, and the limit is " +
-                    std::to_string(most_kernel_stack_bytes)) {}
-};
-
-// The code of several kernels. Each `seal` maps those that were added since the last, which then
-// have addresses. Tests put an emulator in its place.
-class CodeBundle {
- public:
-  explicit CodeBundle(std::size_t most_stack_bytes = most_kernel_stack_bytes)
-      : most_stack_bytes_(most_stack_bytes) {}
-  CodeBundle(const CodeBundle&) = delete;
-  CodeBundle& operator=(const CodeBundle&) = delete;
-  virtual ~CodeBundle() = default;
-
-  // Gives the offsets of the program's kernels. Throws StackTooDeep.
-  virtual std::vector<std::size_t> add(const Program& program, const Target& target);
-  void seal();
-  // For code that is timed and dropped. Under gdb, each piece that it is told of stops the process.
-  void hide_from_debugger() { is_for_debugger_ = false; }
-
-  [[nodiscard]] virtual AnyFunction at(std::size_t offset) const;
-  [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
-  [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
-  // The most that a call of any takes.
-  [[nodiscard]] std::size_t stack_bytes() const { return stack_bytes_; }
-
- private:
-  struct Piece {
-    explicit Piece(std::span<const std::uint8_t> code) : memory(code) {}
-
-    CodeMemory memory;
-    std::optional<DebuggerEntry> for_debugger;
-  };
-
-  PerfMap names_;  // it outlives the code
-  std::size_t most_stack_bytes_;
-  std::size_t stack_bytes_ = 0;
-  bool is_for_debugger_ = true;
-  std::vector<std::uint8_t> unsealed_;
-  std::vector<CodeSymbol> unsealed_symbols_;
-  std::map<std::size_t, Piece> sealed_;  // by their first offset
-  std::size_t sealed_bytes_ = 0;
-  std::size_t instruction_bytes_ = 0;
-  std::size_t constant_bytes_ = 0;
-};
-
+// It can be called once its module is sealed, and lasts as long as that does.
 class Kernel {
  public:
-  // `tables` is the memory that holds the formula's tables, and outlives the kernel. Without a
-  // bundle, it makes and seals one of its own.
-  Kernel(const field::Formula& formula, const field::BinaryField& field, const Target& target,
-         const Variant& variant, const std::byte* tables = nullptr,
-         std::shared_ptr<CodeBundle> bundle = {}, Convention convention = Convention::addresses);
-
-  // The type must suit the formula's operands and the convention.
-  template <class Function>
-  [[nodiscard]] Function as() const {
-    return reinterpret_cast<Function>(entry_ ? entry_->function() : bundle_->at(offset_));
+  // For a formula that takes addresses, or a lookup. `out` is an operand or is apart from both, and
+  // each has room for all the formula's parts. In lanes, each is one group of elements.
+  void operator()(std::uint64_t* out, const std::uint64_t* a,
+                  const std::uint64_t* b = nullptr) const noexcept {
+    if (function_ == nullptr) return interpreter_(out, a, b);
+    if (is_in_lanes) return as<SweepFunction>()(1, out, a, b, nullptr);
+    if (operands_ == 1) return as<UnaryFunction>()(out, a);
+    as<BinaryFunction>()(out, a, b);
   }
-  [[nodiscard]] UnaryFunction unary() const { return as<UnaryFunction>(); }
-  [[nodiscard]] BinaryFunction binary() const { return as<BinaryFunction>(); }
-  // Both are zero on the portable target.
-  [[nodiscard]] std::size_t instruction_bytes() const { return instruction_bytes_; }
-  [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
+  // The address of emitted code, and null for any other. The type must suit it.
+  template <class Function>
+  [[nodiscard]] Function as() const noexcept {
+    return reinterpret_cast<Function>(function_);
+  }
+  // A plain pointer for any kernel. One that is interpreted takes an entry point from a limited
+  // pool for it, so ask only for those that a user or a stopwatch must have.
+  template <class Function>
+  [[nodiscard]] Function pointer() {
+    if (function_ == nullptr && !entry_) entry_.emplace(interpreter_, operands_, convention_);
+    return reinterpret_cast<Function>(entry_ ? entry_->function() : function_);
+  }
+
+  // Annotated assembly, or the operations that are interpreted.
+  [[nodiscard]] std::string listing() const;
+
+  std::string name;
+  CodeSize size;
+  std::shared_ptr<const field::Formula> formula;  // if it is one
+  std::span<const std::byte> tables;
+  bool is_in_lanes = false;
 
  private:
-  std::shared_ptr<const CodeBundle> bundle_;
-  std::size_t offset_ = 0;
-  std::unique_ptr<PooledEntry> entry_;
+  friend class Module;
 
-  std::size_t instruction_bytes_ = 0;
-  std::size_t constant_bytes_ = 0;
+  AnyFunction function_ = nullptr;
+  std::size_t operands_ = 2;
+  Convention convention_ = Convention::addresses;
+  Interpreted interpreter_;
+  std::optional<PooledEntry> entry_;
+  // It is lowered again for a listing, which saves keeping the program.
+  std::function<Program()> lower_;
+  Target target_;
+  std::optional<std::size_t> offset_;  // in the module's code
 };
 
-// The most stack that a call of any of a field's kernels takes. `code` holds those that are
-// emitted.
-inline std::size_t kernel_stack_bytes(const Target& target, const CodeBundle& code) {
-  return target.isa == Isa::portable ? field::Interpreter::stack_bytes : code.stack_bytes();
-}
+class Module {
+ public:
+  Module() : Module(std::make_shared<CodeBundle>()) {}
+  explicit Module(std::shared_ptr<CodeBundle> code) : code_(std::move(code)) {}
 
-std::string listing(const Program& program, const Target& target);
-// Its operations, for the portable target.
-std::string listing(const field::Formula& formula);
-// The kernel's annotated assembly, or on the portable target its operations.
-std::string listing(const field::Formula& formula, const field::BinaryField& field,
-                    const Target& target, const Variant& variant, const std::byte* tables);
+  // Each `add` throws StackTooDeep, and then has added no kernel. Here `tables` already holds the
+  // formula's, and outlives the module.
+  Kernel& add(const Backend& backend, field::Formula formula,
+              std::span<const std::byte> tables = {},
+              Convention convention = Convention::addresses);
+  // It first writes the formula's tables there.
+  Kernel& add(const Backend& backend, field::Formula formula, field::TableSpace& space);
+  // With an element in each lane, if the backend has lanes.
+  Kernel& add_in_lanes(const Backend& backend, field::Formula formula);
+  // A SweepFunction for each. They share their constants, and the first has the listing of all.
+  std::vector<const Kernel*> add(const Backend& backend, std::string name,
+                                 std::vector<Sweep> sweeps, int digit_bytes = word_bytes);
+  // Code that is no formula. On the portable target, `stand_in` takes its place.
+  Kernel& add(std::string name, const Target& target, std::function<Program()> lower,
+              Interpreted stand_in = {});
+
+  // Makes all that was added callable. More may be added afterwards. Throws CodeRefused.
+  void seal();
+  void hide_from_debugger() { code_->hide_from_debugger(); }
+
+  [[nodiscard]] const std::deque<Kernel>& kernels() const { return kernels_; }
+  [[nodiscard]] CodeSize size() const { return code_->size(); }
+  // The most that a call of any kernel takes.
+  [[nodiscard]] std::size_t stack_bytes() const;
+
+ private:
+  std::shared_ptr<CodeBundle> code_;
+  std::deque<Kernel> kernels_;
+  bool interprets_ = false;
+};
 
 }  // namespace gfjit::jit

@@ -35,7 +35,7 @@ Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
     const std::size_t bytes = map.layout.bytes();
     smallest = std::min(smallest, bytes);
     const double cycles = jit::rough_map_cycles(map.layout, field, problem.target);
-    for (std::size_t n = 1; n <= std::min(problem.table_capacity() / bytes,
+    for (std::size_t n = 1; n <= std::min(problem.allowance / bytes,
                                           std::max(useful_tables(field.degree()), least_tables));
          ++n) {
       map.by_table_count.push_back((cycles + jit::cache_miss_cycles(map.layout, n * bytes)) /
@@ -51,7 +51,7 @@ Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
   if (profile.maps.empty()) {
     profile.skipped.push_back("all tables: the smallest takes " + std::to_string(smallest) +
                               " bytes, and the budget's whole pages hold " +
-                              std::to_string(problem.table_capacity()));
+                              std::to_string(problem.allowance));
   }
   rank_maps(profile, problem);
   return profile;

@@ -1,62 +1,53 @@
-// Prices formulas by timing the very code that the JIT makes of them.
+// Ranks formulas over a binary field, by timing the very code that the JIT makes of them.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
-#include <exception>
-#include <functional>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "field/formula/formula.hpp"
-#include "jit/module.hpp"
-#include "profile/constraints.hpp"
-#include "profile/stopwatch.hpp"
+#include "profile/ranker.hpp"
 
 namespace gfjit::profile {
 
 struct Trial {
   field::Formula formula;
   jit::Variant variant;
-
-  friend bool operator==(const Trial&, const Trial&) = default;
+  std::optional<double> estimated_ns = {};
+  std::string name = {};
 };
 
-class OutOfTime : public std::exception {};
-
-class FormulaTimer {
+// Each trial runs in a chain through its first operand. Its tables hold noise, since its time does
+// not depend on their contents. One whose tables cannot be mapped cannot run.
+class FormulaTimer : public Ranker {
  public:
-  using Clock = std::chrono::steady_clock;
-
-  // Times are scaled to a clock with this cycle, or for 0 to the present one.
   explicit FormulaTimer(const Problem& given, double cycle_ns = 0)
-      : problem(given), stopwatch(given.field.degree(), cycle_ns) {}
+      : Ranker(given, given.field.degree(), cycle_ns),
+        problem(given),
+        pair_(2 * static_cast<std::size_t>(given.field.words())) {}
 
-  // Nanoseconds for one call of each trial, in a chain through its first operand. Their tables hold
-  // noise, since timing does not depend on the contents. A trial whose tables cannot be mapped,
-  // or whose stack is past the limit, costs infinity. Throws OutOfTime once the deadline has
-  // passed.
-  std::vector<double> price(std::span<const Trial> trials, const Care& care = quick_care);
-  // The same, but it keeps the code until the next `price`, for trials that may come again.
-  std::vector<double> price_and_keep(std::span<const Trial> trials, const Care& care);
-
-  [[nodiscard]] bool is_out_of_time() const { return Clock::now() >= deadline; }
+  using Ranker::rank;
+  // Code that it keeps serves a trial that comes again.
+  Ranking rank(std::span<const Trial> trials, const Care& care, bool keeps_code = false);
+  // The nanoseconds of one call of each.
+  std::vector<double> times_of(std::span<const Trial> trials, const Care& care = quick_care) {
+    return rank(trials, care).ns;
+  }
 
   const Problem problem;
-  Stopwatch stopwatch;
-  Clock::time_point deadline = Clock::time_point::max();
-  // Told how far each call of `price` has come.
-  std::function<void(std::size_t done, std::size_t total)> on_progress;
 
  private:
+  void forget_kernels();
   void reserve_tables(std::size_t bytes);
-  // Null if it cannot run.
-  const jit::Kernel* compile(const Trial& trial);
+  std::optional<Stopwatch::Runner> build(jit::Module& code, const Trial& trial);
 
   field::TablePages scratch_;
-  std::deque<std::pair<Trial, jit::Kernel>> compiled_;  // for the present scratch
+  std::vector<std::uint64_t> pair_;                      // of operands
+  std::deque<std::pair<Trial, jit::Kernel*>> compiled_;  // for the present scratch
 };
 
 }  // namespace gfjit::profile

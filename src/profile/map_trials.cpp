@@ -28,11 +28,11 @@ std::vector<Trial> arithmetic_trials(const jit::Variant& variant) {
   return trials;
 }
 
-void fit_arithmetic(Profile& profile, std::span<const double> prices) {
-  const Line line = fit_line(fitted_squarings, prices.subspan(2));
-  profile.overhead = prices[0];
+void fit_arithmetic(Profile& profile, std::span<const double> times) {
+  const Line line = fit_line(fitted_squarings, times.subspan(2));
+  profile.overhead = times[0];
   profile.square = std::max(line.slope / fitted_steps, least_cost);
-  profile.multiply = std::max((line.intercept - prices[1]) / fitted_steps, least_cost);
+  profile.multiply = std::max((line.intercept - times[1]) / fitted_steps, least_cost);
 }
 
 // Tables that cannot leave the nearest cache need not all be there.
@@ -75,12 +75,12 @@ void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> 
                       profile.variant});
   }
   if (fits_arithmetic) std::ranges::move(arithmetic_trials(profile.variant), back_inserter(trials));
-  const std::vector<double> prices = timer.price(trials, care);
+  const std::vector<double> times = timer.times_of(trials, care);
   profile.cycle = timer.stopwatch.cycle_ns();
-  if (fits_arithmetic) fit_arithmetic(profile, std::span(prices).subspan(maps.size()));
+  if (fits_arithmetic) fit_arithmetic(profile, std::span(times).subspan(maps.size()));
 
   std::map<std::size_t, std::map<std::size_t, double>> timed;
-  for (auto price = prices.begin(); const auto& [index, tables] : maps) {
+  for (auto price = times.begin(); const auto& [index, tables] : maps) {
     const auto steps = static_cast<double>(steps_for(profile.maps[index], tables));
     timed[index][tables] =
         std::max((*price++ - profile.overhead) / steps - profile.multiply, least_cost);
@@ -107,13 +107,13 @@ void measure_overlap(FormulaTimer& timer, Profile& profile, const Care& care) {
       Trial{Workload().tripling_steps(2, map.layout, 2).formula(), profile.variant},
       Trial{Workload().staggered_steps(4, map.layout, 2).formula(), profile.variant},
       Trial{Workload().gathering_steps(4, map.layout, 2).formula(), profile.variant}};
-  const std::vector<double> prices = timer.price(trials, care);
+  const std::vector<double> times = timer.times_of(trials, care);
   const auto predicted = [&](std::size_t trial) {
     return predict(trials[trial].formula, profile.variant, profile, timer.problem).ns;
   };
   profile.overlap = {1, profile.variant.prepares ? profile.multiply : 0};
   // The serial steps set the scale, since the profile's other figures met other noise.
-  const double scale = predicted(1) / (prices[1] - prices[0]);
+  const double scale = predicted(1) / (times[1] - times[0]);
   // A prediction is linear in each share.
   const auto fit = [&](double& share, std::initializer_list<std::size_t> sample) {
     double shown = 0;
@@ -122,7 +122,7 @@ void measure_overlap(FormulaTimer& timer, Profile& profile, const Care& care) {
       share = 0;
       const double least = predicted(trial);
       share = 1;
-      shown += scale * (prices[trial] - prices[0]) - least;
+      shown += scale * (times[trial] - times[0]) - least;
       hidable += predicted(trial) - least;
     }
     if (std::isfinite(shown / hidable)) share = std::clamp(shown / hidable, 0.1, 1.0);

@@ -44,7 +44,7 @@ struct Profile {
   [[nodiscard]] std::vector<search::Family> families() const;
 };
 
-// From a model of a typical core. Its maps are all of which the setting allows `least_tables`. If
+// From a model of a typical core. Its maps are all of which the allowance holds `least_tables`. If
 // there are none, but shorter values would give some, it has those.
 Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
                          std::size_t least_tables = 1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,5 +19,8 @@ struct Line {
 // Theil and Sen's estimator, which a disturbed sample does not move. The xs are distinct, and at
 // least two.
 Line fit_line(std::span<const double> xs, std::span<const double> ys);
+
+// A time, to a thousandth. More digits would be noise.
+inline double rounded(double value) { return std::round(value * 1000) / 1000; }
 
 }  // namespace gfjit::profile

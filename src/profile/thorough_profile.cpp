@@ -12,20 +12,20 @@
 namespace gfjit::profile {
 namespace {
 
-// How far behind the frontier a rung may seem, and still be timed.
+// How far behind the frontier a choice may seem, and still be timed.
 constexpr double guess_margin = 1.4;
 constexpr double sample_margin = 1.12;
-// The paper's Figure 2 has whole lookup tables of each block size, up to this many at once.
+// Maitin-Shepard's Figure 2 has whole lookup tables of each block size, up to this many at once.
 constexpr std::size_t charted_tables = 6;
 
 // By rising memory.
 std::vector<MapTrial> near_frontier(const Profile& profile, int degree, double margin) {
   std::vector<MapTrial> trials;
   double best = HUGE_VAL;
-  for (const search::Rung& rung : search::rungs_of(profile.families())) {
-    const std::size_t tables = rung.costs.lookup.size();
-    const double bound = search::cost_lower_bounds(degree, rung.costs).back();
-    if (tables > 0 && bound <= margin * best) trials.push_back({rung.family, tables});
+  for (const search::TableChoice& choice : search::table_choices(profile.families())) {
+    const std::size_t tables = choice.costs.lookup.size();
+    const double bound = search::cost_lower_bounds(degree, choice.costs).back();
+    if (tables > 0 && bound <= margin * best) trials.push_back({choice.family, tables});
     best = std::min(best, bound);
   }
   return trials;
@@ -57,9 +57,9 @@ void time_lone_operations(FormulaTimer& timer, Profile& profile) {
   const std::array trials{Trial{field::Formula(), profile.variant},
                           Trial{Workload().products(products).formula(), profile.variant},
                           Trial{Workload().squarings(squarings).formula(), profile.variant}};
-  const std::vector<double> prices = timer.price(trials, thorough_care);
-  profile.lone_multiply = std::max(prices[1] - prices[0], 0.0) / products;
-  profile.lone_square = std::max(prices[2] - prices[0], 0.0) / squarings;
+  const std::vector<double> times = timer.times_of(trials, thorough_care);
+  profile.lone_multiply = std::max(times[1] - times[0], 0.0) / products;
+  profile.lone_square = std::max(times[2] - times[0], 0.0) / squarings;
 }
 
 }  // namespace

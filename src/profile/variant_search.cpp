@@ -1,7 +1,6 @@
 #include "profile/variant_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <utility>
 
@@ -122,10 +121,10 @@ class VariantSearch {
       return std::pair(variant.vector_bytes, variant.working_bits);
     };
     const field::Formula squarings = Workload().squarings(timed_squarings).formula();
-    std::map<std::pair<int, int>, std::pair<double, Variant>> best;
+    std::map<std::pair<int, int>, Variant> best;
     std::vector<Trial> trials;
     for (Variant variant : variants) {
-      if (!best.try_emplace(key_of(variant), HUGE_VAL, variant).second) continue;
+      if (!best.try_emplace(key_of(variant), variant).second) continue;
       variant.squares_by_gfni = space_.can_square_by_gfni;
       if (variant.squares_by_gfni) trials.push_back({squarings, variant});
       variant.squares_by_gfni = false;
@@ -134,12 +133,11 @@ class VariantSearch {
         trials.push_back({squarings, variant});
       }
     }
-    for (auto trial = trials.begin(); const double price : timer_.price(trials, care_)) {
-      const Variant& variant = trial++->variant;
-      if (auto& known = best.at(key_of(variant)); price < known.first) known = {price, variant};
-    }
+    best.clear();
+    for (const std::size_t i : timer_.rank(trials, care_).order)
+      best.try_emplace(key_of(trials[i].variant), trials[i].variant);
     for (Variant& variant : variants) {
-      const Variant& squaring = best.at(key_of(variant)).second;
+      const Variant& squaring = best.at(key_of(variant));
       variant.after_square = squaring.after_square;
       variant.squares_by_gfni = squaring.squares_by_gfni;
     }
@@ -157,7 +155,7 @@ class VariantSearch {
         steps.map_steps(
             mix.map_steps,
             jit::layout_of(guess_.maps.front().shape, problem_.field, variant, problem_.target), 1);
-      if (steps.formula().table_bytes() > problem_.table_capacity())
+      if (steps.formula().table_bytes() > problem_.allowance)
         return trials_of(variants, {0, mix.squaring_steps, mix.squarings});
       trials.push_back({steps.formula(), variant});
     }
@@ -168,17 +166,15 @@ class VariantSearch {
   std::vector<Variant> race(const std::vector<Variant>& variants, const Mix& mix, double margin,
                             std::size_t most) {
     if (variants.size() == 1) return variants;
-    std::multimap<double, Variant> by_price;
-    for (auto variant = variants.begin();
-         const double price : timer_.price(trials_of(variants, mix), care_))
-      by_price.emplace(price, *variant++);
+    const Ranking ranking = timer_.rank(trials_of(variants, mix), care_);
     std::vector<Variant> close;
-    for (const auto& [price, variant] : by_price) {
+    for (const std::size_t i : ranking.order) {
+      const Variant& variant = variants[i];
       const auto is_alike = [bits = variant.working_bits, prepares = variant.prepares,
                              width = variant.vector_bytes](const Variant& kept) {
         return kept.working_bits == bits && kept.prepares == prepares && kept.vector_bytes == width;
       };
-      if (close.size() < most && price <= margin * by_price.begin()->first &&
+      if (close.size() < most && ranking.scores[i] <= margin * ranking.scores[ranking.order[0]] &&
           std::ranges::count_if(close, is_alike) < most_alike)
         close.push_back(variant);
     }

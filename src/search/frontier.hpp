@@ -18,17 +18,17 @@ struct Family {
 };
 
 // A family, with a limit on its tables.
-struct Rung {
+struct TableChoice {
   std::size_t family = 0;
   std::size_t bytes = 0;  // of that many tables
   Costs costs;
 };
 
 // Every family with every number of tables, by rising memory. The first has none.
-std::vector<Rung> rungs_of(std::span<const Family> families);
+std::vector<TableChoice> table_choices(std::span<const Family> families);
 
 struct FrontierPoint {
-  Rung rung;
+  TableChoice choice;
   Plan plan;  // optimal, if no plan within as much memory is cheaper
 };
 

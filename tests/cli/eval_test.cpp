@@ -53,7 +53,7 @@ TEST_CASE("eval has every operation") {
       {"pow " + a + " " + std::string(25'000, '9'), "6cc7d69dee9420a0e9d1619c952d4d7f1d555406c"},
       {"halftrace " + a, "2e5f16c124ee0ad0852d92cfbfaa8fea39873122d"},
       {"trace " + a, "0"},
-      {"trace " + b, "0"},
+      {"trace 1", "1"},
       {"solve " + a, "2e5f16c124ee0ad0852d92cfbfaa8fea39873122d"},
       {"norm " + a, "1"},
       {"norm 0", "0"},

@@ -190,9 +190,9 @@ TEST_CASE("plan prints each format") {
 TEST_CASE("search prints the chain") {
   // The only chain for 2 takes one multiplication and one squaring; the last squaring follows.
   CHECK(output_of(search("003", "10", "1.5"))
-            .starts_with("Inversion in GF(2^3), with bk = x^(2^k - 1):\n"
+            .starts_with("Inversion in GF(2^3), with bk = a^(2^k - 1):\n"
                          "  b2 = b1^(2^1) * b1                  squarings     11.5\n"
-                         "  1/x = b2^2                          squarings      1.5\n"
+                         "  1/a = b2^2                          squarings      1.5\n"
                          "cost: 13 (optimal)\n"
                          "tables: none\n"));
   CHECK(contains(output_of(search("3", "0.1", "0.1", {"--format", "json"})), "\"cost\": 0.3,"));

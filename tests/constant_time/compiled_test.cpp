@@ -160,7 +160,8 @@ TEST_CASE("the portable kernel of two inputs does not leak") {
   const BinaryField field(field::parse_modulus("B-233"));
   Formula formula(2);
   formula.multiply(Formula::input, Formula::input + 1);
-  const jit::Kernel kernel(formula, field, portable, jit::VariantSpace(field, portable).first());
+  const CompiledFormula kernel(formula, field, portable,
+                               jit::VariantSpace(field, portable).first());
   CHECK_FALSE(leaks(field.degree(), [&](std::uint64_t* out, const std::uint64_t* a) {
     kernel.binary()(out, a, a);
   }));

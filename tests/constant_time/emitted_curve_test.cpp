@@ -53,7 +53,7 @@ TEST_CASE("a curve's formulas, roots and hashes are constant time on every targe
   if (!emulator::is_available()) SKIP_TEST("there is no emulator");
   std::mt19937_64 rng(1);
   for (const std::string name : {"GLS254", "K-233", "B-283"}) {
-    const runtime::CompiledField field = ProcessorCurve::field_of(name);
+    const curve::CurveField field = ProcessorCurve::field_of(name);
     for (const jit::Target& target : all_targets) {
       if (target.isa == jit::Isa::portable || is_thinned_out(rng, 8)) continue;
       INFO(name << " on " << describe(target));
@@ -85,7 +85,7 @@ TEST_CASE("a group's formulas, lookups, maps and inversion are constant time on 
           {combs, parameters.is_koblitz() ? curve::ForcedMethods{small_naf, small_naf} : combs}, 0,
           code);
       CHECK(kinds == Kinds{"formula", "kernel", "lookup"});
-      CHECK_FALSE(made.field.decision.plan.formula.is_constant_time());
+      CHECK_FALSE(made.group.extras.planner.decision.plan.formula.is_constant_time());
       CHECK(made.group.constant.powers().multi_squarings().empty() != parameters.is_koblitz());
     }
   }

@@ -13,7 +13,7 @@ Planned plan_inversion(const field::BinaryField& field, const jit::Target& targe
 
 std::vector<Planned> plan_norms(const field::BinaryField& field, const jit::Target& target,
                                 const jit::Variant& variant) {
-  Planner planner({.field = field, .target = target, .budget_bytes = 4 << 20});
+  Planner planner({field, target, 4 << 20});
   planner.profile = estimate_profile(planner.problem, variant);
   std::vector<Planned> plans;
   for (const profile::MapCosts& map : planner.profile.maps) {

@@ -98,10 +98,10 @@ void toggle_trap_flag() {
                    : "cc", "memory");
 }
 
-std::size_t steps_on_cpu(const jit::Kernel& kernel, std::vector<std::uint64_t> element) {
+std::size_t steps_on_cpu(const CompiledFormula& kernel, std::vector<std::uint64_t> element) {
   const jit::UnaryFunction function = kernel.unary();
   trace.entry = reinterpret_cast<std::uintptr_t>(function);
-  trace.bytes = kernel.instruction_bytes();
+  trace.bytes = kernel.kernel().size.instructions;
   trace.steps = 0;
   struct sigaction counting = {};
   struct sigaction previous = {};
@@ -124,7 +124,7 @@ TEST_CASE("the analysis takes as many steps as the CPU, through calls and loops"
   formula.multiply(formula.square(product, 11), product);
   jit::Variant variant = jit::VariantSpace(field, target).first();
   variant.inline_limit = 0;
-  const jit::Kernel kernel(formula, field, target, variant);
+  const CompiledFormula kernel(formula, field, target, variant);
 
   const Verdict verdict = analyse(reinterpret_cast<const void*>(kernel.unary()), field.words());
   REQUIRE(verdict.finding == Finding::none);

@@ -191,12 +191,13 @@ TEST_CASE("a leap takes the inversion's table where there is one, and then no me
   };
   const ProcessorGroup plain = with_streams(1);
   int shared = 0;
-  for (const field::Formula::Table& table : plain.field.decision.plan.formula.tables()) {
+  for (const field::Formula::Table& table :
+       plain.group.extras.planner.decision.plan.formula.tables()) {
     const auto shift = static_cast<std::size_t>(table.map.power);
     if (233 / (233 / shift) != shift || 233 / shift > 16) continue;
     const ProcessorGroup made = with_streams(233 / shift);
     CHECK(made.group.variable.powers().multi_squarings().at(shift).is_inversions);
-    CHECK(made.group.extras.free_bytes() == plain.group.extras.free_bytes());
+    CHECK(made.group.extras.tables.left() == plain.group.extras.tables.left());
     ++shared;
   }
   CHECK(shared > 0);

@@ -59,7 +59,7 @@ TEST_CASE("every known digest matches on every target, with buffers and without"
   const auto by_curve = known_digests(counts, lengths);
   REQUIRE(by_curve.size() == 3);
   for (const auto& [name, rows] : by_curve) {
-    const runtime::CompiledField field = ProcessorCurve::field_of(name);
+    const curve::CurveField field = ProcessorCurve::field_of(name);
     for (const Processor& processor : processors()) {
       if (is_thinned_out(rng, 6)) continue;
       const ProcessorCurve compiled(name, field, processor, {.constant_time = rng() % 2 == 0});

@@ -37,7 +37,7 @@ TEST_CASE("in lanes, alone or in pieces, elements of every length hash as libb2 
   const std::vector<std::string> elements = elements_of_every_shape(rng);
   for (const std::string name : {"61,a=1,b=1", "513,a=0,b=1"}) {
     const ReferenceCurve reference(name);
-    const runtime::CompiledField field = ProcessorCurve::field_of(name);
+    const curve::CurveField field = ProcessorCurve::field_of(name);
     std::array<ReferenceCurve::Point, 2> expected;
     const std::array<curve::Scheme, 2> schemes{
         {{curve::Hash::blake2s, false}, {curve::Hash::blake2b, true}}};
@@ -83,7 +83,7 @@ TEST_CASE("long elements share the lanes, whatever their lengths") {
   slices.reserve(elements.size());
   for (const std::string& element : elements) slices.push_back({element.data(), element.size()});
   for (const std::string name : {"61,a=1,b=1", "513,a=0,b=1"}) {
-    const runtime::CompiledField field = ProcessorCurve::field_of(name);
+    const curve::CurveField field = ProcessorCurve::field_of(name);
     for (const Processor& processor : processors()) {
       if (!processor.is_native && is_thinned_out(rng, 6)) continue;
       const ProcessorCurve compiled(name, field, processor, {});
@@ -119,7 +119,7 @@ TEST_CASE("long elements share the lanes, whatever their lengths") {
 }
 
 TEST_CASE("the lanes count the bytes of BLAKE2s beyond 4 GiB") {
-  const runtime::CompiledField field = ProcessorCurve::field_of("61,a=1,b=1");
+  const curve::CurveField field = ProcessorCurve::field_of("61,a=1,b=1");
   blake2s_state state;
   blake2s_init(&state, sizeof state.h);
   state.t[1] = 3;

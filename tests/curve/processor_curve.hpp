@@ -12,6 +12,7 @@
 #include "curve/multiset/multiset.hpp"
 #include "jit/lanes/root_sweep.hpp"
 #include "runtime/binary/default_recipes.hpp"
+#include "support/planning.hpp"
 #include "support/processors.hpp"
 
 namespace gfjit::test {
@@ -60,29 +61,25 @@ class EmulatedBundle : public jit::CodeBundle {
 };
 
 // For formulas on another target than the field's, whose own kernels always run on the host.
-inline runtime::Backend backend_on(const runtime::CompiledField& field, const Processor& processor,
-                                   std::size_t lanes_variant,
-                                   std::shared_ptr<jit::CodeBundle> code) {
-  runtime::Backend backend(field);
-  backend.target = processor.target;
-  backend.variant = runtime::default_recipes({backend.field, backend.target}, std::nullopt).square;
-  const std::vector<jit::SweepVariant> variants = sweep_variants(backend.field, backend.target);
-  backend.lanes.reset();
-  if (!variants.empty()) backend.lanes = variants[lanes_variant % variants.size()];
-  if (code) {
-    backend.code = std::move(code);
-  } else if (!processor.is_native) {
-    backend.code = std::make_shared<EmulatedBundle>();
-  }
-  return backend;
+inline jit::BinaryBackend backend_on(const curve::CurveField& of, const Processor& processor,
+                                     std::size_t lanes_variant) {
+  const field::BinaryField field = of.tools().backend.field;
+  const jit::Target& target = processor.target;
+  const std::vector<jit::SweepVariant> variants = sweep_variants(field, target);
+  return {
+      field, target, runtime::default_recipes({field, target}, std::nullopt).square,
+      variants.empty() ? std::nullopt : std::optional(variants[lanes_variant % variants.size()])};
+}
+
+inline jit::Module module_on(const Processor& processor, std::shared_ptr<jit::CodeBundle> code) {
+  if (!code && !processor.is_native) code = std::make_shared<EmulatedBundle>();
+  return code ? jit::Module(std::move(code)) : jit::Module();
 }
 
 class ProcessorCurve {
  public:
-  static runtime::CompiledField field_of(const std::string& name) {
-    return plan_field_of(curve::parse_curve(name), {.budget_bytes = 64 << 10,
-                                                    .effort = profile::Effort::estimate,
-                                                    .allowed = plainest_target});
+  static curve::CurveField field_of(const std::string& name) {
+    return {curve::parse_curve(name), by_estimate(plainest_target, 64 << 10)};
   }
 
   struct Choices {
@@ -92,21 +89,20 @@ class ProcessorCurve {
     std::shared_ptr<jit::CodeBundle> code = {};  // by default, what the processor needs
   };
 
-  ProcessorCurve(const std::string& name, const runtime::CompiledField& field,
+  ProcessorCurve(const std::string& name, const curve::CurveField& field,
                  const Processor& processor, const Choices& choices)
-      : table_(jit::RootSweep(field.request.field, processor.target).table_bytes()),
-        curve(curve::parse_curve(name), backend_for(field, processor, choices),
-              choices.constant_time) {}
+      : table_(jit::RootSweep(field.tools().backend.field, processor.target).table_bytes()),
+        curve(curve::parse_curve(name), tools_for(field, processor, choices), choices.constant_time,
+              module_on(processor, choices.code)) {}
 
  private:
-  runtime::Backend backend_for(const runtime::CompiledField& field, const Processor& processor,
-                               const Choices& choices) {
-    runtime::Backend backend = backend_on(field, processor, choices.lanes_variant, choices.code);
+  runtime::StageTools tools_for(const curve::CurveField& field, const Processor& processor,
+                                const Choices& choices) {
+    const jit::BinaryBackend backend = backend_on(field, processor, choices.lanes_variant);
     const jit::RootSweep roots(backend.field, backend.target);
     const std::span table(table_.data(), choices.has_root_table ? roots.table_bytes() : 0);
     if (choices.has_root_table) roots.write_table(table);
-    backend.root_table = table;
-    return backend;
+    return {field.compiled->arithmetic, backend, table};
   }
 
   curve::Buffer<std::byte> table_;

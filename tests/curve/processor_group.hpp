@@ -15,13 +15,11 @@ struct ProcessorGroup {
   ProcessorGroup(const curve::Parameters& parameters, const Processor& processor,
                  const curve::Forced& forced, std::size_t lanes_variant = 0,
                  std::shared_ptr<jit::CodeBundle> code = {})
-      : field(plan_field_of(parameters, {.budget_bytes = 512 << 10,
-                                         .effort = profile::Effort::estimate,
-                                         .allowed = plainest_target})),
-        group(parameters, field, backend_on(field, processor, lanes_variant, std::move(code)),
-              field.operations.guest_room(), forced) {}
+      : field(parameters, by_estimate(plainest_target, 512 << 10)),
+        group(parameters, *field.compiled, backend_on(field, processor, lanes_variant), field.space,
+              forced, module_on(processor, std::move(code))) {}
 
-  runtime::CompiledField field;
+  curve::CurveField field;
   const curve::Group group;
 };
 

@@ -134,7 +134,7 @@ void check_batches(const curve::Curve& curve, const ReferenceCurve& reference, c
 // It skips all but one processor in `ratio`.
 void check_on_processors(const std::string& name, const ReferenceCurve& reference,
                          const Cases& cases, unsigned ratio, std::mt19937_64& rng) {
-  const runtime::CompiledField field = ProcessorCurve::field_of(name);
+  const curve::CurveField field = ProcessorCurve::field_of(name);
   for (const Processor& processor : processors()) {
     const ProcessorCurve::Choices choices{rng() % 3 == 0, rng() % 4 != 0,
                                           rng() % 2 == 0 ? 0 : rng()};
@@ -211,8 +211,8 @@ TEST_CASE("on a tiny curve, just the digests of its points load, and come back")
     if (const ReferenceCurve::Affine p{{xy % 32}, {xy / 32}}; reference.holds(p))
       digests.insert(reference.digest(p));
   }
-  const runtime::CompiledField field = ProcessorCurve::field_of(name);
-  const curve::Curve curve(curve::parse_curve(name), runtime::Backend(field), false);
+  const curve::CurveField field = ProcessorCurve::field_of(name);
+  const curve::Curve curve(curve::parse_curve(name), field.tools(), false);
   for (int value = 0; value < 256; ++value) {
     const std::array digest{static_cast<std::uint8_t>(value)};
     curve::PointWords point{};

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-gfjit_add_tests(field SOURCES modulus_test.cpp pages_test.cpp
+gfjit_add_tests(field SOURCES modulus_test.cpp pages_test.cpp table_arena_test.cpp
   LIBRARIES gfjit_field nlohmann_json::nlohmann_json Threads::Threads)
 
 # Filling the hugetlb pool takes root, so the tests stand in for the pool and for its library.

@@ -28,6 +28,14 @@ function(capture variable)
   set(${variable} "${output}" PARENT_SCOPE)
 endfunction()
 
+# What pkg-config gives for linking statically to the gfjit in a prefix, as a list.
+function(static_flags variable prefix)
+  set(ENV{PKG_CONFIG_PATH} ${prefix}/${LIBDIR}/pkgconfig)
+  capture(flags ${PKG_CONFIG} --static --cflags --libs gfjit)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  set(${variable} ${flags} PARENT_SCOPE)
+endfunction()
+
 function(expect_line expected)
   capture(output ${ARGN})
   if(NOT output STREQUAL "${expected}\n")

@@ -66,7 +66,7 @@ TEST_CASE("a loop of more than a megabyte runs, and reaches its constants") {
     std::array<std::uint64_t, 2> x{5, 6};
     kernel.function(x.data(), x.data());
     INFO(describe(target));
-    CHECK(kernel.bundle.instruction_bytes() > 1 << 20);
+    CHECK(kernel.bundle.size().instructions > 1 << 20);
     CHECK(x == std::array{expected, expected + 1});
   }
 }

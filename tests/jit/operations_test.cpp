@@ -91,45 +91,43 @@ TEST_CASE("the operations' formulas equal NTL's on every target") {
 // NTL.
 void check_planned_kernels(const BinaryField& field, const Processor& processor,
                            std::mt19937_64& rng) {
-  const runtime::Options settings{.budget_bytes = 256 << 10,
-                                  .effort = profile::Effort::estimate,
-                                  .allowed = plainest_target,
-                                  .operations = {static_cast<std::uint32_t>(rng() % 4)},
-                                  .is_quadratic = field.degree() % 2 == 1 && rng() % 3 == 0};
-  runtime::Request request("0x" + field.modulus().to_hex(), settings);
-  const runtime::CompiledField known = runtime::plan_field(request);
-  const runtime::Arithmetic& expected = known.operations.arithmetic();
-  const NtlField source(field.modulus(), settings.is_quadratic);
+  const auto operations = static_cast<std::uint32_t>(rng() % 4);
+  const runtime::Options options = by_estimate(plainest_target, 256 << 10, operations,
+                                               field.degree() % 2 == 1 && rng() % 3 == 0);
+  const auto known = binary_field("0x" + field.modulus().to_hex(), options);
+  const runtime::Arithmetic& expected = known->arithmetic;
+  const NtlField source(field.modulus(), options.is_quadratic);
 
-  request.problem.target = processor.target;
-  Planner planner(request.problem);
+  runtime::BinaryPlanner other("0x" + field.modulus().to_hex(), options);
+  other.request.target = other.problem.target = processor.target;
+  Planner planner(other.problem);
   planner.profile = estimate_profile(planner.problem,
                                      any_variant({planner.problem.field, processor.target}, rng));
-  runtime::Decision decision{planner.profile, planner.candidates().front()};
-  const jit::Variant& variant = decision.plan.recipe.variant;
-  INFO(variant.describe());
-  decision.operations =
-      tune_operations(request, variant, decision.plan.formula.table_bytes(), request.start);
+  other.decision = {planner.profile, planner.candidates().front()};
+  INFO(other.decision.plan.recipe.variant.describe());
+  other.tune_the_rest(other.request, other.problem.allowance);
   const Words b = source.random(rng);
   Words a = source.random(rng);
   a = source.add(source.multiply(a, a), a);  // so that it has a quadratic root
-  for (const runtime::PlannedKernel& planned : plan_kernels(request, decision)) {
-    INFO(planned.name);
-    ProcessorKernel kernel(planned.formula, planned.field, processor, planned.variant);
+  for (const runtime::PlannedKernel& planned : other.kernels()) {
+    const auto& backend = dynamic_cast<const jit::BinaryBackend&>(*planned.backend);
+    INFO(planned.formula.name);
+    ProcessorKernel kernel(planned.formula, backend.field, processor, backend.variant);
     const bool is_binary = planned.formula.operands() == 2;
     Words result = is_binary ? kernel(a, b) : kernel(a);
     Words wanted = a;
     if (is_binary) {
-      (planned.name == "add" ? expected.add : expected.multiply)(wanted.data(), a.data(), b.data());
+      (planned.formula.name == "add" ? expected.add : expected.multiply)(wanted.data(), a.data(),
+                                                                         b.data());
     } else {
       const std::map<std::string, jit::UnaryFunction> unary{
           {"invert", expected.invert},
           {"square", expected.square},
           {"square root", expected.square_root},
           {"quadratic root", expected.quadratic_root}};
-      unary.at(planned.name)(wanted.data(), a.data());
+      unary.at(planned.formula.name)(wanted.data(), a.data());
     }
-    if (planned.name == "quadratic root") result[0] ^= (result[0] ^ wanted[0]) & 1;
+    if (planned.formula.name == "quadratic root") result[0] ^= (result[0] ^ wanted[0]) & 1;
     REQUIRE(result == wanted);
     if (planned.bind_on_words) REQUIRE(kernel.on_words(a[0], b[0]) == wanted[0]);
   }
@@ -215,16 +213,13 @@ TEST_CASE("the sweeps equal NTL's on every target, in their variants") {
   for (const BinaryField& field : fields_of_each_shape(rng)) {
     for (const bool is_quadratic : {false, true}) {
       if (is_quadratic && (field.degree() % 2 == 0 || field.words() > 5)) continue;
-      const runtime::CompiledField compiled =
-          runtime::plan_field({"0x" + field.modulus().to_hex(),
-                               {.effort = profile::Effort::estimate,
-                                .allowed = plainest_target,
-                                .is_quadratic = is_quadratic}});
+      const auto compiled = binary_field("0x" + field.modulus().to_hex(),
+                                         by_estimate(plainest_target, 0, 0, is_quadratic));
       for (const Processor& processor : processors()) {
         if (processor.target.isa == jit::Isa::portable || is_thinned_out(rng, 20)) continue;
         INFO(field.modulus().to_string()
              << " on " << describe(processor) << (is_quadratic ? ", extended" : ""));
-        check_sweeps(compiled.operations.arithmetic(), field, processor, rng);
+        check_sweeps(compiled->arithmetic, field, processor, rng);
       }
     }
   }

@@ -30,8 +30,8 @@ std::uintptr_t compile_named(const char* name) {
   field::Formula formula;
   formula.square(field::Formula::input, 100);
   formula.name = name;
-  const jit::Kernel kernel(formula, field, plainest_target,
-                           jit::VariantSpace(field, plainest_target).first());
+  const CompiledFormula kernel(formula, field, plainest_target,
+                               jit::VariantSpace(field, plainest_target).first());
   return reinterpret_cast<std::uintptr_t>(kernel.unary());
 }
 

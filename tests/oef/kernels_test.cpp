@@ -1,6 +1,6 @@
 // Each way to multiply and invert, on each target, against FLINT.
+#include "jit/module.hpp"
 #include "oef/fields.hpp"
-#include "runtime/oef/oef_code.hpp"
 #include "runtime/oef/oef_formulas.hpp"
 #include "search/search.hpp"
 
@@ -30,26 +30,22 @@ std::vector<profile::OefDescent> random_descents(int degree, std::mt19937_64& rn
 void check_random_kernels(const field::Oef& oef, const jit::Target& target, std::mt19937_64& rng) {
   const jit::OefVariant variant{rng() % 3 != 0, rng() % 2 == 0,
                                 rng() % 2 == 0 ? 0 : 1 + static_cast<int>(rng() % 4)};
-  field::ResidueInverse inverse{
-      static_cast<field::InverseMethod>(rng() % (oef.base.bits <= 17 ? 3 : 2))};
-  std::vector<std::byte> table;
-  if (inverse.method == field::InverseMethod::table) {
-    table.resize(field::ResidueInverse::table_bytes(oef.base));
-    field::ResidueInverse::write_table(table, oef.base);
-    inverse.table = table.data();
-  }
+  const auto inverse = static_cast<field::InverseMethod>(rng() % (oef.base.bits <= 17 ? 3 : 2));
+  const jit::OefBackend backend(oef, target, variant, inverse);
+  std::vector<std::byte> table(backend.table_bytes(field::Formula()));
+  field::TableSpace space(table);
   INFO(oef.name() << " on " << jit::name_of(target.isa) << ", " << variant.describe(oef)
-                  << ", inverse " << static_cast<int>(inverse.method));
-  runtime::OefCode code(oef, target);
-  const runtime::Fused& multiply =
-      code.compile({runtime::binary_formula(field::Formula::Kind::multiply), variant});
-  const runtime::Fused& square = code.compile({runtime::square_formula(), variant});
-  const runtime::Fused& invert = code.compile(
-      {runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng)), variant, inverse});
-  code.link();
+                  << ", inverse " << static_cast<int>(inverse));
+  jit::Module code;
+  const jit::Kernel& multiply =
+      code.add(backend, runtime::binary_formula(field::Formula::Kind::multiply));
+  const jit::Kernel& square = code.add(backend, runtime::square_formula());
+  const jit::Kernel& invert = code.add(
+      backend, runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng)), space);
+  code.seal();
 
   const FlintField flint(oef.base.p, oef.degree, oef.w);
-  const auto in_place = [](const runtime::Fused& kernel, Coefficients a, const Coefficients& b) {
+  const auto in_place = [](const jit::Kernel& kernel, Coefficients a, const Coefficients& b) {
     kernel(a.data(), a.data(), b.data());
     return a;
   };
@@ -98,13 +94,17 @@ TEST_CASE("the inverse in GF(p) is right at the ends of its ranges, and for all 
           residues.insert(residues.end(), {near % p, p - near % p, n_invmod(near % p, p)});
       }
       for (const jit::Target& target : word_targets()) {
-        runtime::OefCode code({field::PrimeField(p), 2, 1}, target);
-        const std::array kernels{&code.compile({formula, {}, {field::InverseMethod::fixed_euclid}}),
-                                 &code.compile({formula, {}, {field::InverseMethod::euclid}})};
-        code.link();
+        jit::Module code;
+        const auto inverse_by = [&](field::InverseMethod method) {
+          return &code.add(jit::OefBackend({field::PrimeField(p), 2, 1}, target, {}, method),
+                           formula);
+        };
+        const std::array kernels{inverse_by(field::InverseMethod::fixed_euclid),
+                                 inverse_by(field::InverseMethod::euclid)};
+        code.seal();
         CAPTURE(p, target.isa);
         CHECK(std::ranges::all_of(residues, [&](std::uint64_t a) {
-          return std::ranges::all_of(kernels, [&](const runtime::Fused* invert) {
+          return std::ranges::all_of(kernels, [&](const jit::Kernel* invert) {
             std::array<std::uint64_t, 2> x{a};
             (*invert)(x.data(), x.data());
             return x[0] == n_invmod(a, p);
@@ -120,10 +120,12 @@ TEST_CASE("Karatsuba's forms for degrees 2 and 5 take the paper's 6 and 18 produ
     const auto products_with = [&, m = degree](int karatsuba_above) {
       // With p = 2^13 - 1 and w = 2, no other product is a single word. The binomial need not be
       // irreducible.
+      const jit::OefBackend backend({field::PrimeField(8191), m, 2}, {jit::Isa::avx2},
+                                    {true, false, karatsuba_above});
       const std::string listing =
-          runtime::OefCode({field::PrimeField(8191), m, 2}, {jit::Isa::avx2})
-              .listing({runtime::binary_formula(field::Formula::Kind::multiply),
-                        {true, false, karatsuba_above}});
+          jit::Module()
+              .add(backend, runtime::binary_formula(field::Formula::Kind::multiply))
+              .listing();
       int count = 0;
       for (std::size_t at = 0; (at = listing.find("imul", at)) != std::string::npos; ++at) ++count;
       return count;

@@ -3,7 +3,6 @@
 
 #include "field/names/modulus.hpp"
 #include "profile/stored/saved.hpp"
-#include "runtime/binary/binary_kernels.hpp"
 #include "support/catch.hpp"
 #include "support/folder.hpp"
 #include "support/planning.hpp"
@@ -37,8 +36,8 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     profile::Key key{
         field.modulus(),
         problem,
-        {stored["cpu"], problem.target, problem.budget_bytes, problem.price_ns_per_kib,
-         problem.constant_time, problem.pages,
+        {{problem},
+         stored["cpu"],
          stored["effort"] == "estimate" ? profile::Effort::estimate : profile::Effort::measure}};
     for (std::size_t i = 0; i < profile::operation_names.size(); ++i) {
       if (stored.value("operations", "").find(profile::operation_names[i]) != std::string::npos)
@@ -61,13 +60,14 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     }
     if (saved.operations) {
       // The same decisions must still make kernels, within the budget.
-      runtime::Request request("0x" + field.modulus().to_hex(), {.is_quadratic = key.is_quadratic});
-      request.problem = problem;
-      const runtime::Decision decision{
-          .profile = saved.profile, .plan = plan, .operations = *saved.operations};
-      CHECK(plan_kernels(request, decision).size() > 6);
+      const auto planner = std::make_shared<runtime::BinaryPlanner>(
+          "0x" + field.modulus().to_hex(), by_estimate({}, 0, 0, key.is_quadratic));
+      static_cast<profile::Constraints&>(planner->request) = problem;
+      planner->problem = problem;
+      planner->decision = {.profile = saved.profile, .plan = plan, .operations = *saved.operations};
+      CHECK(planner->kernels().size() > 6);
       if (processor != usable.end() && processor->is_native)
-        CHECK_NOTHROW(runtime::Operations(request, decision));
+        CHECK_NOTHROW(runtime::CompiledField(planner, {problem.budget_bytes, problem.pages}));
     }
     ++opened;
   }

@@ -10,8 +10,8 @@
 
 #include "field/names/modulus.hpp"
 #include "runtime/handle.hpp"
-#include "runtime/init/compiled_field.hpp"
 #include "support/ntl.hpp"
+#include "support/planning.hpp"
 #include "support/random.hpp"
 
 namespace gfjit::test {
@@ -47,19 +47,19 @@ bool last_error_has(const char* text) {
 std::vector<Polynomial> seen_by_kernel(const char* name, const Polynomial& a, int count,
                                        gfjit_random_fn random, void* context) {
   const gfjit_options options = estimating();
-  const runtime::CompiledField compiled =
-      runtime::plan_field({name, runtime::read_options(&options)});
+  const auto compiled = binary_field(name, runtime::read_options(&options));
   static const runtime::Arithmetic* watched;
   static std::vector<Polynomial> seen;
-  watched = &compiled.operations.arithmetic();
+  watched = &compiled->arithmetic;
   runtime::Arithmetic spied = *watched;
   spied.invert = [](std::uint64_t* out, const std::uint64_t* in) {
     seen.emplace_back(Words(in, in + watched->shape.words()));
     watched->invert(out, in);
   };
-  const Polynomial inverse = ntl_inverse(a, compiled.request.field.modulus());
+  const Polynomial inverse =
+      ntl_inverse(a, compiled->planner_as<runtime::BinaryPlanner>()->field.modulus());
   for (int i = 0; i < count; ++i) {
-    Words x = a.to_words(compiled.request.field.words());
+    Words x = a.to_words(compiled->planner_as<runtime::BinaryPlanner>()->field.words());
     REQUIRE(runtime::invert_blinded(spied, x.data(), x.data(), random, context) ==
             runtime::BlindingResult::done);
     REQUIRE(Polynomial(x) == inverse);

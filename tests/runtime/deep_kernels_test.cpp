@@ -18,9 +18,9 @@ namespace {
 // The code is not sealed, so it may be for any target.
 std::size_t stack_of(const field::Formula& formula, const profile::Problem& problem,
                      const jit::Variant& variant) {
-  const auto bundle = std::make_shared<jit::CodeBundle>();
-  const jit::Kernel kernel(formula, problem.field, problem.target, variant, nullptr, bundle);
-  return bundle->stack_bytes();
+  jit::Module code;
+  code.add(jit::BinaryBackend(problem.field, problem.target, variant), formula);
+  return code.stack_bytes();
 }
 
 TEST_CASE("the estimate's plans for the largest fields keep to the bound on every target") {
@@ -49,8 +49,10 @@ TEST_CASE("a kernel that is too deep in line is made of subroutines") {
       jit::lower(plan.formula, problem.field, problem.target, plan.recipe.variant, nullptr);
   REQUIRE(jit::encode(as_planned, problem.target, nullptr).stack_bytes > 24 << 10);
   CHECK(stack_of(plan.formula, problem, plan.recipe.variant) <= 24 << 10);
-  CHECK(jit::listing(plan.formula, problem.field, problem.target, plan.recipe.variant, nullptr) !=
-        jit::listing(as_planned, problem.target));
+  CHECK(
+      jit::Module()
+          .add(jit::BinaryBackend(problem.field, problem.target, plan.recipe.variant), plan.formula)
+          .listing() != jit::listing(as_planned, problem.target));
 }
 
 TEST_CASE("a kernel past the bound is refused: it loses every race, and no plan keeps it") {
@@ -64,20 +66,20 @@ TEST_CASE("a kernel past the bound is refused: it loses every race, and no plan 
   for (int i = 0; i < 50; ++i) value = deep.square(value, 1);
   for (field::Formula::Ref kept = value; kept-- > 0;) value = deep.multiply(value, kept);
 
-  const auto compile = [&](std::string_view) {
-    const jit::Kernel kernel(deep, problem.field, problem.target, variant);
-    return std::string("compiled");
-  };
-  const runtime::ProfileOutcome recall = runtime::try_profile(
-      {}, [] { return ""; }, compile);
-  CHECK(recall.state == GFJIT_PROFILE_STALE);
-  CHECK(runtime::with_portable_fallback([&] { return compile(""); },
-                                        [](std::string reason) { return reason; })
+  const auto compile = [&](std::string_view) { stack_of(deep, problem, variant); };
+  CHECK(runtime::try_profile(
+            {}, [] { return ""; }, compile)
+            .state == GFJIT_PROFILE_STALE);
+  CHECK(runtime::with_portable_fallback(by_estimate(plainest_target),
+                                        [&](const runtime::Options& options) {
+                                          if (options.target.isa != jit::Isa::portable) compile("");
+                                          return options.code_refusal;
+                                        })
             .ends_with("bytes of stack, and the limit is 24576"));
-  const std::vector<double> prices = profile::FormulaTimer(problem).price(
+  const std::vector<double> times = profile::FormulaTimer(problem).times_of(
       std::array<profile::Trial, 2>{{{deep, variant}, {shallow, variant}}});
-  CHECK(std::isinf(prices[0]));
-  CHECK(std::isfinite(prices[1]));
+  CHECK(std::isinf(times[0]));
+  CHECK(std::isfinite(times[1]));
 }
 
 }  // namespace

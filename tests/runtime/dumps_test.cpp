@@ -4,7 +4,7 @@
 
 #include "field/low_weight.hpp"
 #include "runtime/handle.hpp"
-#include "runtime/report/dump.hpp"
+#include "runtime/report/report.hpp"
 #include "support/kernels.hpp"
 #include "support/planning.hpp"
 
@@ -42,8 +42,13 @@ TEST_CASE("each node of a plan through the norm has a name of its own, with GFNI
     for (const bool has_gfni : {false, true}) {
       Planner planner(problem_for(field::BinaryField(field::low_weight_modulus(degree)),
                                   {jit::Isa::avx2, true, has_gfni}, 64 << 10));
-      for (const runtime::Plan& plan : planner.candidates())
-        check_nodes(runtime::graph_of(plan.formula, "", plan.steps));
+      for (const runtime::Plan& plan : planner.candidates()) {
+        std::vector<std::string> labels{"a"};
+        for (const field::Formula::Operation& operation :
+             std::span(plan.formula.operations()).subspan(1))
+          labels.push_back(operation.label);
+        check_distinct(labels);
+      }
     }
   }
 }

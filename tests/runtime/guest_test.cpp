@@ -131,13 +131,13 @@ TEST_CASE("hundreds of fields can be alive on every path, and come and go") {
   }
 }
 
-TEST_CASE("256 portable fields can be alive with every operation named") {
+TEST_CASE("500 portable fields can be alive with every operation named") {
   if (is_thinned) SKIP_TEST("it is too slow in this build");
   gfjit_options options = estimating(1 << 20);
   options.max_isa = GFJIT_ISA_PORTABLE;
   options.operations = every_operation;
   std::vector<Handle> handles;
-  while (handles.size() < 256) handles.emplace_back("B-163", options);
+  while (handles.size() < 500) handles.emplace_back("B-163", options);
   CHECK(handles.back().invert("1") == "1");
 }
 

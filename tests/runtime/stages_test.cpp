@@ -6,7 +6,6 @@
 #include "field/names/modulus.hpp"
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
-#include "runtime/binary/binary_check.hpp"
 #include "runtime/init/compiled_field.hpp"
 #include "search/search.hpp"
 #include "support/catch.hpp"
@@ -19,17 +18,13 @@ namespace {
 
 TEST_CASE("the self-check refuses each kernel that is wrong") {
   using runtime::Arithmetic;
-  const runtime::CompiledField compiled =
-      runtime::plan_field(runtime::Request{"31",
-                                           {.budget_bytes = 1 << 20,
-                                            .effort = profile::Effort::estimate,
-                                            .allowed = {jit::Isa::avx2},
-                                            .operations = {GFJIT_OPERATION_FROBENIUS}}});
+  const auto compiled =
+      binary_field("31", by_estimate({jit::Isa::avx2}, 1 << 20, GFJIT_OPERATION_FROBENIUS));
   const auto is_refused = [&](auto spoil) {
-    Arithmetic spoilt = compiled.operations.arithmetic();
+    Arithmetic spoilt = compiled->arithmetic;
     spoil(spoilt);
     try {
-      runtime::check_arithmetic(spoilt, compiled.request.field);
+      compiled->planner->check(spoilt);
     } catch (const std::logic_error&) {
       return true;
     }
@@ -43,11 +38,11 @@ TEST_CASE("the self-check refuses each kernel that is wrong") {
   CHECK(is_refused([](Arithmetic& field) { field.add = field.multiply; }));
   CHECK(is_refused([](Arithmetic& field) { field.multiply = field.add; }));
   CHECK(is_refused([](Arithmetic& field) { field.trace_mask[0] ^= 4; }));
-  CHECK(is_refused([](Arithmetic& field) { ++field.frobenius_ladder.at(0).shift; }));
-  for (std::size_t i = 0; i < runtime::array_sweep_count && compiled.decision.operations.arrays;
-       ++i) {
+  CHECK(is_refused([](Arithmetic& field) { ++field.frobenius_ladder.at(0).count; }));
+  for (std::size_t i = 0;
+       i < runtime::array_sweep_count && compiled->arithmetic.sweeps.back().group > 0; ++i) {
     static jit::SweepFunction whole = nullptr;
-    whole = compiled.operations.arithmetic().sweeps.back().functions[i];
+    whole = compiled->arithmetic.sweeps.back().functions[i];
     const jit::SweepFunction short_one = [](std::size_t groups, void* first, const void* a,
                                             const void* b,
                                             void* last) { whole(groups - 1, first, a, b, last); };
@@ -67,10 +62,7 @@ TEST_CASE("the profile prices only tables that the setting allows") {
   const field::BinaryField field(field::parse_modulus("B-163"));
   for (const jit::Target& target : host_targets()) {
     for (const bool constant_time : {false, true}) {
-      const profile::Problem problem{.field = field,
-                                     .target = target,
-                                     .budget_bytes = 64 << 10,
-                                     .constant_time = constant_time};
+      const profile::Problem problem = problem_for(field, target, 64 << 10, constant_time);
       profile::FormulaTimer timer(problem);
       for (const profile::Profile& profile :
            {profile::measure_profile(timer),
@@ -107,7 +99,7 @@ TEST_CASE("norm plans invert, with every method of map") {
       const field::BinaryField field(modulus);
       for (const jit::Target& target : host_targets()) {
         if (degree != 128 && is_thinned_out(rng, 4)) continue;
-        Planner planner({.field = field, .target = target, .budget_bytes = 16 << 20});
+        Planner planner({field, target, 16 << 20});
         std::set<field::MapMethod> methods;
         for (const profile::MapCosts& map : planner.profile.maps) {
           if (!methods.insert(map.shape.method).second) continue;
@@ -127,8 +119,7 @@ TEST_CASE("overlapped chains are valid, cost no more, and invert") {
   int gains = 0;
   for (const int degree : {2, 3, 12, 64, 127, 163, 239, 283}) {
     const field::BinaryField field(field::low_weight_modulus(degree));
-    Planner planner(
-        {.field = field, .target = jit::choose_target().target, .budget_bytes = 1 << 20});
+    Planner planner({field, jit::choose_target().target, 1 << 20});
     profile::Profile& profile = planner.profile;
     profile::MapCosts map = profile.maps.front();
     profile.multiply = 25;

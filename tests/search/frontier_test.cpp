@@ -30,7 +30,7 @@ double least_cost_within(std::size_t budget, int degree, const std::vector<Famil
   return least;
 }
 
-TEST_CASE("a frontier of many rungs has the work of a few searches, and still reaches the last") {
+TEST_CASE("a frontier of many choices has the work of a few searches, and still reaches the last") {
   // Each family is cheaper than the one before, so each that is searched gives a point.
   std::vector<Family> families;
   for (std::size_t i = 1; i <= 400; ++i)
@@ -41,7 +41,7 @@ TEST_CASE("a frontier of many rungs has the work of a few searches, and still re
   for (const FrontierPoint& point : points) work += point.plan.work;
   CHECK(work < 6 * limits.max_work);
   CHECK(points.size() < 300);
-  CHECK(points.back().rung.bytes == 400);
+  CHECK(points.back().choice.bytes == 400);
   CHECK_FALSE(points.back().plan.optimal);
 }
 
@@ -62,10 +62,10 @@ TEST_CASE("the frontier has the cheapest chain within every budget, and no other
       if (cost == least) continue;
       least = cost;
       REQUIRE(next != points.end());
-      CHECK(next->rung.bytes == budget);
+      CHECK(next->choice.bytes == budget);
       CHECK(next->plan.optimal);
-      CHECK(chain_cost(next->plan.steps, next->rung.costs) == cost);
-      CHECK_NOTHROW(validate_chain(next->plan.steps, degree, next->rung.costs.lookup.size()));
+      CHECK(chain_cost(next->plan.steps, next->choice.costs) == cost);
+      CHECK_NOTHROW(validate_chain(next->plan.steps, degree, next->choice.costs.lookup.size()));
       ++next;
     }
     CHECK(next == points.end());

@@ -15,32 +15,28 @@
 
 namespace gfjit::test {
 
-// Tests force variants that no planner would keep, so the bound on the stack is lifted.
-inline jit::Kernel forced_kernel(const field::Formula& formula, const field::BinaryField& field,
-                                 const jit::Target& target, const jit::Variant& variant,
-                                 const std::byte* tables) {
-  const auto bundle = std::make_shared<jit::CodeBundle>(SIZE_MAX);
-  jit::Kernel kernel(formula, field, target, variant, tables, bundle);
-  bundle->seal();
-  return kernel;
-}
-
-// A kernel with its tables.
+// A kernel with its tables. Tests force variants that no planner would keep, so the bound on the
+// stack is lifted.
 class CompiledFormula {
  public:
   CompiledFormula(const field::Formula& formula, const field::BinaryField& field,
                   const jit::Target& target, const jit::Variant& variant)
-      : pages_(formula.table_bytes(), SIZE_MAX, field::PagePolicy::small_only),
-        kernel_(forced_kernel(formula, field, target, variant, pages_.bytes().data())) {
-    formula.write_tables(pages_.bytes(), field);
+      : pages_(formula.table_bytes(), SIZE_MAX, field::PagePolicy::small_only) {
+    field::TableSpace space(pages_.bytes());
+    kernel_ = &code_.add(jit::BinaryBackend(field, target, variant), formula, space);
+    code_.seal();
   }
 
-  [[nodiscard]] jit::UnaryFunction unary() const { return kernel_.unary(); }
-  [[nodiscard]] const jit::Kernel& kernel() const { return kernel_; }
+  [[nodiscard]] jit::UnaryFunction unary() const { return kernel_->pointer<jit::UnaryFunction>(); }
+  [[nodiscard]] jit::BinaryFunction binary() const {
+    return kernel_->pointer<jit::BinaryFunction>();
+  }
+  [[nodiscard]] const jit::Kernel& kernel() const { return *kernel_; }
 
  private:
   field::TablePages pages_;
-  jit::Kernel kernel_;
+  jit::Module code_{std::make_shared<jit::CodeBundle>(SIZE_MAX)};
+  jit::Kernel* kernel_ = nullptr;
 };
 
 inline field::Polynomial run(jit::UnaryFunction kernel, const field::BinaryField& field,

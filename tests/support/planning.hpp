@@ -3,9 +3,11 @@
 
 #include <optional>
 
+#include "runtime/binary/binary_planner.hpp"
 #include "runtime/binary/candidates.hpp"
 #include "runtime/binary/mirror.hpp"
 #include "runtime/binary/norm_recipe.hpp"
+#include "runtime/init/compiled_field.hpp"
 
 namespace gfjit::test {
 
@@ -13,11 +15,20 @@ namespace gfjit::test {
 inline profile::Problem problem_for(const field::BinaryField& field, const jit::Target& target,
                                     std::size_t budget_bytes, bool constant_time = false) {
   const std::optional<field::BinaryField> mirror = runtime::quicker_mirror(field);
-  return {.field = mirror.value_or(field),
-          .target = target,
-          .budget_bytes = budget_bytes,
-          .constant_time = constant_time,
-          .is_mirror = mirror.has_value()};
+  profile::Problem problem(mirror.value_or(field), target, budget_bytes);
+  problem.constant_time = constant_time;
+  problem.is_mirror = mirror.has_value();
+  return problem;
+}
+
+inline runtime::Options by_estimate(const jit::Target& highest, std::size_t budget_bytes = 0,
+                                    std::uint32_t operations = 0, bool is_quadratic = false) {
+  return {{highest, budget_bytes}, profile::Effort::estimate, {operations}, is_quadratic};
+}
+
+inline std::unique_ptr<runtime::CompiledField> binary_field(const std::string& name,
+                                                            const runtime::Options& options) {
+  return init_field(std::make_shared<runtime::BinaryPlanner>(name, options));
 }
 
 struct Planner {
@@ -28,7 +39,7 @@ struct Planner {
 
   std::vector<runtime::Plan> candidates() { return find_candidates(builder).plans; }
   std::optional<runtime::Plan> norm_plan(const profile::MapCosts& map) {
-    const auto recipe = norm_recipe(builder, map, profile.variant, problem.table_capacity());
+    const auto recipe = norm_recipe(builder, map, profile.variant, problem.allowance);
     return recipe ? std::optional(builder.build(*recipe)) : std::nullopt;
   }
 

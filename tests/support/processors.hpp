@@ -45,13 +45,13 @@ class ProcessorKernel {
  public:
   ProcessorKernel(const field::Formula& formula, const field::BinaryField& field,
                   const Processor& processor, const jit::Variant& variant)
-      : words_(field.words()),
-        pages_(formula.table_bytes(), SIZE_MAX, field::PagePolicy::small_only) {
-    formula.write_tables(pages_.bytes(), field);
+      : words_(field.words()) {
     const jit::Target& target = processor.target;
-    const std::byte* tables = pages_.bytes().data();
-    if (processor.is_native) native_ = forced_kernel(formula, field, target, variant, tables);
+    if (processor.is_native) native_.emplace(formula, field, target, variant);
     if (processor.is_emulated) {
+      pages_ = {formula.table_bytes(), SIZE_MAX, field::PagePolicy::small_only};
+      formula.write_tables(pages_.bytes(), field);
+      const std::byte* tables = pages_.bytes().data();
       const jit::Program program = jit::lower(formula, field, target, variant, tables);
       emulator_.emplace(jit::encode(program, target, nullptr).bytes, target);
       compile_on_words_ = [=] {
@@ -97,7 +97,7 @@ class ProcessorKernel {
  private:
   int words_;
   field::TablePages pages_;
-  std::optional<jit::Kernel> native_;
+  std::optional<CompiledFormula> native_;
   std::optional<emulator::Emulator> emulator_;
   std::function<emulator::Emulator()> compile_on_words_;
 };

@@ -2,10 +2,8 @@
 #include <gfjit/curve.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "curve/api/handle.hpp"
-#include "curve/curve_field.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
@@ -13,14 +11,13 @@ using namespace gfjit::runtime;
 namespace {
 
 gfjit_curve* new_curve(const char* name, const gfjit_options* options,
-                       const std::function<std::string()>& read_profile = {}) {
+                       const ReadProfile& read_profile = {}) {
   require(name, "name");
   require(options, "options");
   const curve::Parameters parameters = curve::parse_curve(name);
-  const auto make_with = [&](const Options& settings) {
-    return new gfjit_curve(parameters, plan_field_of(parameters, settings, read_profile));
-  };
-  return new_handle(read_options(options), make_with, std::mem_fn(&gfjit_curve::field));
+  return with_portable_fallback(read_options(options), [&](const Options& tried) {
+    return new gfjit_curve(parameters, {parameters, tried, read_profile});
+  });
 }
 
 }  // namespace

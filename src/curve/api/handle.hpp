@@ -5,15 +5,16 @@
 
 #include <optional>
 
+#include "curve/curve_field.hpp"
 #include "curve/group/group.hpp"
 #include "curve/multiset/curve.hpp"
 #include "runtime/api/c_boundary.hpp"
 
 struct gfjit_curve {
-  // The field is the one that plan_field_of gives.
-  gfjit_curve(const gfjit::curve::Parameters& parameters, gfjit::runtime::CompiledField compiled);
+  gfjit_curve(const gfjit::curve::Parameters& parameters, gfjit::curve::CurveField made);
 
-  gfjit_field field;
   const gfjit::curve::Curve curve;
-  std::optional<const gfjit::curve::Group> group;  // of a standard curve
+  const std::optional<gfjit::curve::Group> group;  // of a standard curve
+  // Last, since it is finished only once they have their tables. Their destructors do not use it.
+  const gfjit_field field;
 };

@@ -49,7 +49,7 @@ gfjit_status gfjit_oef_curve_init(gfjit_oef_curve** curve, const gfjit_field* fi
     runtime::require(field, "field");
     runtime::require(a, "a");
     runtime::require(b, "b");
-    if (field->oef() == nullptr)
+    if (field->arithmetic().is_binary())
       throw std::invalid_argument("a short Weierstrass curve needs a field over an odd prime");
     if (coordinates > GFJIT_COORDINATES_PROJECTIVE)
       throw std::invalid_argument("the coordinates are no gfjit_coordinates");
@@ -59,12 +59,9 @@ gfjit_status gfjit_oef_curve_init(gfjit_oef_curve** curve, const gfjit_field* fi
     std::optional<bool> projective;
     if (coordinates != GFJIT_COORDINATES_BEST)
       projective = coordinates == GFJIT_COORDINATES_PROJECTIVE;
-    const auto make_for = [&](const jit::Target& target) {
-      return new gfjit_oef_curve{field, {*field->oef(), target, a, b, projective}};
-    };
-    return runtime::with_portable_fallback(
-        [&] { return make_for(field->oef()->target()); },
-        [&](const std::string& /*reason*/) { return make_for({}); });
+    return with_portable_fallback(field->compiled->request, [&](const runtime::Options& tried) {
+      return new gfjit_oef_curve{field, {*field->compiled, tried.target, a, b, projective}};
+    });
   });
 }
 

@@ -3,13 +3,13 @@
 #include <bit>
 
 namespace gfjit::curve {
-// A comb has a leap for its teeth, and one for each level of the tree over its lanes. They may take
-// half of the room.
+// A comb takes one power for its teeth, and one for each level of the tree over its lanes. They may
+// take half of the space.
 BasePowers::BasePowers(const PointCode& code, runtime::FieldExtras& extras,
                        runtime::Secrecy secrecy, const BasePowers* lender)
     : code_(code),
       source_(extras, secrecy,
-              code.base.is_tau() ? extras.free_bytes() / 2 / std::bit_width(code.lanes) : 0),
+              code.base.is_tau() ? extras.tables.left() / 2 / std::bit_width(code.lanes) : 0),
       lender_(lender) {}
 
 std::optional<BasePowers::Map> BasePowers::best_map(std::size_t count) const {

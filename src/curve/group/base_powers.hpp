@@ -1,5 +1,5 @@
-// Multiplies points by high powers of the base. On a Koblitz curve, a multi-squaring of each
-// coordinate does that at once.
+// Multiplies points by high powers of the base, which is 2, or tau on a Koblitz curve. There a
+// multi-squaring of each coordinate does that at once.
 #pragma once
 
 #include <cstddef>
@@ -32,7 +32,7 @@ class BasePowers {
 
  private:
   struct Map {
-    const runtime::Fused* apply = nullptr;  // null: it is yet to be compiled, or there is none
+    const jit::Kernel* apply = nullptr;  // null: it is yet to be compiled, or there is none
     double ns = 0;
     bool is_inversions = false;  // its table is shared with the inversion
   };

@@ -46,18 +46,18 @@ class CombColumns {
   std::array<std::uint16_t, Signs().size() / 2> selectors_;
 };
 
-// Adds the lanes up in a tree. `leap(point, lanes)` moves a sum so many lanes' worth of columns on.
-// Lanes that have been added hold anything from then on.
-template <class Leap>
+// Adds the lanes up in a tree. `advance(point, lanes)` moves a sum so many lanes' worth of columns
+// on. Lanes that have been added hold anything from then on.
+template <class Advance>
 void sum_lanes(const PointCode& code, Point& total, LanePoints<>& sums, LanePoints<>& spare,
-               Leap leap) {
+               Advance advance) {
   const std::size_t point_words = 4 * code.words;
   const runtime::RecordLayout& layout = code.extended_lanes;
   std::size_t stride = 1;
   for (; stride < code.lanes && adds_in_lanes(code, code.lanes / (2 * stride)); stride *= 2) {
     for (std::size_t lane = 0; lane < code.lanes; lane += 2 * stride) {
       layout.read(total.data(), sums.data(), lane + stride, 0, point_words);
-      leap(total.data(), stride);
+      advance(total.data(), stride);
       layout.write(spare.data(), lane, 0, total.data(), point_words);
     }
     code.add_in_lanes(sums.data(), sums.data(), spare.data());
@@ -67,7 +67,7 @@ void sum_lanes(const PointCode& code, Point& total, LanePoints<>& sums, LanePoin
     layout.read(point(lane), sums.data(), lane, 0, point_words);
   for (; stride < code.lanes; stride *= 2) {
     for (std::size_t lane = 0; lane < code.lanes; lane += 2 * stride) {
-      leap(point(lane + stride), stride);
+      advance(point(lane + stride), stride);
       code.add(point(lane), point(lane), point(lane + stride));
     }
   }
@@ -82,7 +82,7 @@ CombShape::CombShape(const PointCode& code, const Scalars& scalars, std::size_t 
       columns((SignRecoding::fewest_signs(scalars, code.base) - 1) / (teeth * lanes) + 1) {}
 
 bool adds_in_lanes(const PointCode& code, std::size_t sums) {
-  return static_cast<double>(sums) * code.add.estimated_ns > code.add_in_lanes.estimated_ns;
+  return static_cast<double>(sums) > code.sums_in_lanes;
 }
 
 jit::LaneLookup PointComb::lookup_for(const PointCode& code, const CombShape& shape) {
@@ -173,7 +173,7 @@ FixedComb::FixedComb(const PointCode& code, const Scalars& scalars, const BasePo
       look_up_(secrecy == runtime::Secrecy::secret ? &extras.compile(lookup_for(code, shape_))
                                                    : nullptr),
       layout_{look_up_ != nullptr ? code.lanes : 1, code.words, 2} {
-  auto* const table = reinterpret_cast<Word*>(extras.take(table_bytes(code, shape_)).data());
+  auto* const table = reinterpret_cast<Word*>(extras.tables.take(table_bytes(code, shape_)).data());
   write_table(table, powers, point);
   table_ = table;
 }

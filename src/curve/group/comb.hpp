@@ -29,8 +29,8 @@ struct CombShape {
 // Whether so many sums are quicker in one call for all lanes than one at a time.
 bool adds_in_lanes(const PointCode& code, std::size_t sums);
 
-// For any point. The lanes share one table, and their sums leap to their places at the end. It is
-// constant time if its leaps are.
+// For any point. The lanes share one table, and their sums are moved to their places at the end. It
+// is constant time if its powers of the base are.
 class PointComb {
  public:
   static constexpr std::size_t most_teeth = 5;
@@ -50,7 +50,7 @@ class PointComb {
   const BasePowers& powers_;
   CombShape shape_;
   SignRecoding recoding_;
-  const runtime::Lookup& look_up_;
+  const jit::Kernel& look_up_;
 };
 
 // For one point, with a table of normalised entries for each lane.
@@ -63,7 +63,7 @@ class FixedComb {
   static jit::LaneLookup lookup_for(const PointCode& code, const CombShape& shape);
   static std::size_t table_bytes(const PointCode& code, const CombShape& shape);
 
-  // The point is affine, and of order n. All code in the annex so far is linked.
+  // The point is affine, and of order n. All code among the extras so far is sealed.
   FixedComb(const PointCode& code, const Scalars& scalars, const BasePowers& powers,
             runtime::FieldExtras& extras, std::size_t teeth, runtime::Secrecy secrecy,
             const Word* point);
@@ -77,8 +77,8 @@ class FixedComb {
   const PointCode& code_;
   CombShape shape_;
   SignRecoding recoding_;
-  const runtime::Lookup* look_up_;  // null in variable time, where each entry lies in one piece
-  runtime::RecordLayout layout_;    // entry e of lane j is record e * lanes + j
+  const jit::Kernel* look_up_;    // null in variable time, where each entry lies in one piece
+  runtime::RecordLayout layout_;  // entry e of lane j is record e * lanes + j
   const Word* table_;
 };
 

@@ -25,10 +25,11 @@ Point generator_of(const Parameters& parameters, std::size_t words) {
 
 }  // namespace
 
-// What serves in constant time also serves in variable time, so it has the first call on the room.
+// What serves in constant time also serves in variable time, so it has the first call on the space.
 Group::Group(const Parameters& parameters, const runtime::CompiledField& field,
-             runtime::Backend backend, std::span<std::byte> room, const Forced& forced)
-    : extras(field, std::move(backend), room),
+             jit::BinaryBackend backend, field::TableSpace space, const Forced& forced,
+             jit::Module module)
+    : extras(field, std::move(backend), space, std::move(module)),
       scalars(order_of(parameters)),
       code(parameters, extras),
       points(parameters, code),

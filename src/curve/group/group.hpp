@@ -18,9 +18,10 @@ struct Forced {
 
 class Group {
  public:
-  // Compiles it, and checks it. `room` holds zeros, and outlives it as the field does.
-  Group(const Parameters& parameters, const runtime::CompiledField& field, runtime::Backend backend,
-        std::span<std::byte> room, const Forced& forced = {});
+  // Compiles it, and checks it. The field and the space for its tables outlive it.
+  Group(const Parameters& parameters, const runtime::CompiledField& field,
+        jit::BinaryBackend backend, field::TableSpace space, const Forced& forced = {},
+        jit::Module module = {});
 
   // Each takes `constant` or `variable`. With the first, no branch or address depends on a number.
   // The points are public, and may be any on the curve.

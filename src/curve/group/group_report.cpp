@@ -4,8 +4,6 @@
 
 #include <string>
 
-#include "runtime/report/dump.hpp"
-
 namespace gfjit::curve {
 namespace {
 
@@ -33,29 +31,33 @@ std::string method_row(const char* label, const Method& method) {
 }
 
 // Beside the choice stands the best of the other kind.
-void add_product(runtime::GuestReport& report, const ReportedProduct& product) {
-  const auto& [contest, method] = product.choice;
+void add_product(std::string& text, Json& json, const ReportedProduct& product) {
+  const auto& [finalists, method] = product.choice;
   const std::optional<Method>& rival =
-      method && method->kind == Method::Kind::tau_naf ? contest.comb : contest.tau_naf;
-  report.json.add(product.key,
-                  Json::object({{"chosen", method_json(method)}, {"rival", method_json(rival)}}));
-  report.text +=
+      method && method->kind == Method::Kind::tau_naf ? finalists.comb : finalists.tau_naf;
+  json.add(product.key,
+           Json::object({{"chosen", method_json(method)}, {"rival", method_json(rival)}}));
+  text +=
       method ? method_row(product.label, *method) : fmt::format("  {:<20}as kP\n", product.label);
-  if (rival) report.text += method_row("  ahead of", *rival);
+  if (rival) text += method_row("  runner-up", *rival);
 }
 
 }  // namespace
 
-void add_to_report(runtime::GuestReport& report, const Parameters& parameters, const Group& group) {
-  report.json = Json::object({{"name", parameters.name}});
-  report.text = fmt::format("\nMultiples of points on {}\n\n  {:<20}{:<32}{:>14}{:>10}\n",
-                            parameters.name, "product", "method", "table", "ns");
+void add_to_report(runtime::Report& report, const Parameters& parameters, const Group& group) {
+  Json json = Json::object({{"name", parameters.name}});
+  std::string text = fmt::format(
+      "\nMultiples of points on {}\n\nk is a scalar, G is the generator, and P is any point.\nA "
+      "comb adds as many digits of k at once as it has teeth. A tau-NAF takes windows of w "
+      "digits\nfrom s pieces of k. Tau is the Frobenius map, which squares the coordinates.\n\n  "
+      "{:<20}{:<32}{:>14}{:>10}\n",
+      parameters.name, "product", "method", "table", "ns");
   for (const ReportedProduct& product :
        {ReportedProduct{"point", "kP, constant time", group.constant.choice_for_any_point()},
         {"generator", "kG, constant time", group.constant.choice_for_generator()},
         {"point_var", "kP, variable time", group.variable.choice_for_any_point()},
         {"generator_var", "kG, variable time", group.variable.choice_for_generator()}})
-    add_product(report, product);
+    add_product(text, json, product);
 
   std::vector<Json> maps;
   for (const Multipliers* multipliers : {&group.constant, &group.variable}) {
@@ -68,13 +70,19 @@ void add_to_report(runtime::GuestReport& report, const Parameters& parameters, c
                             map.is_inversions ? " (the inversion's)" : "");
     }
     if (!shifts.empty()) {
-      report.text += fmt::format("{}tables for powers of tau in {} time: {}\n",
-                                 report.text.find("tables for") == std::string::npos ? "\n" : "",
-                                 is_constant ? "constant" : "variable", shifts);
+      text += fmt::format("{}tables for powers of tau in {} time: {}\n",
+                          text.find("tables for") == std::string::npos ? "\n" : "",
+                          is_constant ? "constant" : "variable", shifts);
     }
   }
-  report.json.add("multi_squarings", Json::array(maps));
-  report.listing = [&group] { return group.extras.listing(); };
+  json.add("multi_squarings", Json::array(maps));
+  report.json.add("curve", json);
+  report.appendix = text;
+  report.table_bytes -= group.extras.tables.left();
+  report.code_bytes += group.extras.code.size().bytes();
+  for (const jit::Kernel& kernel : group.extras.code.kernels()) {
+    if (kernel.size.instructions > 0) report.listed.push_back(&kernel);
+  }
 }
 
 }  // namespace gfjit::curve

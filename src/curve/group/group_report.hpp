@@ -6,6 +6,6 @@
 namespace gfjit::curve {
 
 // The group outlives the report.
-void add_to_report(runtime::GuestReport& report, const Parameters& parameters, const Group& group);
+void add_to_report(runtime::Report& report, const Parameters& parameters, const Group& group);
 
 }  // namespace gfjit::curve

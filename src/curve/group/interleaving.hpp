@@ -1,5 +1,5 @@
 // Algorithm 3 of Aranha et al., "Faster implementation of scalar multiplication on Koblitz curves",
-// corrected: a width-w tau-NAF in s streams, a leap of floor(m / s) apart. It leaks the scalar.
+// corrected: a width-w tau-NAF in s streams, floor(m / s) digits apart. It leaks the scalar.
 #pragma once
 
 #include <cstddef>

@@ -1,7 +1,6 @@
 #include "curve/group/method.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 #include <vector>
 
@@ -32,7 +31,7 @@ std::string Method::describe() const {
 MethodModel::MethodModel(const PointCode& code, const Scalars& scalars,
                          const runtime::FieldExtras& extras)
     : code_(code), scalars_(scalars), extras_(extras) {
-  std::vector<std::pair<double*, const runtime::Fused*>> costs{
+  std::vector<std::pair<double*, const jit::Kernel*>> costs{
       {&ns_.add, &code.add},
       {&ns_.step, &code.step},
       {&ns_.add_in_lanes, &code.add_in_lanes},
@@ -46,20 +45,17 @@ MethodModel::MethodModel(const PointCode& code, const Scalars& scalars,
   // No formula's time depends on its operands.
   LanePoints<> sum{};
   const LanePoints<> term{};
-  std::vector<std::function<void()>> work;
-  work.reserve(costs.size());
-  for (const auto& cost : costs)
-    work.emplace_back(
-        [&, formula = cost.second] { (*formula)(sum.data(), sum.data(), term.data()); });
-  const std::optional<std::vector<double>> times = extras.time(work);
-  for (std::size_t i = 0; i < costs.size(); ++i)
-    *costs[i].first = times ? (*times)[i] : costs[i].second->estimated_ns;
+  std::vector<const jit::Kernel*> kernels(costs.size());
+  std::ranges::transform(costs, kernels.begin(), [](const auto& cost) { return cost.second; });
+  for (auto cost = costs.begin();
+       const double ns : extras.times_of(kernels, sum.data(), term.data()))
+    *cost++->first = ns;
 }
 
 double MethodModel::score(const Method& method) const {
   // The nearest cache keeps little of a large table, and building it slows init down.
   constexpr double cycles_for_each_kib = 2;
-  return method.ns + extras_.rent(method.table_bytes) +
+  return method.ns + extras_.compiled.request.rent(method.table_bytes) +
          cycles_for_each_kib * extras_.profile().cycle * real(method.table_bytes) / 1024;
 }
 
@@ -67,9 +63,9 @@ void MethodModel::keep_better(std::optional<Method>& best, const Method& method)
   if (!best || score(method) < score(*best)) best = method;
 }
 
-std::optional<Method> MethodModel::winner(const Contest& contest) const {
-  std::optional<Method> best = contest.comb;
-  if (contest.tau_naf) keep_better(best, *contest.tau_naf);
+std::optional<Method> MethodModel::winner(const Finalists& finalists) const {
+  std::optional<Method> best = finalists.comb;
+  if (finalists.tau_naf) keep_better(best, *finalists.tau_naf);
   return best;
 }
 
@@ -125,43 +121,43 @@ Method MethodModel::point_naf(const BasePowers& powers, int width, std::size_t s
   const double sum = ns_.affine_sum + 3 * profile.multiply + 4 * profile.square;
   const int rounds = (width - 1) / 2;
   return {Method::Kind::tau_naf, width, streams, 0,
-          rounds * extras_.inversion_ns() + (points - 1) * sum +
+          rounds * extras_.planner.predicted_ns() + (points - 1) * sum +
               real(streams - 1) * power_ns(powers, code_.base.degree / streams, 2 * points) +
               naf_loop_ns(width, streams)};
 }
 
-Contest MethodModel::for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const {
-  Contest contest;
+Finalists MethodModel::for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const {
+  Finalists finalists;
   for (std::size_t teeth = 2; teeth <= PointComb::most_teeth; ++teeth)
-    keep_better(contest.comb, point_comb(powers, teeth));
-  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return contest;
+    keep_better(finalists.comb, point_comb(powers, teeth));
+  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return finalists;
   for (int width = narrowest_naf; width <= widest_naf; ++width) {
     for (std::size_t streams = 1;
          streams <= std::min(most_streams, code_.base.degree) &&
          Interleaving::points_for(width, streams) <= Interleaving::most_points_on_stack;
          ++streams)
-      keep_better(contest.tau_naf, point_naf(powers, width, streams));
+      keep_better(finalists.tau_naf, point_naf(powers, width, streams));
   }
-  return contest;
+  return finalists;
 }
 
-Contest MethodModel::for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const {
-  Contest contest;
+Finalists MethodModel::for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const {
+  Finalists finalists;
   for (std::size_t teeth = 2; teeth <= FixedComb::most_teeth(secrecy); ++teeth) {
     const Method comb = fixed_comb(secrecy, teeth);
-    if (comb.table_bytes <= most_bytes) keep_better(contest.comb, comb);
+    if (comb.table_bytes <= most_bytes) keep_better(finalists.comb, comb);
   }
-  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return contest;
+  if (secrecy == runtime::Secrecy::secret || !code_.base.is_tau()) return finalists;
   for (int width = narrowest_naf; width <= widest_naf; ++width) {
     for (std::size_t streams = 1; streams <= std::min(most_streams, code_.base.degree); ++streams) {
       const std::size_t bytes =
           Interleaving::points_for(width, streams) * 2 * code_.words * sizeof(Word);
       if (bytes > most_bytes) break;
-      keep_better(contest.tau_naf,
+      keep_better(finalists.tau_naf,
                   {Method::Kind::tau_naf, width, streams, bytes, naf_loop_ns(width, streams)});
     }
   }
-  return contest;
+  return finalists;
 }
 
 }  // namespace gfjit::curve

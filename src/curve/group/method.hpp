@@ -23,7 +23,7 @@ struct Method {
 };
 
 // The best of each kind. There may be none of a kind.
-struct Contest {
+struct Finalists {
   std::optional<Method> comb = {};
   std::optional<Method> tau_naf = {};
 };
@@ -34,12 +34,12 @@ class MethodModel {
   MethodModel(const PointCode& code, const Scalars& scalars, const runtime::FieldExtras& extras);
 
   // A tau-NAF serves only in variable time.
-  [[nodiscard]] Contest for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const;
-  [[nodiscard]] Contest for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const;
+  [[nodiscard]] Finalists for_any_point(const BasePowers& powers, runtime::Secrecy secrecy) const;
+  [[nodiscard]] Finalists for_fixed_point(runtime::Secrecy secrecy, std::size_t most_bytes) const;
 
   // Its time, with the rent of its table.
   [[nodiscard]] double score(const Method& method) const;
-  [[nodiscard]] std::optional<Method> winner(const Contest& contest) const;
+  [[nodiscard]] std::optional<Method> winner(const Finalists& finalists) const;
 
  private:
   void keep_better(std::optional<Method>& best, const Method& method) const;

@@ -3,9 +3,10 @@
 namespace gfjit::curve {
 namespace {
 
-// With the generator's term too, if it is given.
-void interleave(Point& product, const Interleaving& naf, const Integer& k, const Word* point,
-                const Interleaving::Term* other) noexcept {
+// With the generator's term too, if it is given. In line, its table would add to its caller's
+// frame.
+[[gnu::noinline]] void interleave(Point& product, const Interleaving& naf, const Integer& k,
+                                  const Word* point, const Interleaving::Term* other) noexcept {
   std::array<Word, Interleaving::most_points_on_stack * 2 * most_coordinate_words> table;
   naf.make_table(table.data(), point);
   const Interleaving::Term term = naf.term(k, table.data());
@@ -14,17 +15,17 @@ void interleave(Point& product, const Interleaving& naf, const Integer& k, const
 }
 
 }  // namespace
-// The inversion may take a third of the room, the leaps half of the rest, and the generator what
-// they leave.
+// The inversion may take a third of the space, the powers of tau half of the rest, and the
+// generator what they leave.
 Multipliers::Multipliers(const Parts& parts, runtime::Secrecy secrecy, const ForcedMethods& forced,
                          const Multipliers* lender)
-    : invert(parts.extras.inversion(secrecy, parts.extras.free_bytes() / 3)),
+    : invert(parts.extras.inversion(secrecy, parts.extras.tables.left() / 3)),
       code_(parts.code),
       generator_(parts.generator),
       powers_(code_, parts.extras, secrecy, lender == nullptr ? nullptr : &lender->powers_) {
   const MethodModel& model = parts.model;
-  any_point_.contest = model.for_any_point(powers_, secrecy);
-  any_point_.method = forced.any_point ? forced.any_point : model.winner(any_point_.contest);
+  any_point_.finalists = model.for_any_point(powers_, secrecy);
+  any_point_.method = forced.any_point ? forced.any_point : model.winner(any_point_.finalists);
   const Method& method = any_point_.method.value();
   if (method.kind == Method::Kind::comb) {
     point_comb_.emplace(code_, parts.scalars, powers_, parts.extras, method.width);
@@ -32,7 +33,7 @@ Multipliers::Multipliers(const Parts& parts, runtime::Secrecy secrecy, const For
     point_naf_.emplace(code_, parts.scalars, powers_, method.width, method.streams);
     if (method.streams > 1) powers_.prepare(code_.base.degree / method.streams);
   }
-  parts.extras.link();
+  parts.extras.code.seal();
 
   double to_beat = method.ns;
   if (lender != nullptr && lender->generator_comb_ != nullptr) {
@@ -41,14 +42,14 @@ Multipliers::Multipliers(const Parts& parts, runtime::Secrecy secrecy, const For
     generator_choice_.method.value().table_bytes = 0;
     to_beat = generator_choice_.method.value().ns;
   }
-  generator_choice_.contest = model.for_fixed_point(secrecy, parts.extras.free_bytes());
+  generator_choice_.finalists = model.for_fixed_point(secrecy, parts.extras.tables.left());
   if (forced.generator) {
     build_for_generator(parts, secrecy, *forced.generator);
-  } else if (const auto own = model.winner(generator_choice_.contest);
+  } else if (const auto own = model.winner(generator_choice_.finalists);
              own && model.score(*own) < to_beat) {
     build_for_generator(parts, secrecy, *own);
   }
-  parts.extras.link();
+  parts.extras.code.seal();
 }
 
 void Multipliers::build_for_generator(const Parts& parts, runtime::Secrecy secrecy,
@@ -62,7 +63,7 @@ void Multipliers::build_for_generator(const Parts& parts, runtime::Secrecy secre
   const Interleaving& naf =
       generator_naf_.emplace(code_, parts.scalars, powers_, method.width, method.streams);
   auto* const table =
-      reinterpret_cast<Word*>(parts.extras.take(naf.table_words() * sizeof(Word)).data());
+      reinterpret_cast<Word*>(parts.extras.tables.take(naf.table_words() * sizeof(Word)).data());
   naf.make_table(table, generator_.data());
   generator_table_ = table;
 }

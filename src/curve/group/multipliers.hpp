@@ -44,11 +44,11 @@ class Multipliers {
   void times_both(Point& product, const Integer& k, const Integer& l, const Word* q) const noexcept;
   void to_affine(Point& point) const noexcept;
 
-  const runtime::Fused& invert;
+  const jit::Kernel& invert;
 
   // The record of its choices. Without a method of its own, the generator is as any other point.
   struct Choice {
-    Contest contest;
+    Finalists finalists;
     std::optional<Method> method;
   };
   [[nodiscard]] const Choice& choice_for_any_point() const { return any_point_; }

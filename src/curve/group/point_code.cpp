@@ -35,12 +35,12 @@ std::optional<PointCode::LopezDahab> compile_lopez_dahab(const Parameters& param
 
 PointCode::PointCode(const Parameters& parameters, runtime::FieldExtras& extras)
     : PointCode(parameters, extras, PointFormulas(parameters, extras.field())) {
-  extras.link();
+  extras.code.seal();
 }
 
 PointCode::PointCode(const Parameters& parameters, runtime::FieldExtras& extras,
                      const PointFormulas& formulas)
-    : field(extras.arithmetic()),
+    : field(extras.compiled.arithmetic),
       base{!parameters.is_koblitz()    ? 0
            : parameters.a[0].is_zero() ? -1
                                        : 1,
@@ -60,7 +60,8 @@ PointCode::PointCode(const Parameters& parameters, runtime::FieldExtras& extras,
       equation(extras.compile("equation", formulas.equation())),
       slope_divisor(extras.compile("slope's divisor", formulas.slope_divisor())),
       affine_sum(extras.compile("affine sum", formulas.affine_sum())),
-      lopez_dahab(compile_lopez_dahab(parameters, extras, formulas)) {}
+      lopez_dahab(compile_lopez_dahab(parameters, extras, formulas)),
+      sums_in_lanes(extras.estimated_ns(add_in_lanes) / extras.estimated_ns(add)) {}
 
 void PointCode::extend(Word* point, std::size_t in_lanes) const noexcept {
   const std::size_t part = words * in_lanes;

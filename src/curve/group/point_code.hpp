@@ -30,10 +30,10 @@ struct PointCode {
   PointCode(const Parameters& parameters, runtime::FieldExtras& extras);
 
   struct LopezDahab {
-    const runtime::Fused& add_affine;
-    const runtime::Fused& double_point;
-    const runtime::Fused& frobenius;
-    const runtime::Fused& to_extended;
+    const jit::Kernel& add_affine;
+    const jit::Kernel& double_point;
+    const jit::Kernel& frobenius;
+    const jit::Kernel& to_extended;
   };
 
   // Makes an extended point of a normalised one, in so many lanes.
@@ -49,18 +49,19 @@ struct PointCode {
   const Point identity;  // extended
 
   // As in PointFormulas.
-  const runtime::Fused& add;
-  const runtime::Fused& step;
-  const runtime::Fused& add_in_lanes;
-  const runtime::Fused& add_normalised_in_lanes;
-  const runtime::Fused& step_in_lanes;
-  const runtime::Fused& normalise;
-  const runtime::Fused& normalised_to_affine;
-  const runtime::Fused& affine_to_normalised;
-  const runtime::Fused& equation;
-  const runtime::Fused& slope_divisor;
-  const runtime::Fused& affine_sum;
+  const jit::Kernel& add;
+  const jit::Kernel& step;
+  const jit::Kernel& add_in_lanes;
+  const jit::Kernel& add_normalised_in_lanes;
+  const jit::Kernel& step_in_lanes;
+  const jit::Kernel& normalise;
+  const jit::Kernel& normalised_to_affine;
+  const jit::Kernel& affine_to_normalised;
+  const jit::Kernel& equation;
+  const jit::Kernel& slope_divisor;
+  const jit::Kernel& affine_sum;
   const std::optional<LopezDahab> lopez_dahab;  // on a Koblitz curve
+  const double sums_in_lanes;  // so many single sums take as long as one in lanes, by the model
 
  private:
   PointCode(const Parameters& parameters, runtime::FieldExtras& extras,

@@ -109,7 +109,7 @@ bool Points::has_prime_order(const Point& point) const noexcept {
   return runtime::trace(field, z) == runtime::trace(field, &point[code_.words]);
 }
 
-void Points::add(Point& sum, const Point& term, const runtime::Fused& invert) const noexcept {
+void Points::add(Point& sum, const Point& term, const jit::Kernel& invert) const noexcept {
   Word* const divisor = &sum[2 * code_.words];
   code_.slope_divisor(divisor, sum.data(), term.data());
   invert(divisor, divisor);

@@ -47,7 +47,7 @@ class Points {
   // For a point other than O.
   [[nodiscard]] bool has_prime_order(const Point& point) const noexcept;
   // sum += term, which may be the sum itself. It is constant time if the inversion is.
-  void add(Point& sum, const Point& term, const runtime::Fused& invert) const noexcept;
+  void add(Point& sum, const Point& term, const jit::Kernel& invert) const noexcept;
 
   const unsigned cofactor;  // 2 or 4
 

@@ -10,10 +10,10 @@ constexpr std::size_t most_record_bytes = std::size_t{256} << 10;
 // Up to so many elements are quicker one at a time.
 constexpr std::size_t most_lone_elements = 2;
 
-std::size_t capacity_for(const runtime::StagedKernel& pipeline, std::size_t most_records) {
-  const std::size_t fitting = most_record_bytes / sizeof(Word) / pipeline.layout().record_words();
-  return std::max<std::size_t>(std::min(fitting, most_records) / pipeline.block(), 1) *
-         pipeline.block();
+std::size_t capacity_for(const runtime::StagedKernel& kernel, std::size_t most_records) {
+  const std::size_t fitting = most_record_bytes / sizeof(Word) / kernel.layout().record_words();
+  return std::max<std::size_t>(std::min(fitting, most_records) / kernel.block(), 1) *
+         kernel.block();
 }
 
 // Whole groups of two records or more, two words at a time.

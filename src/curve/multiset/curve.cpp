@@ -21,48 +21,49 @@ std::vector<Word> words_of(const std::vector<field::Polynomial>& parts,
 
 }  // namespace
 
-Curve::Curve(Parameters given, const runtime::Backend& backend, bool constant_time)
+Curve::Curve(Parameters given, const runtime::StageTools& tools, bool constant_time,
+             jit::Module module)
     : parameters(std::move(given)),
-      arithmetic(*backend.arithmetic),
+      arithmetic(tools.arithmetic),
       words(arithmetic.shape.words()),
-
       a(words_of(parameters.a, arithmetic.shape)),
-      root_of_b(words_of({parameters.root_of_b()}, arithmetic.shape)) {
-  compile_formulas(backend, constant_time);
+      root_of_b(words_of({parameters.root_of_b()}, arithmetic.shape)),
+      code(std::move(module)) {
+  compile_formulas(tools, constant_time);
   for (const Hash hash : {Hash::blake2s, Hash::blake2b}) {
-    if (!backend.emits_code()) break;
+    if (!tools.backend.emits_code()) break;
     const std::size_t block_bytes = Scheme{hash}.block_bytes();
     for (const std::size_t pieces :
          {std::size_t{1}, block_bytes / runtime::MessageBlock::piece_bytes})
       lane_hashes_[static_cast<std::size_t>(hash)].emplace_back(
-          runtime::MessageBlock{block_bytes / 16, pieces}, backend);
+          runtime::MessageBlock{block_bytes / 16, pieces}, tools.backend.target, code);
   }
 
-  backend.code->seal();
-  code_bytes_ = backend.code->instruction_bytes() + backend.code->constant_bytes();
-  for (runtime::StagedKernel& pipeline : pipelines_) pipeline.link();
+  code.seal();
   check_curve(*this);
 }
 
 // The usual sums are quicker, but need a branch for their exceptions.
-void Curve::compile_formulas(const runtime::Backend& backend, bool constant_time) {
-  const Formulas single(parameters, backend.field);
+void Curve::compile_formulas(const runtime::StageTools& tools, bool constant_time) {
+  const Formulas single(parameters, tools.backend.field);
+  runtime::StageTools without_lanes = tools;
+  without_lanes.backend.sweep_variant.reset();
   const auto compile_single = [&](const field::StagedFormula& formula) {
     if (formula.slots > most_record_elements * arithmetic.shape.parts)
       throw std::logic_error("a curve's formula outgrows its record");
-    return &pipelines_.emplace_back(formula, backend.without_lanes());
+    return &staged_.emplace_back(formula, without_lanes, code);
   };
   map_ = compile_single(single.map());
   sum_ = compile_single(single.sum());
   if (!constant_time) usual_image_sum_ = compile_single(single.usual_image_sum());
 
-  const Formulas batch(parameters, backend.field, backend.abilities());
+  const Formulas batch(parameters, tools.backend.field, tools.abilities());
   const std::array formulas{batch.affine_map(), batch.affine_sum(), batch.usual_affine_sum()};
   const std::size_t slots = std::max({formulas[0].slots, formulas[1].slots, formulas[2].slots});
-  affine_map_ = &pipelines_.emplace_back(formulas[0], backend, slots);
-  affine_sum_ = &pipelines_.emplace_back(formulas[1], backend, slots);
-  if (!constant_time && backend.lanes)
-    usual_affine_sum_ = &pipelines_.emplace_back(formulas[2], backend, slots);
+  affine_map_ = &staged_.emplace_back(formulas[0], tools, code, slots);
+  affine_sum_ = &staged_.emplace_back(formulas[1], tools, code, slots);
+  if (!constant_time && tools.has_lanes())
+    usual_affine_sum_ = &staged_.emplace_back(formulas[2], tools, code, slots);
 }
 
 void Curve::map(Word* point, const Word* w) const noexcept {

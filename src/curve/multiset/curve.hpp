@@ -28,14 +28,14 @@ using Record = std::array<Word, most_record_elements * field::max_element_words>
 class Curve {
  public:
   // Compiles the formulas, and checks them.
-  Curve(Parameters given, const runtime::Backend& backend, bool constant_time);
+  Curve(Parameters given, const runtime::StageTools& tools, bool constant_time,
+        jit::Module module = {});
   Curve(const Curve&) = delete;
   Curve& operator=(const Curve&) = delete;
 
   [[nodiscard]] std::size_t point_words() const { return 3 * words; }
 
   [[nodiscard]] std::size_t sum_words() const { return most_record_elements * words; }
-  [[nodiscard]] std::size_t code_bytes() const { return code_bytes_; }
 
   // The image of a reduced w, with Z = 1.
   void map(Word* point, const Word* w) const noexcept;
@@ -58,6 +58,7 @@ class Curve {
 
   const std::vector<Word> a;
   const std::vector<Word> root_of_b;
+  jit::Module code;
 
   // For messages of one piece, and of whole blocks. The portable path has none.
   [[nodiscard]] std::span<const runtime::LaneHash> lane_hashes(Hash hash) const {
@@ -70,9 +71,9 @@ class Curve {
   [[nodiscard]] const runtime::StagedKernel* usual_affine_sum() const { return usual_affine_sum_; }
 
  private:
-  void compile_formulas(const runtime::Backend& backend, bool constant_time);
+  void compile_formulas(const runtime::StageTools& tools, bool constant_time);
 
-  std::deque<runtime::StagedKernel> pipelines_;
+  std::deque<runtime::StagedKernel> staged_;
   const runtime::StagedKernel* map_ = nullptr;
   const runtime::StagedKernel* sum_ = nullptr;
   const runtime::StagedKernel* usual_image_sum_ = nullptr;  // null in constant time
@@ -80,7 +81,6 @@ class Curve {
   const runtime::StagedKernel* affine_sum_ = nullptr;
   const runtime::StagedKernel* usual_affine_sum_ = nullptr;
   std::array<std::vector<runtime::LaneHash>, hash_names.size()> lane_hashes_;
-  std::size_t code_bytes_ = 0;
 };
 
 }  // namespace gfjit::curve

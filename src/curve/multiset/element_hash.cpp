@@ -46,7 +46,7 @@ void ElementHash::append(Bytes start) noexcept {
   };
   const std::uint64_t before = start_bytes_;
   start_bytes_ += start.size();
-  if (is_short(start_bytes_)) {
+  if (start.size() < message_.size() && is_short(start_bytes_)) {
     std::ranges::copy(start, message_.data() + header_bytes + before);
     return;
   }

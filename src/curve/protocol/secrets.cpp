@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "jit/host/wipe_registers.hpp"
+
 namespace gfjit::curve {
 
 bool reveal(Word mask) noexcept {
@@ -14,7 +16,7 @@ bool reveal(Word mask) noexcept {
 }
 
 void wipe_traces(const Group& group) noexcept {
-  runtime::FieldExtras::clear_registers();
+  jit::clear_scratch_registers();
   const std::size_t bytes = group.extras.stack_bytes() + Multipliers::stack_bytes;
   explicit_bzero(alloca(bytes), bytes);
 }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "curve/weierstrass/weierstrass_formulas.hpp"
+#include "runtime/oef/oef_planner.hpp"
 
 namespace gfjit::curve {
 namespace {
@@ -72,18 +73,20 @@ class SignedWindows {
 
 }  // namespace
 
-OefCurve::OefCurve(const runtime::CompiledOef& field, const jit::Target& target,
+OefCurve::OefCurve(const runtime::CompiledField& field, const jit::Target& target,
                    const std::uint64_t* a, const std::uint64_t* b, std::optional<bool> projective)
-    : words(field.request.field.words()),
-      is_projective(projective.value_or(prefers_projective(field.decision))),
+    : words(field.arithmetic.shape.words()),
+      is_projective(projective.value_or(
+          prefers_projective(field.planner_as<runtime::OefPlanner>()->decision))),
       field_(field.arithmetic),
       a_(a, a + words),
-      b_(b, b + words),
-      code_(field.request.field, target) {
+      b_(b, b + words) {
   if (is_singular(field_, a, b))
     throw std::invalid_argument("the curve is singular: 4a^3 + 27b^2 is 0");
+  const auto& planner = *field.planner_as<runtime::OefPlanner>();
+  const jit::OefBackend backend(planner.field, target, planner.decision.recipe.multiply);
   const auto compile = [&](field::Formula formula) {
-    return &code_.compile({std::move(formula), field.decision.recipe.multiply});
+    return &code_.add(backend, std::move(formula));
   };
   const field::Polynomial constant = field::Polynomial::from_words(a_);
   chord_ = compile(weierstrass::chord());
@@ -93,7 +96,7 @@ OefCurve::OefCurve(const runtime::CompiledOef& field, const jit::Target& target,
     jacobian_double_ = compile(weierstrass::jacobian_double(constant));
     jacobian_sum_ = compile(weierstrass::jacobian_mixed_sum());
   }
-  code_.link();
+  code_.seal();
 }
 
 bool OefCurve::is_zero(const Point& point, std::size_t part) const noexcept {

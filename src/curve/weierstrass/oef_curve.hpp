@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "curve/scalar/byte_span.hpp"
-#include "runtime/oef/compiled_oef.hpp"
+#include "runtime/init/compiled_field.hpp"
 
 namespace gfjit::curve {
 
@@ -21,8 +21,9 @@ class OefCurve {
     bool is_finite = false;
   };
 
-  // The field outlives it. Throws std::invalid_argument for a singular curve.
-  OefCurve(const runtime::CompiledOef& field, const jit::Target& target, const std::uint64_t* a,
+  // The field is over an odd prime, and outlives it. Throws std::invalid_argument for a singular
+  // curve.
+  OefCurve(const runtime::CompiledField& field, const jit::Target& target, const std::uint64_t* a,
            const std::uint64_t* b, std::optional<bool> projective);
 
   // These take and give affine points.
@@ -46,12 +47,12 @@ class OefCurve {
   const runtime::Arithmetic& field_;
   std::vector<std::uint64_t> a_;
   std::vector<std::uint64_t> b_;
-  runtime::OefCode code_;
-  const runtime::Fused* chord_ = nullptr;
-  const runtime::Fused* tangent_ = nullptr;
-  const runtime::Fused* sum_on_line_ = nullptr;
-  const runtime::Fused* jacobian_double_ = nullptr;
-  const runtime::Fused* jacobian_sum_ = nullptr;
+  jit::Module code_;
+  const jit::Kernel* chord_ = nullptr;
+  const jit::Kernel* tangent_ = nullptr;
+  const jit::Kernel* sum_on_line_ = nullptr;
+  const jit::Kernel* jacobian_double_ = nullptr;
+  const jit::Kernel* jacobian_sum_ = nullptr;
 };
 
 }  // namespace gfjit::curve

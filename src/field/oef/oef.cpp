@@ -53,8 +53,8 @@ std::optional<BinomialFault> find_binomial_fault(const PrimeField& base, int deg
   return std::nullopt;
 }
 
-// x^e = w^(e / m) x^(e mod m), by the paper's Theorem 3. Its Corollary 2 would keep each power of x
-// in its place, which holds only where m divides p - 1.
+// x^e = w^(e / m) x^(e mod m), by Bailey and Paar's Theorem 3. Their Corollary 2 would keep each
+// power of x in its place, which holds only where m divides p - 1.
 std::vector<Oef::Image> Oef::conjugation(int count) const {
   const auto power_of = [&](const Image& image, std::uint64_t exponent) {
     const DoubleWord e = DoubleWord{image.place} * exponent;

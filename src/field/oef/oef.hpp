@@ -28,7 +28,7 @@ struct PseudoMersenne {
 // With repeats, rising.
 std::vector<int> prime_factors(int degree);
 
-// Why x^m - w is reducible, by the paper's Theorem 1.
+// Why x^m - w is reducible, by Bailey and Paar's Theorem 1.
 struct BinomialFault {
   enum class Kind : std::uint8_t { has_power, needs_one_mod_four };
 

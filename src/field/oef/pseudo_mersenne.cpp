@@ -17,8 +17,8 @@ std::vector<int> degrees_for(const OefQuery& query) {
   return degrees;
 }
 
-// The paper's Algorithm 3 asks only that each prime factor of m divide the order of w, which lets
-// reducible binomials through. Theorem 1 in full also spares it the factors of p - 1.
+// Bailey and Paar's Algorithm 3 asks only that each prime factor of m divide the order of w, which
+// lets reducible binomials through. Theorem 1 in full also spares it the factors of p - 1.
 std::optional<std::uint64_t> least_w(const PrimeField& base, int m, bool must_be_2) {
   const bool has_any =
       (m % 4 != 0 || base.p % 4 == 1) && std::ranges::all_of(prime_factors(m), [&](int prime) {

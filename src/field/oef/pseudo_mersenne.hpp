@@ -13,7 +13,7 @@ namespace gfjit::field {
 // It may throw, to cancel.
 using OefProgress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
-// As in the paper, a field with p = 2^n +- c has an order of about nm bits.
+// As in Bailey and Paar, a field with p = 2^n +- c has an order of about nm bits.
 struct OefQuery {
   int n = 0;  // from 2 to 64
   std::uint64_t least_order_bits = 0;

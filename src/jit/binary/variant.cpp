@@ -38,12 +38,13 @@ std::vector<Reduction> reductions_for(const field::BinaryField& field) {
 }  // namespace
 
 std::string Variant::describe() const {
-  const std::string product = prepares ? "on a prepared factor"
-                                       : "by schoolbook up to " + std::to_string(schoolbook_words) +
+  const std::string product = prepares ? "with one factor prepared early"
+                                       : "by Karatsuba above " + std::to_string(schoolbook_words) +
                                              (schoolbook_words == 1 ? " word" : " words");
-  return std::to_string(working_bits) + "-bit values; " + std::to_string(8 * vector_bytes) +
-         "-bit products " + product + ", reduced by " + name_of(after_product) + "; squares " +
-         (squares_by_gfni ? "by GFNI" : "reduced by " + name_of(after_square));
+  return "products in " + std::to_string(8 * vector_bytes) + "-bit vectors " + product +
+         ", reduced by " + name_of(after_product) + "; squares " +
+         (squares_by_gfni ? "by GFNI" : "reduced by " + name_of(after_square)) + "; " +
+         std::to_string(working_bits) + " bits kept between steps";
 }
 
 VariantSpace::VariantSpace(const field::BinaryField& field, const Target& target)

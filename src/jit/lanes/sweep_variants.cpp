@@ -5,7 +5,7 @@
 namespace gfjit::jit {
 
 std::string SweepVariant::describe() const {
-  return std::to_string(vector_bytes / word_bytes) + " elements at once, by schoolbook up to " +
+  return std::to_string(vector_bytes / word_bytes) + " elements at once, by Karatsuba above " +
          std::to_string(schoolbook_words) + (schoolbook_words == 1 ? " word" : " words") +
          ", reduced by " + (folds ? "folds, then " : "") +
          (shifted_terms == 0 ? "carry-less products"

@@ -4,10 +4,11 @@ namespace gfjit::jit {
 
 std::string OefVariant::describe(const field::Oef& field) const {
   const std::optional<field::PseudoMersenne> form = field::PseudoMersenne::of(field.base.p);
-  const std::string product = karatsuba_above == 0
-                                  ? "schoolbook"
-                                  : "Karatsuba above " + std::to_string(karatsuba_above) +
-                                        (karatsuba_above == 1 ? " coefficient" : " coefficients");
+  const std::string product =
+      karatsuba_above == 0 ? "schoolbook"
+      : karatsuba_above == 1
+          ? "Karatsuba"
+          : "Karatsuba above " + std::to_string(karatsuba_above) + " coefficients";
   const char* reduction = !folds || !form ? "division" : form->c == 1 ? "Type I folds" : "folds";
   const char* scaling = field.w == 2 ? "Type II doubling" : "w";
   return product + "; reduced by " + reduction + "; " + scaling +

@@ -30,13 +30,8 @@ class Rejection : public std::runtime_error {
 };
 
 // What a profile is good for, beside its field.
-struct HostKey {
+struct HostKey : Constraints {
   std::string cpu;
-  jit::Target target;
-  std::size_t budget_bytes = 0;
-  double price_ns_per_kib = 0;
-  bool constant_time = false;
-  field::PagePolicy pages = field::PagePolicy::any;
   Effort effort = Effort::estimate;
   std::uint32_t time_limit_ms = 0;  // 0: none
 };

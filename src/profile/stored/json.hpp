@@ -2,7 +2,6 @@
 // which would end the process once memory has run out.
 #pragma once
 
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <stdexcept>
@@ -10,6 +9,8 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "profile/statistics.hpp"
 
 namespace gfjit::profile {
 
@@ -76,8 +77,5 @@ class Json {
   std::string key_;            // in the object that holds it
   std::vector<Json> items_;
 };
-
-// A time, to a thousandth. More digits would be noise.
-inline Json rounded(double value) { return std::round(value * 1000) / 1000; }
 
 }  // namespace gfjit::profile

@@ -62,7 +62,7 @@ Saved read_saved(std::string_view text, Key key) {
                 plan["optimal"].boolean(), std::nullopt};
     if (!plan["measured_ns"].is_null()) saved.measured_ns = read_ns(plan["measured_ns"]);
     if (key.operations.bits != 0) {
-      const Problem plain{field::BinaryField(key.modulus), key.problem.target};
+      const Problem plain(field::BinaryField(key.modulus), key.problem.target);
       saved.operations = read_operations(document["operations"], Offer(plain));
     }
     check_effort(document["key"], saved.profile.effort, key.host);

@@ -34,7 +34,7 @@ struct Key {
 std::string write_saved(const Saved& saved, const Key& key);
 
 // Throws Rejection. A profile of more effort will do. The recipe's variant and maps are
-// ones that the setting offers; whether it makes a plan is for the caller to find.
+// ones that the target offers; whether it makes a plan is for the caller to find.
 Saved read_saved(std::string_view text, Key key);
 
 }  // namespace gfjit::profile

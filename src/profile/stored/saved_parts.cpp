@@ -105,7 +105,7 @@ Json map_json(const MapCosts& map) {
 MapCosts read_map(const Json& json, const jit::MapShape& shape, const jit::Variant& variant,
                   const Problem& problem) {
   MapCosts map{shape, jit::layout_of(shape, problem.field, variant, problem.target), {}};
-  const std::size_t room = problem.table_capacity() / map.layout.bytes();
+  const std::size_t room = problem.allowance / map.layout.bytes();
   for (const Json& ns : json["ns"].items()) {
     if (map.by_table_count.size() < room) map.by_table_count.push_back(read_ns(ns));
   }

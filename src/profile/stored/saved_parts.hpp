@@ -18,7 +18,7 @@ std::string_view name_in(const Names<count>& names, Enum value) {
   return names.at(static_cast<std::size_t>(value));
 }
 
-// What this release can emit in a setting.
+// What this release can emit for a problem.
 struct Offer {
   explicit Offer(const Problem& given)
       : problem(given),

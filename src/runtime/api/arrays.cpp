@@ -14,7 +14,7 @@ namespace {
 template <class Digit>
 void multiply_add_constant(const gfjit_field* field, Digit* out, const Digit* a, Digit c,
                            const Digit* b, size_t count) {
-  if (field->oef() == nullptr)
+  if (field->arithmetic().is_binary())
     return Arrays<Digit>::multiply_add(field->arithmetic(), out, a, &c, b, count);
   const std::array<Digit, gfjit::field::most_oef_degree> element{c};
   Arrays<Digit>::multiply_add(field->arithmetic(), out, a, element.data(), b, count);
@@ -26,7 +26,7 @@ bool fits(const gfjit_field* field) {
   if (sizeof(Digit) < sizeof(uint32_t) &&
       is_not_binary(*field, "an array of 8- or 16-bit integers"))
     return false;
-  if (field->oef() != nullptr) {
+  if (!field->arithmetic().is_binary()) {
     const bool holds_all = field->arithmetic().characteristic <= std::numeric_limits<Digit>::max();
     if (!holds_all)
       fail(GFJIT_ERROR_ARGUMENT, "p is above 2^32, so a coefficient is no 32-bit integer");
@@ -48,7 +48,7 @@ gfjit_status check_array(const gfjit_field* field, size_t* index, const Digit* a
   if (index != nullptr) *index = first;
   return fail_with(
       GFJIT_ERROR_ARGUMENT, "element %zu is not reduced: %s", first,
-      field->oef() == nullptr ? "its degree is too high" : "a coefficient is not below p");
+      field->arithmetic().is_binary() ? "its degree is too high" : "a coefficient is not below p");
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ gfjit_status fail_as_unreduced(const char* name) noexcept {
 }
 
 bool is_not_binary(const gfjit_field& field, const char* what) noexcept {
-  if (field.oef() == nullptr) return false;
+  if (field.arithmetic().is_binary()) return false;
   fail_with(GFJIT_ERROR_ARGUMENT, "%s is only for binary fields, and this one is over an odd prime",
             what);
   return true;
@@ -118,5 +118,5 @@ const char* gfjit_error_message() { return gfjit::runtime::last_error(); }
 const gfjit::runtime::CompiledField& gfjit_field::binary(const char* what) const {
   if (gfjit::runtime::is_not_binary(*this, what))
     throw std::invalid_argument(gfjit_error_message());
-  return std::get<gfjit::runtime::CompiledField>(compiled);
+  return *compiled;
 }

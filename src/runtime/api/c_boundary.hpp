@@ -4,35 +4,35 @@
 #include <gfjit/gfjit.h>
 #include <pthread.h>
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "runtime/init/compiled_field.hpp"
-#include "runtime/oef/compiled_oef.hpp"
 #include "runtime/request/portable_fallback.hpp"
 
+// A finished field. Nothing changes it.
 struct gfjit_field {
-  explicit gfjit_field(gfjit::runtime::CompiledField&& field);
-  explicit gfjit_field(gfjit::runtime::CompiledOef&& field);
+  // What is built on the field has written its tables by now, and may add to its reports.
+  explicit gfjit_field(std::unique_ptr<gfjit::runtime::CompiledField> made,
+                       std::function<void(gfjit::runtime::Report&)> add_to_report = {});
 
-  // Null for a binary field.
-  [[nodiscard]] const gfjit::runtime::CompiledOef* oef() const noexcept {
-    return std::get_if<gfjit::runtime::CompiledOef>(&compiled);
+  [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const noexcept {
+    return compiled->arithmetic;
   }
   // Throws std::invalid_argument for any other, saying what is only for binary fields.
   [[nodiscard]] const gfjit::runtime::CompiledField& binary(const char* what) const;
-  [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const noexcept {
-    const auto* const field = std::get_if<gfjit::runtime::CompiledField>(&compiled);
-    return field != nullptr ? field->operations.arithmetic() : oef()->arithmetic;
-  }
+  [[nodiscard]] gfjit::runtime::Report report() const;
 
-  std::variant<gfjit::runtime::CompiledField, gfjit::runtime::CompiledOef> compiled;
+  std::unique_ptr<const gfjit::runtime::CompiledField> compiled;
   std::string name;
+
+ private:
+  std::function<void(gfjit::runtime::Report&)> add_to_report_;
+  double init_ms_ = 0;
 };
 
 namespace gfjit::runtime {
@@ -69,7 +69,7 @@ bool is_not_binary(const gfjit_field& field, const char* what) noexcept;
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);
 
-// For recall_field. They check their arguments at once.
+// They check their arguments at once.
 ReadProfile profile_in_text(const char* text, std::size_t size);
 ReadProfile profile_in_file(const char* path);
 
@@ -117,20 +117,6 @@ gfjit_status hand_out(Object** out, const char* name, Make make) noexcept {
     require(static_cast<const void*>(out), name);
     *out = make();
   });
-}
-
-// `make` gives a new handle for some settings, and `field_of` finds the field in it.
-template <class Make, class FieldOf>
-auto* new_handle(const Options& settings, Make make, FieldOf field_of) {
-  return with_portable_fallback(
-      [&] { return make(settings); },
-      [&](const std::string& reason) {
-        using Handle = std::remove_pointer_t<decltype(make(settings))>;
-        std::unique_ptr<Handle> handle(make(capped_at_portable(settings)));
-        std::visit([&](auto& compiled) { note_refusal(compiled, reason); },
-                   field_of(*handle).compiled);
-        return handle.release();
-      });
 }
 
 }  // namespace gfjit::runtime

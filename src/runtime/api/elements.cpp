@@ -10,6 +10,7 @@
 #include "runtime/api/c_boundary.hpp"
 #include "runtime/calls/blinding.hpp"
 #include "runtime/calls/element_calls.hpp"
+#include "runtime/oef/oef_planner.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
@@ -34,9 +35,9 @@ gfjit_unary_fn copier_of(std::size_t words, std::index_sequence<fewer...>) {
 }
 
 bool has_no_coefficients(const gfjit_field& field) {
-  if (field.oef() == nullptr)
-    fail(GFJIT_ERROR_ARGUMENT, "decimal coefficients are only for fields over an odd prime");
-  return field.oef() == nullptr;
+  if (!field.arithmetic().is_binary()) return false;
+  fail(GFJIT_ERROR_ARGUMENT, "decimal coefficients are only for fields over an odd prime");
+  return true;
 }
 
 gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const field::Oef& field) {
@@ -136,7 +137,6 @@ void gfjit_power(const gfjit_field* field, uint64_t* out, const uint64_t* a,
 }
 
 void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const uint64_t* a, int64_t k) {
-  if (field->oef() != nullptr) return field->oef()->frobenius(out, a, k);
   frobenius(field->arithmetic(), out, a, k);
 }
 
@@ -145,8 +145,7 @@ int gfjit_trace(const gfjit_field* field, const uint64_t* a) {
 }
 
 uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a) {
-  return field->oef() != nullptr ? field->oef()->norm(a)
-                                 : field::mask_unless_zero(a, gfjit_words(field)) & 1;
+  return norm(field->arithmetic(), a);
 }
 
 // These are not `guarded`: nothing in them throws, and success must not touch the heap.
@@ -235,7 +234,7 @@ gfjit_status gfjit_from_decimal(const gfjit_field* field, uint64_t* out, const c
   if (has_null({{field, "field"}, {out, "out"}, {size == 0 ? "" : text, "text"}}) ||
       has_no_coefficients(*field))
     return GFJIT_ERROR_ARGUMENT;
-  const field::Oef& oef = field->oef()->request.field;
+  const field::Oef& oef = field->compiled->planner_as<OefPlanner>()->field;
   const std::optional<field::CoefficientFault> fault = read_coefficients(out, {text, size}, oef);
   return fault ? fail_as_decimal(*fault, oef) : GFJIT_OK;
 }

@@ -2,7 +2,6 @@
 #include <gfjit/gfjit.h>
 
 #include <array>
-#include <functional>
 #include <stdexcept>
 #include <string>
 
@@ -10,71 +9,47 @@
 #include "field/oef/oef_name.hpp"
 #include "profile/stored/files.hpp"
 #include "runtime/api/c_boundary.hpp"
-#include "runtime/oef/oef_dump.hpp"
-#include "runtime/report/dump.hpp"
+#include "runtime/binary/binary_planner.hpp"
+#include "runtime/oef/oef_planner.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
 
 namespace {
 
-// `make` takes a request of either kind, and gives the compiled field.
-template <class Make>
-gfjit_field* new_field(const char* name, const gfjit_options* options, Make make) {
+std::shared_ptr<FieldPlanner> planner_of(std::string_view name, Options options) {
+  field::check_name_length(name, "field");
+  const std::optional<std::string_view> base = field::base_of_quadratic(name);
+  options.is_quadratic = options.is_quadratic || base;
+  name = base.value_or(name);
+  if (field::names_oef(name)) return std::make_shared<OefPlanner>(name, options);
+  return std::make_shared<BinaryPlanner>(name, options);
+}
+
+gfjit_field* new_field(const char* name, const gfjit_options* options, const Start& start) {
   require(name, "name");
   require(options, "options");
-  const auto make_with = [&](Options settings) {
-    field::check_name_length(name, "field");
-    const std::optional<std::string_view> base = field::base_of_quadratic(name);
-    settings.is_quadratic = settings.is_quadratic || base;
-    const std::string_view own = base.value_or(name);
-    if (field::names_oef(own)) return new gfjit_field{make(OefRequest(own, settings))};
-    return new gfjit_field{make(Request(own, settings))};
-  };
-  return new_handle(read_options(options), make_with, std::identity());
-}
-
-gfjit_field* planned_field(const char* name, const gfjit_options* options, const Draft& chain) {
-  return new_field(name, options, [&](const auto& request) { return plan_field(request, chain); });
-}
-
-gfjit_field* recalled_field(const char* name, const gfjit_options* options,
-                            const ReadProfile& read) {
-  return new_field(name, options, [&](const auto& request) { return recall_field(request, read); });
-}
-
-std::string saved_profile_of(const gfjit_field& field) {
-  return std::visit([](const auto& compiled) { return saved_profile(compiled); }, field.compiled);
-}
-
-template <class Compiled>
-std::string dump(const Compiled& compiled, std::uint32_t format) {
-  switch (format) {
-    case GFJIT_FORMAT_TEXT:
-      return dump_text(compiled);
-    case GFJIT_FORMAT_JSON:
-      return dump_json(compiled);
-    case GFJIT_FORMAT_DOT:
-      return dump_dot(compiled);
-    case GFJIT_FORMAT_ASM:
-      return dump_assembly(compiled);
-    case GFJIT_FORMAT_MEASUREMENTS:
-      return dump_measurements(compiled);
-    default:
-      throw std::invalid_argument("there is no format " + std::to_string(format));
-  }
+  return with_portable_fallback(read_options(options), [&](const Options& tried) {
+    return new gfjit_field(init_field(planner_of(name, tried), start));
+  });
 }
 
 }  // namespace
 
-gfjit_field::gfjit_field(CompiledField&& field) : compiled(std::move(field)) {
-  const Request& request = std::get<CompiledField>(compiled).request;
-  name = field::spelling_of(request.field.modulus());
-  if (request.settings.is_quadratic) name += field::quadratic_suffix;
+gfjit_field::gfjit_field(std::unique_ptr<CompiledField> made,
+                         std::function<void(Report&)> add_to_report)
+    : name(made->planner->name()), add_to_report_(std::move(add_to_report)) {
+  made->budget.seal();
+  init_ms_ = made->request.elapsed_ms();
+  compiled = std::move(made);
 }
 
-gfjit_field::gfjit_field(CompiledOef&& field)
-    : compiled(std::move(field)), name(oef()->request.field.name()) {}
+Report gfjit_field::report() const {
+  Report report = compiled->report();
+  report.init_ms = init_ms_;
+  if (add_to_report_) add_to_report_(report);
+  return report;
+}
 
 const char* gfjit_version(void) { return GFJIT_VERSION_STRING; }
 
@@ -113,7 +88,7 @@ gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_byt
 }
 
 gfjit_status gfjit_init_with(gfjit_field** field, const char* name, const gfjit_options* options) {
-  return hand_out(field, "field", [&] { return planned_field(name, options, {}); });
+  return hand_out(field, "field", [&] { return new_field(name, options, {}); });
 }
 
 gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
@@ -121,20 +96,21 @@ gfjit_status gfjit_init_with_chain(gfjit_field** field, const char* name,
                                    size_t count) {
   return hand_out(field, "field", [&] {
     if (count > 0) require(steps, "steps");
-    return planned_field(name, options, read_chain({steps, count}));
+    return new_field(name, options, {.chain = read_chain({steps, count})});
   });
 }
 
 gfjit_status gfjit_init_from_profile(gfjit_field** field, const char* name,
                                      const gfjit_options* options, const char* text, size_t size) {
-  return hand_out(field, "field",
-                  [&] { return recalled_field(name, options, profile_in_text(text, size)); });
+  return hand_out(field, "field", [&] {
+    return new_field(name, options, {.profile = profile_in_text(text, size)});
+  });
 }
 
 gfjit_status gfjit_init_from_profile_file(gfjit_field** field, const char* name,
                                           const gfjit_options* options, const char* path) {
   return hand_out(field, "field",
-                  [&] { return recalled_field(name, options, profile_in_file(path)); });
+                  [&] { return new_field(name, options, {.profile = profile_in_file(path)}); });
 }
 
 void gfjit_free(gfjit_field* field) {
@@ -159,32 +135,21 @@ size_t gfjit_bytes(const gfjit_field* field) {
 }
 
 bool gfjit_same_field(const gfjit_field* field, const gfjit_field* other) {
-  if (field == nullptr || gfjit_degree(field) != gfjit_degree(other)) return false;
-  if (field->oef() != nullptr && other->oef() != nullptr)
-    return field->oef()->request.field == other->oef()->request.field;
-  const auto* const first = std::get_if<CompiledField>(&field->compiled);
-  const auto* const second = std::get_if<CompiledField>(&other->compiled);
-  return first != nullptr && second != nullptr &&
-         first->request.field.modulus() == second->request.field.modulus();
+  return field != nullptr && other != nullptr && field->name == other->name;
 }
 
 gfjit_isa gfjit_isa_in_use(const gfjit_field* field) {
-  if (field == nullptr) return GFJIT_ISA_BEST;
-  return public_isa(
-      std::visit([](const auto& compiled) { return compiled.target().isa; }, field->compiled));
+  return field == nullptr ? GFJIT_ISA_BEST : public_isa(field->compiled->request.target.isa);
 }
 
 bool gfjit_is_constant_time(const gfjit_field* field) {
-  return field != nullptr &&
-         std::visit([](const auto& compiled) { return compiled.is_constant_time(); },
-                    field->compiled);
+  return field != nullptr && field->compiled->is_constant_time;
 }
 
 gfjit_status gfjit_dump(char** text, const gfjit_field* field, uint32_t format) {
   return hand_out(text, "text", [&] {
     require(field, "field");
-    return copy_of(
-        std::visit([&](const auto& compiled) { return dump(compiled, format); }, field->compiled));
+    return copy_of(render(field->report(), format));
   });
 }
 
@@ -193,7 +158,7 @@ void gfjit_free_text(char* text) { delete[] text; }  // NOLINT(readability-non-c
 gfjit_status gfjit_save_profile(char** text, const gfjit_field* field) {
   return hand_out(text, "text", [&] {
     require(field, "field");
-    return copy_of(saved_profile_of(*field));
+    return copy_of(field->compiled->planner->saved());
   });
 }
 
@@ -201,15 +166,11 @@ gfjit_status gfjit_save_profile_file(const gfjit_field* field, const char* path)
   return guarded([&] {
     require(field, "field");
     require(path, "path");
-    profile::replace_file(path, saved_profile_of(*field));
+    profile::replace_file(path, field->compiled->planner->saved());
   });
 }
 
 gfjit_profile_state gfjit_profile_outcome(const char** reason, const gfjit_field* field) {
-  const ProfileOutcome* const recall =
-      field == nullptr
-          ? nullptr
-          : std::visit([](const auto& compiled) { return &compiled.recall; }, field->compiled);
-  if (reason != nullptr) *reason = recall == nullptr ? "" : recall->reason.c_str();
-  return recall == nullptr ? GFJIT_PROFILE_NONE : recall->state;
+  if (reason != nullptr) *reason = field == nullptr ? "" : field->compiled->outcome.reason.c_str();
+  return field == nullptr ? GFJIT_PROFILE_NONE : field->compiled->outcome.state;
 }

@@ -47,8 +47,8 @@ gfjit_status gfjit_frontier_init(gfjit_frontier** frontier, const gfjit_field* f
       if (progress != nullptr && progress(stage, done, total, context) != 0)
         throw Failure(GFJIT_ERROR_CANCELLED, "the callback 'progress' cancelled the frontier");
     };
-    return new gfjit_frontier(
-        find_tradeoffs(field->binary("the frontier of time and memory"), report));
+    return new gfjit_frontier(find_tradeoffs(
+        *field->binary("the frontier of time and memory").planner_as<BinaryPlanner>(), report));
   });
 }
 
@@ -73,6 +73,9 @@ gfjit_status gfjit_init_from_frontier(gfjit_field** field, const gfjit_frontier*
       throw std::invalid_argument("there is no point " + std::to_string(index) +
                                   ": the frontier has " + std::to_string(frontier->points.size()));
     }
-    return new gfjit_field{compile_tradeoff(frontier->tradeoffs, index, budget_bytes)};
+    const auto planner = planner_at(frontier->tradeoffs, index, budget_bytes);
+    const Request& request = planner->request;
+    return new gfjit_field(std::make_unique<CompiledField>(
+        planner, field::TableArena(request.budget_bytes, request.pages)));
   });
 }

@@ -48,11 +48,11 @@ void gfjit_map_free(gfjit_map* map) {
 }
 
 gfjit_unary_fn gfjit_map_fn(const gfjit_map* map) {
-  return map == nullptr ? nullptr : map->compiled.kernel.unary();
+  return map == nullptr ? nullptr : map->compiled.function;
 }
 
 size_t gfjit_map_table_bytes(const gfjit_map* map) {
-  return map == nullptr ? 0 : map->compiled.pages.mapped_bytes();
+  return map == nullptr ? 0 : map->compiled.budget.pages().mapped_bytes();
 }
 
 bool gfjit_map_is_constant_time(const gfjit_map* map) {

@@ -75,10 +75,12 @@ class SelfCheck {
     const Words& a = inputs_[0];
     const Words miss = sum_of(result_of(arithmetic_.quadratic_root, sum_of(product(a, a), a)), a);
     require_right(miss == zero || miss == inputs_[10]);
-    for (const auto& [shift, conjugate] : arithmetic_.frobenius_ladder) {
+    for (const auto& [count, kernel] : arithmetic_.frobenius_ladder) {
       Words power = a;
-      for (std::size_t i = 0; i < shift; ++i) arithmetic_.square(power.data(), power.data());
-      require_right(result_of(conjugate, a) == power);
+      for (std::size_t i = 0; i < count; ++i) arithmetic_.square(power.data(), power.data());
+      Words image = a;
+      (*kernel)(image.data(), image.data());
+      require_right(image == power);
     }
   }
 

@@ -14,16 +14,16 @@ namespace gfjit::runtime {
 namespace {
 
 using profile::MapCosts;
-using search::Rung;
+using search::TableChoice;
 
 // Above this, maps keep the core too busy for anything to run beside them.
 constexpr double most_exposed = 0.85;
 
-MapCosts map_of(const Rung& rung, const profile::Profile& profile) {
-  return profile.maps.empty() ? MapCosts{} : profile.maps[rung.family];
+MapCosts map_of(const TableChoice& choice, const profile::Profile& profile) {
+  return profile.maps.empty() ? MapCosts{} : profile.maps[choice.family];
 }
 
-// The distinct plans that the setting allows.
+// The distinct plans that the constraints allow.
 class Pool {
  public:
   enum class Keeps { all, frontier };
@@ -31,30 +31,30 @@ class Pool {
   explicit Pool(PlanBuilder& builder, Keeps keeps = Keeps::all)
       : builder_(builder), profile_(builder.profile), keeps_(keeps) {}
 
-  void add_chain(const std::vector<search::Step>& steps, const Rung& rung) {
-    add(chain_plan(builder_, steps, map_of(rung, profile_)));
+  void add_chain(const std::vector<search::Step>& steps, const TableChoice& choice) {
+    add(chain_plan(builder_, steps, map_of(choice, profile_)));
   }
 
   // One share cannot describe every chain, so bolder chains are sought too. They tend to take more
   // tables than the caches hold, so each comes also with just one table more than the serial chain.
-  void add_overlapped_chains(const std::vector<search::Step>& serial, const Rung& rung) {
+  void add_overlapped_chains(const std::vector<search::Step>& serial, const TableChoice& choice) {
     if (profile_.overlap.exposed > most_exposed) return;
     const std::size_t few = search::table_shifts(serial).size() + 1;
     const auto add_best = [&](double exposed, const search::Costs& costs) {
       const search::Plan plan = search::overlapped_plan(builder_.problem.field.degree(), costs,
                                                         {exposed, profile_.overlap.lead}, serial);
-      add_chain(plan.steps, rung);
+      add_chain(plan.steps, choice);
       return search::table_shifts(plan.steps).size();
     };
     for (const double exposed : {profile_.overlap.exposed, 0.5, 0.3, 0.15}) {
-      if (add_best(exposed, rung.costs) > few) add_best(exposed, rung.costs.with_at_most(few));
+      if (add_best(exposed, choice.costs) > few) add_best(exposed, choice.costs.with_at_most(few));
     }
   }
 
   // With all the room, and then with ever less, since a greedy plan may spend it badly. With a
   // `ceiling`, only those that might beat it, and it falls to the best score.
   void add_norm_plans(const MapCosts& map, const jit::Variant& variant, double* ceiling = nullptr) {
-    for (std::size_t room = builder_.problem.table_capacity();;) {
+    for (std::size_t room = builder_.problem.allowance;;) {
       const auto recipe =
           norm_recipe(builder_, map, variant, room, ceiling == nullptr ? HUGE_VAL : *ceiling);
       if (!recipe) return;
@@ -106,14 +106,14 @@ class Pool {
 };
 
 // Where memory is free, one search covers every number of a family's tables.
-std::vector<Rung> rungs_to_search(const PlanBuilder& builder) {
+std::vector<TableChoice> choices_to_search(const PlanBuilder& builder) {
   const std::vector<search::Family> families = builder.profile.families();
-  std::vector<Rung> rungs = search::rungs_of(families);
-  if (builder.problem.price_ns_per_kib > 0) return rungs;
-  std::erase_if(rungs, [&](const Rung& rung) {
-    return rung.costs.lookup.size() < families[rung.family].costs.lookup.size();
+  std::vector<TableChoice> choices = search::table_choices(families);
+  if (builder.problem.price_ns_per_kib > 0) return choices;
+  std::erase_if(choices, [&](const TableChoice& choice) {
+    return choice.costs.lookup.size() < families[choice.family].costs.lookup.size();
   });
-  return rungs;
+  return choices;
 }
 
 }  // namespace
@@ -129,32 +129,33 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
   const profile::Problem& problem = builder.problem;
   const profile::Profile& profile = builder.profile;
   const int degree = problem.field.degree();
-  std::multimap<double, Rung> by_bound;
-  for (const Rung& rung : rungs_to_search(builder))
-    by_bound.emplace(search::cost_lower_bound(degree, rung.costs) + problem.rent(rung.bytes), rung);
+  std::multimap<double, TableChoice> by_bound;
+  for (const TableChoice& choice : choices_to_search(builder))
+    by_bound.emplace(search::cost_lower_bound(degree, choice.costs) + problem.rent(choice.bytes),
+                     choice);
 
   Pool pool(builder);
-  const Rung* best_rung = &by_bound.begin()->second;
+  const TableChoice* best_choice = &by_bound.begin()->second;
   search::Plan best{.steps = {}, .cost = HUGE_VAL};
   bool is_proved = true;
   std::set<field::MapMethod> methods;
-  for (const auto& [bound, rung] : by_bound) {
+  for (const auto& [bound, choice] : by_bound) {
     // Each method gets a plan for the race, even one that the model puts behind.
     const bool is_first =
-        rung.bytes > 0 && methods.insert(map_of(rung, profile).shape.method).second;
+        choice.bytes > 0 && methods.insert(map_of(choice, profile).shape.method).second;
     if (bound >= best.cost && !is_first) continue;
-    const double rent = problem.rent(rung.bytes);
+    const double rent = problem.rent(choice.bytes);
     // Once the proof has failed, a quick plan is as good a guess as a long search.
     search::Plan plan =
-        search::best_plan(degree, rung.costs, {is_proved ? max_states : 0, best.cost - rent});
+        search::best_plan(degree, choice.costs, {is_proved ? max_states : 0, best.cost - rent});
     is_proved = is_proved && plan.optimal;
-    pool.add_chain(plan.steps, rung);
+    pool.add_chain(plan.steps, choice);
     plan.cost += rent;
     if (plan.cost >= best.cost) continue;
     best = std::move(plan);
-    best_rung = &rung;
+    best_choice = &choice;
   }
-  pool.add_overlapped_chains(best.steps, *best_rung);
+  pool.add_overlapped_chains(best.steps, *best_choice);
 
   // A map on a subfield wants fully reduced values, which the profile's variant may not keep.
   const jit::VariantSpace space(problem.field, problem.target);
@@ -170,9 +171,9 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
 Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft) {
   const int degree = builder.problem.field.degree();
   Pool pool(builder);
-  for (const Rung& rung : rungs_to_search(builder)) {
-    if (const auto steps = search::complete_draft(draft, degree, rung.costs))
-      pool.add_chain(*steps, rung);
+  for (const TableChoice& choice : choices_to_search(builder)) {
+    if (const auto steps = search::complete_draft(draft, degree, choice.costs))
+      pool.add_chain(*steps, choice);
   }
   std::vector<Plan> plans = std::move(pool).by_score();
   if (plans.empty()) {
@@ -191,12 +192,12 @@ Frontier find_frontier(PlanBuilder& builder,
   const std::vector<search::Family> families = profile.families();
   Pool pool(builder, Pool::Keeps::frontier);
   std::size_t first_unproved_bytes = SIZE_MAX;
-  for (const auto& [rung, plan] :
+  for (const auto& [choice, plan] :
        search::frontier(builder.problem.field.degree(), families, search::Model::variable_cost,
                         {usual_max_states}, on_progress)) {
-    pool.add_chain(plan.steps, rung);
-    pool.add_overlapped_chains(plan.steps, rung);
-    if (!plan.optimal) first_unproved_bytes = std::min(first_unproved_bytes, rung.bytes);
+    pool.add_chain(plan.steps, choice);
+    pool.add_overlapped_chains(plan.steps, choice);
+    if (!plan.optimal) first_unproved_bytes = std::min(first_unproved_bytes, choice.bytes);
   }
   for (const MapCosts& map : profile.maps) pool.add_norm_plans(map, profile.variant);
 

@@ -1,4 +1,6 @@
-// From a profile to the plans that are worth trying. Nothing here reads a clock.
+// From a profile to the plans that are worth trying. Nothing here reads a clock. A plan's score
+// is its predicted time plus the rent of its tables. A family of maps is one kind and shape of
+// table.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +13,7 @@
 
 namespace gfjit::runtime {
 
-// With the beam's and the bound's own, under 16 MiB; and about a tenth of a second.
+// With the rest of the search's memory, under 16 MiB; and about a tenth of a second.
 inline constexpr std::size_t usual_max_states = 180'000;
 
 struct Candidates {

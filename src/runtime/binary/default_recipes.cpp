@@ -31,11 +31,6 @@ Variant usual_product(const jit::VariantSpace& space, const jit::Target& target,
 
 }  // namespace
 
-profile::OperationsRecipe default_recipes(const Request& request, const Variant& inversion) {
-  return default_recipes(request.plain_problem(0),
-                         request.problem.is_mirror ? std::nullopt : std::optional(inversion));
-}
-
 profile::OperationsRecipe default_recipes(const profile::Problem& plain,
                                           const std::optional<Variant>& inversion) {
   const field::BinaryField& field = plain.field;

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "profile/constraints.hpp"
 #include "profile/operations_recipe.hpp"
-#include "runtime/request/request.hpp"
 
 namespace gfjit::runtime {
 
@@ -12,6 +12,5 @@ namespace gfjit::runtime {
 // modulus.
 profile::OperationsRecipe default_recipes(const profile::Problem& plain,
                                           const std::optional<jit::Variant>& inversion);
-profile::OperationsRecipe default_recipes(const Request& request, const jit::Variant& inversion);
 
 }  // namespace gfjit::runtime

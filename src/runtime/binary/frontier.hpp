@@ -6,13 +6,13 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/binary/binary_planner.hpp"
 #include "runtime/binary/candidates.hpp"
-#include "runtime/init/compiled_field.hpp"
 
 namespace gfjit::runtime {
 
 struct Tradeoffs {
-  Request request;
+  BinaryPlanner planner;
   profile::Profile profile;
   Frontier frontier;
   std::vector<std::optional<double>> measured_ns;  // of each plan
@@ -22,9 +22,10 @@ using Progress = std::function<void(const char* stage, std::size_t done, std::si
 
 // Within the inversion's own options, but for the price and the time limit. It rests on the
 // inversion's profile if that is thorough, and on the estimate if the effort measures nothing.
-Tradeoffs find_tradeoffs(const CompiledField& compiled, const Progress& progress);
+Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress);
 
-CompiledField compile_tradeoff(const Tradeoffs& tradeoffs, std::size_t index,
-                               std::uint64_t budget_bytes);
+// A planner that has decided on that point.
+std::shared_ptr<BinaryPlanner> planner_at(const Tradeoffs& tradeoffs, std::size_t index,
+                                          std::uint64_t budget_bytes);
 
 }  // namespace gfjit::runtime

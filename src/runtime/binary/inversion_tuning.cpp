@@ -5,6 +5,7 @@
 
 #include "runtime/binary/candidates.hpp"
 #include "runtime/binary/race.hpp"
+#include "runtime/request/log.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -26,17 +27,17 @@ void log_profile(const Log& log, const Profile& profile) {
 }
 
 // The time that an ordinary init aims to keep within. On a quiet core it needs about half.
-std::chrono::milliseconds allowance_for(const field::BinaryField& field) {
+std::chrono::milliseconds usual_duration(const field::BinaryField& field) {
   return std::chrono::milliseconds(std::max(20 * field.words() - 30, 70));
 }
 
 class Tuner {
  public:
-  Tuner(const profile::Problem& problem, profile::FormulaTimer::Clock::time_point deadline,
-        const Draft& chain, const Log& log)
-      : problem_(problem), deadline_(deadline), chain_(chain), log_(log) {}
+  Tuner(const profile::Problem& problem, const Request& request, const Draft& chain)
+      : problem_(problem), request_(request), chain_(chain) {}
 
-  Decision run(Effort effort) {
+  Decision run() {
+    const Effort effort = request_.effort;
     try {
       if (effort > Effort::estimate) measure(effort);
     } catch (const profile::OutOfTime&) {
@@ -61,7 +62,7 @@ class Tuner {
  private:
   void measure(Effort effort) {
     profile::FormulaTimer timer(problem_);
-    timer.deadline = deadline_;
+    request_.direct(timer);
     decide(measure_profile(timer, least_tables()), &timer);
     if (effort == Effort::measure) return;
     Profile guess = best_.value().profile;
@@ -81,7 +82,7 @@ class Tuner {
         std::exchange(best_, Decision{std::move(profile), Plan()});
     Decision& decision = best_.value();
     PlanBuilder builder(problem_, decision.profile);
-    const bool has_time = profile::FormulaTimer::Clock::now() < deadline_;
+    const bool has_time = Request::Clock::now() < request_.deadline();
     Candidates candidates = chain_ ? complete_chain(builder, *chain_)
                                    : find_candidates(builder, has_time ? usual_max_states : 0);
     decision.optimal = candidates.has_optimal_chain;
@@ -89,7 +90,7 @@ class Tuner {
     decision.plan = earlier ? builder.build(earlier->plan.recipe) : candidates.plans.front();
     if (timer == nullptr) return;
     const auto is_open = [](const search::DraftStep& step) { return !step.method; };
-    Race race(*timer, builder, log_, decision.plan, start_ + allowance_for(problem_.field));
+    Race race(*timer, builder, decision.plan, start_ + usual_duration(problem_.field));
     race.try_leaders(std::move(candidates.plans));
     race.try_relatives();
     race.try_swaps(!chain_ || std::ranges::all_of(*chain_, is_open));
@@ -108,20 +109,19 @@ class Tuner {
   }
 
   const profile::Problem& problem_;
-  profile::FormulaTimer::Clock::time_point deadline_;
-  profile::FormulaTimer::Clock::time_point start_ = profile::FormulaTimer::Clock::now();
+  const Request& request_;
+  Request::Clock::time_point start_ = Request::Clock::now();
   const Draft& chain_;
-  const Log& log_;
+  Log log_;
   std::optional<Decision> best_;
   Effort finished_ = Effort::estimate;
 };
 
 }  // namespace
 
-Decision tune(const profile::Problem& problem, Effort effort,
-              profile::FormulaTimer::Clock::time_point deadline, const Draft& chain,
-              const Log& log) {
-  return Tuner(problem, deadline, chain, log).run(effort);
+Decision tune_inversion(const profile::Problem& problem, const Request& request,
+                        const Draft& chain) {
+  return Tuner(problem, request, chain).run();
 }
 
 }  // namespace gfjit::runtime

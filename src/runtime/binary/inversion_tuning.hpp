@@ -8,8 +8,7 @@
 #include "profile/operations_recipe.hpp"
 #include "profile/profile.hpp"
 #include "runtime/binary/plan.hpp"
-#include "runtime/request/log.hpp"
-#include "search/draft.hpp"
+#include "runtime/request/request.hpp"
 
 namespace gfjit::runtime {
 
@@ -24,11 +23,8 @@ struct Decision {
   profile::OperationsRecipe operations = {};  // chosen after the rest
 };
 
-using Draft = std::optional<std::vector<search::DraftStep>>;
-
 // Climbs through the levels of effort. At the deadline it stops with the best plan so far.
-Decision tune(const profile::Problem& problem, profile::Effort effort,
-              profile::FormulaTimer::Clock::time_point deadline, const Draft& chain,
-              const Log& log);
+Decision tune_inversion(const profile::Problem& problem, const Request& request,
+                        const Draft& chain);
 
 }  // namespace gfjit::runtime

@@ -42,7 +42,7 @@ LinearChoice::LinearChoice(const profile::Problem& problem, const jit::Variant& 
     if (problem.constant_time && !formula.is_constant_time()) return;
     const std::size_t bytes = formula.table_bytes();
     least_bytes_ = std::min(least_bytes_, bytes);
-    if (bytes > problem.table_capacity()) return;
+    if (bytes > problem.allowance) return;
     options_.push_back(
         {recipe, bytes, predict(formula, variant, model, problem).ns + problem.rent(bytes)});
   };
@@ -73,19 +73,13 @@ profile::LinearRecipe LinearChoice::best_within(std::size_t room,
         (leaders.size() < timed_options && option.score < timed_margin * leaders.front().score))
       leaders.push_back(option);
   }
-  if (timer == nullptr || leaders.size() == 1) return leaders.at(0).recipe;
+  if (timer == nullptr || !timer->is_timing() || leaders.size() == 1) return leaders.at(0).recipe;
   std::vector<profile::Trial> trials;
   trials.reserve(leaders.size());
-  for (const Option& option : leaders) trials.push_back({draw_(option.recipe), variant_});
-  std::vector<double> times;
-  try {
-    times = timer->price(trials, profile::racing_care);
-  } catch (const profile::OutOfTime&) {
-    return leaders.front().recipe;
-  }
-  for (std::size_t i = 0; i < leaders.size(); ++i)
-    leaders[i].score = times[i] + timer->problem.rent(leaders[i].bytes);
-  return std::ranges::min(leaders, {}, &Option::score).recipe;
+  for (const Option& option : leaders)
+    trials.push_back(
+        {draw_(option.recipe), variant_, option.score - timer->problem.rent(option.bytes)});
+  return leaders[timer->rank(trials, profile::racing_care).order.front()].recipe;
 }
 
 std::vector<std::size_t> LinearChoice::share_out(std::span<const LinearChoice> choices,

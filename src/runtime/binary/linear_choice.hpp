@@ -23,7 +23,7 @@ class LinearChoice {
     int most_multi_squarings = 0;
   };
 
-  // It holds only those that the setting allows, which is no mirror.
+  // It holds only those that the constraints allow. The problem is not a mirror's.
   LinearChoice(const profile::Problem& problem, const jit::Variant& variant, const Forms& forms,
                Draw draw);
 
@@ -31,7 +31,7 @@ class LinearChoice {
   // Of the smallest tables, even if they do not fit.
   [[nodiscard]] std::size_t least_bytes() const { return least_bytes_; }
 
-  // The quickest within `room` bytes, where there is one: by the model, or with a meter by timing
+  // The quickest within `room` bytes, where there is one: by the model, or with a timer by timing
   // its leaders while there is time.
   [[nodiscard]] profile::LinearRecipe best_within(std::size_t room,
                                                   profile::FormulaTimer* timer) const;

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "field/names/modulus.hpp"
-#include "runtime/report/dump.hpp"
+#include "runtime/binary/binary_planner.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -64,21 +63,19 @@ std::string map_rows(const Profile& profile) {
 
 }  // namespace
 
-std::string dump_measurements(const CompiledField& compiled) {
-  const Profile& profile = compiled.decision.profile;
-  const jit::Target& target = compiled.request.problem.target;
-  std::string text = fmt::format("{} for GF(2^{}) modulo {}\non {}, {} target\n",
-                                 profile.is_estimate ? "Estimates" : "Measurements",
-                                 compiled.request.field.degree(),
-                                 field::spelling_of(compiled.request.field.modulus()),
+std::string BinaryPlanner::measurements(const Report& report) const {
+  const Profile& profile = decision.profile;
+  const jit::Target& target = request.target;
+  std::string text = fmt::format("{} for {}\non {}, {} target\n",
+                                 profile.is_estimate ? "Estimates" : "Measurements", report.title,
                                  jit::cpu_model(), jit::name_of(target.isa));
   if (target.isa != jit::Isa::portable)
     text += fmt::format("with {}\n", profile.variant.describe());
   text += fmt::format("A cycle is {:.4f} ns.\n\n{}\n{}\n", profile.cycle, arithmetic_rows(profile),
                       map_rows(profile));
-  const Plan& plan = compiled.decision.plan;
+  const Plan& plan = decision.plan;
   return text + fmt::format("{:<8}{}\n{:<8}{}\n{:<8}{}\n", "plan", plan.outline(), "tables",
-                            plan.describe_tables(), "time", times_of(compiled));
+                            plan.describe_tables(), "time", times_of(report));
 }
 
 }  // namespace gfjit::runtime

@@ -21,7 +21,7 @@ std::optional<field::BinaryField> quicker_mirror(const field::BinaryField& field
   return mirror;
 }
 
-Formula::Ref enter_mirror(Formula& formula) { return formula.reverse(Formula::input, "y"); }
+Formula::Ref enter_mirror(Formula& formula) { return formula.reverse(Formula::input, "r"); }
 
 // With A the m bits of a reversed, a = A / y^(m-1). So 1/a = y^(m-1) / A, whose own bits are those
 // of y^(2m-2) / A reversed.
@@ -32,7 +32,7 @@ Polynomial mirror_scale(const field::BinaryField& mirror) {
 void leave_mirror(Formula& formula, const field::BinaryField& mirror) {
   const Formula::Ref inverse = formula.operations().size() - 1;
   const Formula::Ref scale = formula.constant(mirror_scale(mirror));
-  formula.reverse(formula.multiply(inverse, scale, "1/x reversed"), "1/x");
+  formula.reverse(formula.multiply(inverse, scale, "1/a reversed"), "1/a");
 }
 
 }  // namespace gfjit::runtime

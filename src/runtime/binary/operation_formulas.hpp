@@ -19,7 +19,7 @@ class OperationFormulas {
   // What is only to be priced or timed needs the layouts of its tables, but not their contents.
   enum class Purpose : std::uint8_t { use, timing };
 
-  // `setting` outlives it, and is no mirror. The maps take fully reduced values.
+  // `problem` outlives it, and is no mirror. The maps take fully reduced values.
   OperationFormulas(const profile::Problem& problem, std::size_t parts,
                     Purpose purpose = Purpose::use)
       : problem_(problem), field_(problem.field), parts_(parts), purpose_(purpose) {}
@@ -54,7 +54,7 @@ class OperationFormulas {
   Purpose purpose_;
 };
 
-// Inverts in the extension through the norm. `base` inverts in the setting's field, which may be a
+// Inverts in the extension through the norm. `base` inverts in the problem's field, which may be a
 // mirror, with no reversals of its own. The tables are the same, in the same places.
 field::Formula quadratic_inversion(const field::Formula& base, const profile::Problem& problem);
 

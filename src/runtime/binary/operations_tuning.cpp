@@ -5,7 +5,6 @@
 #include <numeric>
 #include <vector>
 
-#include "runtime/binary/default_recipes.hpp"
 #include "runtime/binary/linear_choice.hpp"
 #include "runtime/binary/operation_formulas.hpp"
 #include "runtime/calls/array_sweeps.hpp"
@@ -19,8 +18,8 @@ using jit::Variant;
 using profile::LinearRecipe;
 using profile::Operation;
 
-// Each takes an entry point, and the pool must last for 256 fields.
-constexpr int most_portable_rungs = 3;
+// The portable path has no more tables than this for Frobenius.
+constexpr int most_portable_tables = 3;
 
 // Twice the work of an average power: every map, and the squarings that they leave.
 Formula whole_ladder(const OperationFormulas& formulas, const LinearRecipe& recipe, int degree) {
@@ -49,7 +48,7 @@ std::vector<LinearChoice> linear_choices(const profile::Problem& problem, const 
         [=](const LinearRecipe& recipe) { return formulas.quadratic_root(recipe); });
   const bool is_portable = problem.target.isa == jit::Isa::portable;
   offer(Operation::frobenius,
-        {.most_multi_squarings = is_portable ? most_portable_rungs : doublings},
+        {.most_multi_squarings = is_portable ? most_portable_tables : doublings},
         [=](const LinearRecipe& recipe) { return whole_ladder(formulas, recipe, degree); });
   return choices;
 }
@@ -59,8 +58,7 @@ Variant quickest_variant(profile::FormulaTimer& timer, const Formula& formula,
   std::vector<profile::Trial> trials;
   trials.reserve(variants.size());
   for (const Variant& variant : variants) trials.push_back({formula, variant});
-  const std::vector<double> prices = timer.price(trials, profile::racing_care);
-  return variants[static_cast<std::size_t>(std::ranges::min_element(prices) - prices.begin())];
+  return variants[timer.rank(trials, profile::racing_care).order.front()];
 }
 
 void tune_products(profile::FormulaTimer& timer, profile::OperationsRecipe& recipe) {
@@ -105,41 +103,31 @@ void tune_arrays(profile::FormulaTimer& timer, profile::OperationsRecipe& recipe
   const std::vector<jit::SweepVariant> variants =
       jit::sweep_variants(problem.field, problem.target);
   if (variants.empty()) return;
-  const std::vector<jit::Sweep> sweeps = array_sweeps(1, false);
-  jit::CodeBundle code;
-  code.hide_from_debugger();
-  std::vector<std::size_t> offsets;
-  for (const jit::SweepVariant& variant : variants) {
-    if (timer.is_out_of_time()) throw profile::OutOfTime();
-    const jit::Program program = jit::lower({&sweeps[multiply_sweep], 1}, problem.field,
-                                            problem.target, variant, jit::word_bytes);
-    offsets.push_back(code.add(program, problem.target).front());
-  }
-  code.seal();
-
+  const jit::Sweep sweep = array_sweeps(1, false)[multiply_sweep];
   std::vector<std::uint64_t> elements(length * static_cast<std::size_t>(problem.field.words()));
-  std::vector<profile::Stopwatch::Runner> runners;
-  runners.reserve(variants.size());
-  for (const jit::SweepVariant& variant : variants) {
-    runners.push_back(
-        {.work = [sweep = reinterpret_cast<jit::SweepFunction>(code.at(offsets[runners.size()])),
-                  groups = length / jit::group_size(problem.target, variant, jit::word_bytes),
-                  array = elements.data()] { sweep(groups, array, array, array, nullptr); }});
+  std::vector<profile::Entrant> entrants(variants.size());
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    entrants[i].build = [&, i](jit::Module& code) {
+      const jit::BinaryBackend backend(problem.field, problem.target, {}, variants[i]);
+      const jit::Kernel& kernel = *code.add(backend, "arrays", {sweep}).front();
+      code.seal();
+      return profile::Stopwatch::Runner{
+          .work = [run = kernel.as<jit::SweepFunction>(),
+                   groups = length / backend.lanes(jit::word_bytes),
+                   array = elements.data()] { run(groups, array, array, array, nullptr); }};
+    };
   }
-  const std::vector<double> times = timer.stopwatch.time(runners, profile::racing_care);
-  recipe.arrays =
-      variants[static_cast<std::size_t>(std::ranges::min_element(times) - times.begin())];
+  recipe.arrays = variants[timer.rank(entrants, profile::racing_care).order.front()];
 }
 
 }  // namespace
 
-std::size_t bytes_to_reserve(const Request& request) {
-  if (request.settings.operations.bits == 0) return 0;
-  const profile::Problem problem = request.plain_problem(0);
+std::size_t bytes_to_reserve(const profile::Problem& problem, profile::OperationSet named) {
+  if (named.bits == 0) return 0;
   const jit::VariantSpace space(problem.field, problem.target);
   const std::vector<LinearChoice> choices =
-      linear_choices(problem, space.fully_reducing(space.first()), request.settings.operations);
-  const std::size_t capacity = problem.table_capacity();
+      linear_choices(problem, space.fully_reducing(space.first()), named);
+  const std::size_t capacity = problem.allowance;
   for (const std::size_t room : {capacity / 2, capacity}) {
     const std::vector<std::size_t> shares = LinearChoice::share_out(choices, room);
     if (const std::size_t total = std::reduce(shares.begin(), shares.end()); total > 0)
@@ -148,19 +136,15 @@ std::size_t bytes_to_reserve(const Request& request) {
   return 0;
 }
 
-profile::OperationsRecipe tune_operations(const Request& request, const Variant& inversion,
-                                          std::size_t inversion_bytes,
-                                          profile::FormulaTimer::Clock::time_point deadline) {
-  profile::OperationsRecipe recipe = default_recipes(request, inversion);
-  const profile::OperationSet named = request.settings.operations;
+profile::OperationsRecipe tune_operations(const profile::Problem& problem, const Request& request,
+                                          profile::OperationsRecipe recipe) {
+  const profile::OperationSet named = request.operations;
   if (named.bits == 0) return recipe;
-  const profile::Problem problem = request.plain_problem(inversion_bytes);
   const std::vector<LinearChoice> choices = linear_choices(problem, recipe.square, named);
   const auto choose_tables = [&](profile::FormulaTimer* timer) {
-    const std::vector<std::size_t> shares =
-        LinearChoice::share_out(choices, problem.table_capacity());
+    const std::vector<std::size_t> shares = LinearChoice::share_out(choices, problem.allowance);
     // The model may have been wrong to leave some room unspent.
-    const std::size_t spare = problem.table_capacity() - std::reduce(shares.begin(), shares.end());
+    const std::size_t spare = problem.allowance - std::reduce(shares.begin(), shares.end());
     for (std::size_t i = 0; const Operation operation : profile::linear_operations) {
       if (!named.has(operation)) continue;
       recipe[operation] = choices[i].best_within(shares[i] + spare / choices.size(), timer);
@@ -168,11 +152,9 @@ profile::OperationsRecipe tune_operations(const Request& request, const Variant&
     }
   };
   choose_tables(nullptr);
-  if (request.settings.effort == profile::Effort::estimate ||
-      profile::FormulaTimer::Clock::now() >= deadline)
-    return recipe;
+  if (!request.may_time()) return recipe;
   profile::FormulaTimer timer(problem);
-  timer.deadline = deadline;
+  request.direct(timer);
   try {
     if (named.has(Operation::multiply)) tune_products(timer, recipe);
     if (named.has(Operation::arrays)) tune_arrays(timer, recipe);

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 
-#include "profile/formula_timer.hpp"
 #include "profile/operations_recipe.hpp"
 #include "runtime/request/request.hpp"
 
@@ -11,11 +10,10 @@ namespace gfjit::runtime {
 
 // The table bytes that the inversion must leave to the named operations: those that pay, up to half
 // of the budget, or beyond that the first table that they can use.
-std::size_t bytes_to_reserve(const Request& request);
+std::size_t bytes_to_reserve(const profile::Problem& problem, profile::OperationSet named);
 
-// With the room that the inversion's tables leave. At the deadline it goes on by the model alone.
-profile::OperationsRecipe tune_operations(const Request& request, const jit::Variant& inversion,
-                                          std::size_t inversion_bytes,
-                                          profile::FormulaTimer::Clock::time_point deadline);
+// Improves on the defaults in `recipe`. At the deadline it goes on by the model alone.
+profile::OperationsRecipe tune_operations(const profile::Problem& problem, const Request& request,
+                                          profile::OperationsRecipe recipe);
 
 }  // namespace gfjit::runtime

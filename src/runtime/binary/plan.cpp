@@ -23,7 +23,8 @@ std::string describe_tables(const field::Formula& formula) {
   for (const field::Formula::Table& table : formula.tables()) ++counts[table.layout.describe()];
   std::string text;
   for (const auto& [layout, count] : counts)
-    text += (text.empty() ? "" : ", ") + std::to_string(count) + " of " + layout;
+    text += (text.empty() ? "" : "; ") + std::to_string(count) +
+            (count == 1 ? " table of " : " tables of ") + layout;
   return text.empty() ? "no tables" : text;
 }
 

@@ -19,7 +19,7 @@ struct PlanStep {
   double ns = 0;       // were it to run alone
 };
 
-// As "3 of 4-bit lookups", or "no tables".
+// As "3 tables of 4-bit lookups", or "no tables".
 std::string describe_tables(const field::Formula& formula);
 
 struct Plan {

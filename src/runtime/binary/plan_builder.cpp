@@ -75,7 +75,7 @@ class Assembly {
     }
     if (problem_.is_mirror) {
       leave_mirror(formula_, problem_.field);
-      add_step({"mirror", {}, "bits reversed before and after", "product"});
+      add_step({"mirror", {}, "reverse the bits at both ends, and rescale", "product"});
     }
     check_live_values(formula_, problem_.field);
     predict();
@@ -111,7 +111,7 @@ class Assembly {
   }
 
   // In the mirror field, y is x reversed.
-  [[nodiscard]] std::string result_name() const { return problem_.is_mirror ? "1/y" : "1/x"; }
+  [[nodiscard]] std::string result_name() const { return problem_.is_mirror ? "1/r" : "1/a"; }
 
   static std::string method_of(const Conjugation& by) {
     return std::string(by.map ? field::name_of(by.map->method) : "squarings");
@@ -213,12 +213,8 @@ class Assembly {
 Plan PlanBuilder::build(const profile::Recipe& recipe) { return Assembly(*this, recipe).run(); }
 
 bool PlanBuilder::allows(const Plan& plan) const {
-  return plan.formula.table_bytes() <= problem.table_capacity() &&
+  return plan.formula.table_bytes() <= problem.allowance &&
          (plan.formula.is_constant_time() || !problem.constant_time);
-}
-
-double PlanBuilder::score(const Plan& plan, double ns) const {
-  return ns + problem.rent(plan.formula.table_bytes());
 }
 
 bool PlanBuilder::can_restrict_to(int subfield_degree) const {

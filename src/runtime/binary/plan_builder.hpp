@@ -24,8 +24,9 @@ class PlanBuilder {
   // Whether the plan keeps the budget, and constant time if that was asked for.
   [[nodiscard]] bool allows(const Plan& plan) const;
   // What planning minimises: a time, and the rent of the tables.
-  [[nodiscard]] double score(const Plan& plan, double ns) const;
-  [[nodiscard]] double score(const Plan& plan) const { return score(plan, plan.predicted_ns); }
+  [[nodiscard]] double score(const Plan& plan) const {
+    return plan.predicted_ns + problem.rent(plan.formula.table_bytes());
+  }
 
   [[nodiscard]] bool can_restrict_to(int subfield_degree) const;
   // The table for a -> a^(2^power) on a subfield. `by` has a map.

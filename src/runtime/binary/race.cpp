@@ -23,10 +23,6 @@ constexpr Entry usual_swaps{2, 1.01};
 constexpr Entry thorough_swaps{12, 1.05};
 constexpr int usual_relative_heats = 2;
 constexpr int thorough_heats = 4;
-// A rival must gain more than noise could.
-constexpr double least_gain = 0.995;
-// And one that leaks must gain more than a user would miss.
-constexpr double leak_handicap = 1.02;
 constexpr std::size_t finalists = 9;
 constexpr std::chrono::milliseconds longest_final_wait{100};
 
@@ -72,27 +68,25 @@ void Race::enter(std::vector<Plan>& rivals, const Recipe& recipe) {
 // Returns whether a rival won.
 bool Race::heat(std::vector<Plan> rivals) {
   if (rivals.empty()) return false;
-  rivals.push_back(winner_);
+  rivals.insert(rivals.begin(), winner_);
   std::vector<profile::Trial> trials;
   trials.reserve(rivals.size());
-  for (const Plan& plan : rivals) trials.push_back({plan.formula, plan.recipe.variant});
-  std::vector<double> scores =
-      timer_.price_and_keep(trials, is_thorough() ? profile::thorough_care : profile::racing_care);
-  for (std::size_t i = 0; i < rivals.size(); ++i) {
-    log_.debug(std::to_string(scores[i]) + " ns (" +
-               std::to_string(rivals[i].predicted_ns + builder_.profile.overhead) +
-               " predicted) for " + summary_of(rivals[i]));
-    const double handicap = rivals[i].formula.is_constant_time() ? 1 : leak_handicap;
-    scores[i] = builder_.score(rivals[i], handicap * scores[i]);
+  for (const Plan& plan : rivals) {
+    trials.push_back({plan.formula, plan.recipe.variant});
+    trials.back().name = summary_of(plan) + "; " +
+                         std::to_string(plan.predicted_ns + builder_.profile.overhead) +
+                         " ns predicted";
   }
-  scores.back() *= least_gain;
-  const auto best = static_cast<std::size_t>(std::ranges::min_element(scores) - scores.begin());
+  const profile::Ranking ranking =
+      timer_.rank(trials, is_thorough() ? profile::thorough_care : profile::racing_care, true);
+  const std::vector<double>& scores = ranking.scores;
+  const std::size_t best = ranking.order.front();
   for (std::size_t i = 0; i < rivals.size(); ++i) {
     if (i != best && std::isfinite(scores[i]))
       losers_.emplace(scores[i] / scores[best], std::move(rivals[i]));
   }
   winner_ = std::move(rivals[best]);
-  return best + 1 < rivals.size();
+  return best > 0;
 }
 
 void Race::try_leaders(std::vector<Plan> plans) {

@@ -1,5 +1,6 @@
 // Times the leading plans as real code. Only a whole kernel shows how its steps overlap, and
-// whether it fits the instruction caches.
+// whether it fits the instruction caches. A race has several heats. Each ranks a few rivals against
+// the best plan so far.
 #pragma once
 
 #include <map>
@@ -7,7 +8,6 @@
 
 #include "profile/formula_timer.hpp"
 #include "runtime/binary/plan_builder.hpp"
-#include "runtime/request/log.hpp"
 
 namespace gfjit::runtime {
 
@@ -16,10 +16,10 @@ class Race {
   using Clock = profile::FormulaTimer::Clock;
 
   // `winner` is the plan to beat. It is replaced after each heat, so it is the best so far even if
-  // the meter runs out of time. After `due`, an ordinary race drops its lesser heats.
-  Race(profile::FormulaTimer& timer, PlanBuilder& builder, const Log& log, Plan& winner,
-       Clock::time_point due)
-      : timer_(timer), builder_(builder), log_(log), winner_(winner), due_(due) {}
+  // the timer runs out of time. After `due`, a race that is not thorough skips the heats between
+  // close variants.
+  Race(profile::FormulaTimer& timer, PlanBuilder& builder, Plan& winner, Clock::time_point due)
+      : timer_(timer), builder_(builder), winner_(winner), due_(due) {}
 
   // The best few of these, which are by rising score.
   void try_leaders(std::vector<Plan> plans);
@@ -43,7 +43,6 @@ class Race {
 
   profile::FormulaTimer& timer_;
   PlanBuilder& builder_;
-  const Log& log_;
   Plan& winner_;
   Clock::time_point due_;
   std::multimap<double, Plan> losers_;  // by their score over that of their heat's winner

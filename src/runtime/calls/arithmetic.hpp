@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "field/element_shape.hpp"
-#include "jit/host/functions.hpp"
+#include "jit/module.hpp"
 #include "runtime/calls/array_sweeps.hpp"
 
 namespace gfjit::runtime {
@@ -34,9 +34,10 @@ const Digit* pad_group(Group<Digit>& group, const Digit* digits, std::size_t cou
 }
 
 struct Arithmetic {
-  struct Rung {
-    std::size_t shift;
-    jit::UnaryFunction conjugate;
+  // a^(p^count)
+  struct Frobenius {
+    std::size_t count;
+    const jit::Kernel* kernel;
   };
 
   [[nodiscard]] bool is_binary() const { return characteristic == 2; }
@@ -52,16 +53,17 @@ struct Arithmetic {
   jit::BinaryFunction multiply = nullptr;  // it takes no table, so it is constant time
   jit::UnaryFunction square = nullptr;
   jit::UnaryFunction invert = nullptr;
+  std::vector<Frobenius> frobenius_ladder = {};  // by falling count
   // Only over an odd prime.
   jit::BinaryFunction subtract = nullptr;
   jit::UnaryFunction negate = nullptr;
+  const jit::Kernel* norm = nullptr;
   // The rest is only for binary fields.
   jit::UnaryFunction square_root = nullptr;
   jit::UnaryFunction quadratic_root = nullptr;
   // For elements of one word.
   jit::BinaryWordFunction multiply_words = nullptr;
   jit::UnaryWordFunction invert_word = nullptr;
-  std::vector<Rung> frobenius_ladder = {};  // by falling shift
 
   std::array<Sweeps, 4> sweeps = {};  // for digits of 1, 2, 4 and 8 bytes
 };

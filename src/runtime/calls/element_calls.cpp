@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace gfjit::runtime {
 namespace {
@@ -130,9 +131,18 @@ void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t c
   const field::ElementShape& shape = field.shape;
   const auto part_degree = static_cast<std::size_t>(shape.part_degree);
   std::size_t left = least_frobenius_count(shape, count);
+  if (!field.is_binary()) {
+    for (const auto& [step, kernel] : field.frobenius_ladder) {
+      if (step > left) continue;
+      (*kernel)(out, std::exchange(a, out));
+      left -= step;
+    }
+    if (out != a) std::copy_n(a, shape.words(), out);
+    return;
+  }
   const std::size_t roots = part_degree - left % part_degree;
   const std::size_t longest_run =
-      field.frobenius_ladder.empty() ? left % part_degree : field.frobenius_ladder.back().shift;
+      field.frobenius_ladder.empty() ? left % part_degree : field.frobenius_ladder.back().count;
   // A square root is half a product, which grows faster than a square does.
   const std::size_t squarings_for_root = 2 + shape.part_words() / 8;
   const bool takes_roots = squarings_for_root * roots < longest_run;
@@ -144,10 +154,17 @@ void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t c
     left -= part_degree;
   }
   for (std::size_t i = 0; takes_roots && i < roots; ++i) field.square_root(out, out);
-  for (const auto& [shift, conjugate] : field.frobenius_ladder) {
-    for (; left >= shift; left -= shift) conjugate(out, out);
+  for (const auto& [step, kernel] : field.frobenius_ladder) {
+    for (; left >= step; left -= step) (*kernel)(out, out);
   }
   for (; left > 0; --left) field.square(out, out);
+}
+
+Word norm(const Arithmetic& field, const Word* a) noexcept {
+  if (field.is_binary()) return field::mask_unless_zero(a, field.shape.words()) & 1;
+  ElementWords element;
+  (*field.norm)(element.data(), a);
+  return element[0];
 }
 
 int trace(const Arithmetic& field, const Word* a) noexcept {

@@ -16,6 +16,8 @@ void power(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
            std::span<const std::uint64_t> exponent) noexcept;
 void frobenius(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
                std::int64_t count) noexcept;
+// To the prime field.
+std::uint64_t norm(const Arithmetic& field, const std::uint64_t* a) noexcept;
 int trace(const Arithmetic& field, const std::uint64_t* a) noexcept;
 // For c of trace 0: the half-trace, or for an even degree the root with no constant term.
 void solve_quadratic(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* c) noexcept;

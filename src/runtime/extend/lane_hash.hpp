@@ -7,7 +7,7 @@
 
 #include "field/blake2_constants.hpp"
 #include "jit/lanes/blake2_lanes.hpp"
-#include "runtime/backend.hpp"
+#include "jit/module.hpp"
 
 namespace gfjit::runtime {
 
@@ -15,12 +15,12 @@ using jit::MessageBlock;
 
 class LaneHash {
  public:
-  // The backend emits code, and that is sealed before the first call.
-  LaneHash(const MessageBlock& layout, const Backend& backend)
+  // The target is not the portable one. The module outlives it, and is sealed before the first
+  // call.
+  LaneHash(const MessageBlock& layout, const jit::Target& target, jit::Module& code)
       : block(layout),
-        code_(backend.code),
-        offset_(backend.code->add(lower_blake2(block, backend.target), backend.target).front()),
-        in_pass_(messages_in_pass(block.word_size, backend.target)) {}
+        kernel_(&code.add("BLAKE2", target, [=] { return lower_blake2(layout, target); })),
+        in_pass_(messages_in_pass(block.word_size, target)) {}
 
   [[nodiscard]] std::size_t lanes() const { return in_pass_; }
 
@@ -51,8 +51,8 @@ class LaneHash {
   // And this hashes the next blocks of each.
   void go_on(std::uint64_t* digests, const void* first_block, std::size_t blocks,
              std::size_t messages) const noexcept {
-    reinterpret_cast<jit::Blake2Function>(code_->at(offset_))((messages + in_pass_ - 1) / in_pass_,
-                                                              digests, first_block, blocks);
+    kernel_->as<jit::Blake2Function>()((messages + in_pass_ - 1) / in_pass_, digests, first_block,
+                                       blocks);
   }
 
   MessageBlock block;
@@ -60,8 +60,7 @@ class LaneHash {
  private:
   static constexpr std::size_t state_words = 8;
 
-  std::shared_ptr<const jit::CodeBundle> code_;
-  std::size_t offset_;
+  const jit::Kernel* kernel_;
   std::size_t in_pass_;
 };
 

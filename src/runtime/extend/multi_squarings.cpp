@@ -11,21 +11,19 @@ namespace gfjit::runtime {
 
 MultiSquarings::MultiSquarings(FieldExtras& extras, Secrecy secrecy, std::size_t most_bytes)
     : extras_(extras),
-      compiled_(extras.compiled()),
+      planner_(extras.planner),
       secrecy_(secrecy),
-      estimates_(
-          estimate_profile(compiled_.request.problem, compiled_.decision.plan.recipe.variant)) {
+      estimates_(estimate_profile(planner_.problem, planner_.decision.plan.recipe.variant)) {
   if (most_bytes == 0) return;
-  const profile::Problem problem =
-      extras.within(compiled_.request.plain_problem(0), secrecy, most_bytes);
-  const jit::Variant& variant = compiled_.decision.operations.square;
+  const profile::Problem problem = extras.within(planner_.plain_problem(0), secrecy, most_bytes);
+  const jit::Variant& variant = planner_.decision.operations.square;
   const OperationFormulas formulas(problem, 1, OperationFormulas::Purpose::timing);
   const auto draw = [&](const profile::LinearRecipe& recipe) {
     return formulas.frobenius(extras.field().degree() / 4, recipe.map);
   };
   const profile::LinearRecipe recipe =
       LinearChoice(problem, variant, {.most_multi_squarings = 1}, draw)
-          .best_within(problem.table_capacity(), nullptr);
+          .best_within(problem.allowance, nullptr);
   const field::Formula formula = draw(recipe);
   shape_ = recipe.map;
   bytes_ = formula.table_bytes();
@@ -38,16 +36,16 @@ double MultiSquarings::squarings_ns(std::size_t count) const {
 }
 
 std::optional<double> MultiSquarings::own_ns() const {
-  if (!shape_ || bytes_ > extras_.free_bytes()) return std::nullopt;
+  if (!shape_ || bytes_ > extras_.tables.left()) return std::nullopt;
   // The model cannot tell two maps apart more finely than this, and a new one takes memory.
   constexpr double margin = 1.1;
-  return margin * ns_ + extras_.rent(bytes_);
+  return margin * ns_ + planner_.request.rent(bytes_);
 }
 
 // A mirror field's tables are those of another modulus.
 const field::Formula::Table* MultiSquarings::shared_table(int shift) const {
-  if (compiled_.request.problem.is_mirror) return nullptr;
-  for (const field::Formula::Table& table : compiled_.decision.plan.formula.tables()) {
+  if (planner_.problem.is_mirror) return nullptr;
+  for (const field::Formula::Table& table : planner_.decision.plan.formula.tables()) {
     if (table.map == field::LinearMap{shift} &&
         (secrecy_ == Secrecy::none || table.layout.is_constant_time()))
       return &table;
@@ -58,28 +56,24 @@ const field::Formula::Table* MultiSquarings::shared_table(int shift) const {
 std::optional<double> MultiSquarings::shared_ns(int shift) const {
   const field::Formula::Table* table = shared_table(shift);
   if (table == nullptr) return std::nullopt;
-  return map_ns(table->layout, table->layout.bytes(), estimates_, compiled_.request.problem);
+  return map_ns(table->layout, table->layout.bytes(), estimates_, planner_.problem);
 }
 
-const Fused& MultiSquarings::compile_shared(int shift) {
+const jit::Kernel& MultiSquarings::compile_shared(int shift) {
   const field::Formula::Table* table = shared_table(shift);
   if (table == nullptr) throw std::logic_error("the inversion has no such table");
   field::Formula formula;
   formula.map(field::Formula::input, table->map, table->layout);
-  return extras_.compile_with_tables(
-      "Frobenius " + std::to_string(shift), formula, extras_.field(),
-      compiled_.request.problem.target, compiled_.decision.plan.recipe.variant,
-      compiled_.operations.pages().bytes().subspan(table->offset).data());
+  formula.name = "Frobenius " + std::to_string(shift);
+  return extras_.code.add(jit::BinaryBackend(planner_.field, planner_.request.target,
+                                             planner_.decision.plan.recipe.variant),
+                          formula, extras_.compiled.inversion().tables.subspan(table->offset));
 }
 
-const Fused& MultiSquarings::compile_own(int shift) {
-  const profile::Problem problem = compiled_.request.plain_problem(0);
-  const field::Formula formula = OperationFormulas(problem, 1).frobenius(shift, shape_);
-  const std::span tables = extras_.take(formula.table_bytes());
-  formula.write_tables(tables, extras_.field());
-  return extras_.compile_with_tables("Frobenius " + std::to_string(shift), formula, extras_.field(),
-                                     problem.target, compiled_.decision.operations.square,
-                                     tables.data());
+const jit::Kernel& MultiSquarings::compile_own(int shift) {
+  field::Formula formula = OperationFormulas(planner_.plain_problem(0), 1).frobenius(shift, shape_);
+  formula.name = "Frobenius " + std::to_string(shift);
+  return extras_.code.add(planner_.binary_backend(), std::move(formula), extras_.tables);
 }
 
 }  // namespace gfjit::runtime

@@ -1,4 +1,5 @@
-// Maps a -> a^(2^shift) for an annex: with a table of their own, or with one of the inversion's.
+// Maps a -> a^(2^shift) among a field's extras: with a table of their own, or with one of the
+// inversion's.
 #pragma once
 
 #include <cstddef>
@@ -10,24 +11,24 @@ namespace gfjit::runtime {
 
 class MultiSquarings {
  public:
-  // It chooses one shape for its own tables, of at most so many bytes each. The annex outlives it.
+  // It chooses one shape for its own tables, of at most so many bytes each. The extras outlive it.
   MultiSquarings(FieldExtras& extras, Secrecy secrecy, std::size_t most_bytes);
 
   [[nodiscard]] double squarings_ns(std::size_t count) const;
   // With the table's rent. None if no table fits, or pays.
   [[nodiscard]] std::optional<double> own_ns() const;
-  // None unless the inversion has that table, with the timing. It then costs no memory.
+  // None unless the inversion has that table, and it keeps the secrecy. It then costs no memory.
   [[nodiscard]] std::optional<double> shared_ns(int shift) const;
 
   // Each needs its cost above to be there.
-  const Fused& compile_own(int shift);
-  const Fused& compile_shared(int shift);
+  const jit::Kernel& compile_own(int shift);
+  const jit::Kernel& compile_shared(int shift);
 
  private:
   [[nodiscard]] const field::Formula::Table* shared_table(int shift) const;
 
   FieldExtras& extras_;
-  const CompiledField& compiled_;
+  const BinaryPlanner& planner_;
   Secrecy secrecy_;
   profile::Profile estimates_;
   std::optional<jit::MapShape> shape_;

@@ -30,45 +30,48 @@ jit::Sweep sweep_of(const field::Stage& stage, std::size_t own_slots, std::size_
 
 }  // namespace
 
-StagedKernel::StagedKernel(const field::StagedFormula& formula, const Backend& backend,
-                           std::size_t slots)
-    : arithmetic_(backend.arithmetic),
-      code_(backend.code),
-      layout_{backend.lanes ? jit::group_size(backend.target, *backend.lanes, jit::word_bytes) : 1,
+std::size_t StageTools::root_table_bytes(const field::BinaryField& field,
+                                         const jit::Target& target) {
+  return jit::sweep_variants(field, target).empty() ? 0
+                                                    : jit::RootSweep(field, target).table_bytes();
+}
+
+void StageTools::write_root_table(std::span<std::byte> table, const field::BinaryField& field,
+                                  const jit::Target& target) {
+  if (!table.empty()) jit::RootSweep(field, target).write_table(table);
+}
+
+StagedKernel::StagedKernel(const field::StagedFormula& formula, const StageTools& tools,
+                           jit::Module& code, std::size_t slots)
+    : arithmetic_(&tools.arithmetic),
+      layout_{std::max<std::size_t>(tools.backend.lanes(jit::word_bytes), 1),
               arithmetic_->shape.part_words(), std::max(slots, formula.slots)},
-      root_table_(backend.root_table.data()) {
-  const auto add = [&](const jit::Program& program) {
-    return backend.code->add(program, backend.target).front();
-  };
+      root_table_(tools.root_table.data()) {
+  const jit::BinaryBackend& backend = tools.backend;
   for (const field::Stage& stage : formula.stages) {
     Step step{.runs_backward = !steps_.empty() && steps_.back().barrier == Barrier::invert_streams,
               .first_result = stage.first_result,
               .barrier = stage.barrier};
     if (stage.numerator.degree() > 0)
       step.numerator = stage.numerator.to_words(static_cast<int>(arithmetic_->shape.words()));
-    if (backend.lanes) {
-      const jit::Sweep sweep = sweep_of(stage, formula.slots, layout_.slots, step.runs_backward);
-      step.sweep_offset = add(
-          jit::lower({&sweep, 1}, backend.field, backend.target, *backend.lanes, jit::word_bytes));
-    } else {
-      step.kernel.emplace(stage.formula, backend.field, backend.target, backend.variant, nullptr,
-                          backend.code);
-    }
-    if (stage.barrier == Barrier::solve_part && !roots_offset_) {
-      const jit::RootSweep roots(backend.field, backend.target);
-      roots_offset_ = add(roots.lower(backend.lanes.value().vector_bytes,
-                                      layout_.group * layout_.record_words() * jit::word_bytes));
-      root_scratch_words_ = roots.scratch_bytes() / jit::word_bytes;
+    step.kernel =
+        tools.has_lanes()
+            ? code.add(backend, "stage",
+                       {sweep_of(stage, formula.slots, layout_.slots, step.runs_backward)})
+                  .front()
+            : &code.add(backend, stage.formula);
+    if (stage.barrier == Barrier::solve_part && roots_ == nullptr) {
+      roots_ =
+          &code.add("roots", backend.target,
+                    [backend, stride = layout_.group * layout_.record_words() * jit::word_bytes] {
+                      return jit::RootSweep(backend.field, backend.target)
+                          .lower(backend.sweep_variant.value().vector_bytes, stride);
+                    });
+      root_scratch_words_ =
+          jit::RootSweep(backend.field, backend.target).scratch_bytes() / jit::word_bytes;
     }
     steps_.push_back(std::move(step));
   }
-}
-
-void StagedKernel::link() {
-  for (Step& step : steps_)
-    step.function =
-        step.kernel ? step.kernel->as<jit::AnyFunction>() : code_->at(step.sweep_offset);
-  if (roots_offset_) roots_ = code_->at(*roots_offset_);
 }
 
 std::size_t StagedKernel::block() const { return jit::groups_in_block * layout_.group; }
@@ -131,16 +134,15 @@ bool StagedKernel::run_steps(std::uint64_t* records, std::size_t count, std::uin
       std::fill_n(streams.begin(), layout_.group * layout_.part_words, 0);
       for (std::size_t i = 0; i < layout_.group; ++i) streams[i * layout_.part_words] = 1;
     }
-    if (step.kernel) {
+    if (layout_.group == 1) {
       for (std::size_t i = 0; i < count; ++i) {
-        reinterpret_cast<jit::UnaryFunction>(step.function)(records + layout_.offset(i, slot),
-                                                            records + layout_.offset(i, 0));
+        (*step.kernel)(records + layout_.offset(i, slot), records + layout_.offset(i, 0));
       }
     } else {
       const std::size_t groups = layout_.groups_for(count);
       const std::size_t first = step.runs_backward ? (groups - 1) * layout_.group : 0;
-      reinterpret_cast<jit::SweepFunction>(step.function)(
-          groups, records + layout_.offset(first, 0), nullptr, nullptr, streams.data());
+      step.kernel->as<jit::SweepFunction>()(groups, records + layout_.offset(first, 0), nullptr,
+                                            nullptr, streams.data());
     }
     if (step.barrier == Barrier::invert_streams) {
       for (std::size_t i = 0; checks_divisors && i < layout_.group; ++i) {
@@ -152,8 +154,8 @@ bool StagedKernel::run_steps(std::uint64_t* records, std::size_t count, std::uin
     if (step.barrier == Barrier::invert) invert(records, slot, count, scratch);
     if (step.barrier == Barrier::solve) solve(records, slot, count);
     if (step.barrier == Barrier::solve_part) {
-      reinterpret_cast<jit::RootFunction>(roots_)(
-          (count + block() - 1) / block(), records + layout_.offset(0, slot), root_table_, scratch);
+      roots_->as<jit::RootFunction>()((count + block() - 1) / block(),
+                                      records + layout_.offset(0, slot), root_table_, scratch);
     }
   }
   return true;

@@ -1,25 +1,42 @@
-// Compiles a staged formula, and runs it on records: each stage as fused code, and between them the
-// field's inversion or quadratic root, shared by all the records.
+// Compiles a staged formula, and runs it on records: each stage as one kernel, and between them the
+// field's inversion or quadratic root, shared by all the records. A record holds the values of one
+// run of the formula, each in a slot of its own.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <optional>
+#include <span>
 #include <vector>
 
-#include "runtime/backend.hpp"
+#include "field/formula/stage_writer.hpp"
+#include "runtime/calls/arithmetic.hpp"
 #include "runtime/extend/records.hpp"
 
 namespace gfjit::runtime {
 
+// What the stages are compiled with. The arithmetic and the table outlive them.
+struct StageTools {
+  // The table solves z^2 + z = c in lanes. These bytes are 0 where a field has no lanes.
+  static std::size_t root_table_bytes(const field::BinaryField& field, const jit::Target& target);
+  static void write_root_table(std::span<std::byte> table, const field::BinaryField& field,
+                               const jit::Target& target);
+
+  [[nodiscard]] bool has_lanes() const { return backend.sweep_variant.has_value(); }
+  [[nodiscard]] field::StageAbilities abilities() const {
+    return {has_lanes(), has_lanes() && !root_table.empty()};
+  }
+
+  const Arithmetic& arithmetic;
+  jit::BinaryBackend backend;
+  std::span<const std::byte> root_table = {};
+};
+
 class StagedKernel {
  public:
-  // The formula was written for the backend's abilities. A record may have more slots than it
-  // needs.
-  StagedKernel(const field::StagedFormula& formula, const Backend& backend, std::size_t slots = 0);
-  // Once the backend's code is sealed.
-  void link();
+  // The formula was written for what the tools can do in lanes. The module outlives it, and is
+  // sealed before the first call. A record may have more slots than the formula needs.
+  StagedKernel(const field::StagedFormula& formula, const StageTools& tools, jit::Module& code,
+               std::size_t slots = 0);
 
   [[nodiscard]] const RecordLayout& layout() const { return layout_; }
   // Arrays of records are a multiple of this long, and aligned for vectors.
@@ -41,9 +58,7 @@ class StagedKernel {
 
  private:
   struct Step {
-    std::optional<jit::Kernel> kernel = {};
-    std::size_t sweep_offset = 0;
-    jit::AnyFunction function = nullptr;
+    const jit::Kernel* kernel = nullptr;
     bool runs_backward = false;
     std::size_t first_result = 0;
     field::Barrier barrier = field::Barrier::none;
@@ -58,12 +73,10 @@ class StagedKernel {
   void solve(std::uint64_t* records, std::size_t slot, std::size_t count) const;
 
   const Arithmetic* arithmetic_;
-  std::shared_ptr<const jit::CodeBundle> code_;
   RecordLayout layout_;
   std::vector<Step> steps_;
   const std::byte* root_table_;
-  std::optional<std::size_t> roots_offset_;
-  jit::AnyFunction roots_ = nullptr;
+  const jit::Kernel* roots_ = nullptr;
   std::size_t root_scratch_words_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "field/subfield.hpp"
 #include "runtime/binary/binary_check.hpp"
+#include "runtime/binary/binary_planner.hpp"
 #include "runtime/binary/linear_choice.hpp"
 #include "runtime/binary/operation_formulas.hpp"
 #include "runtime/calls/element_calls.hpp"
@@ -49,15 +50,13 @@ std::vector<Polynomial> inverse_of(const std::vector<Polynomial>& columns) {
 
 // `draw` gives the formula of a recipe.
 template <class Draw>
-UserMap compile_map_for(const jit::Target& target, const jit::Variant& variant,
-                        const CompiledField& compiled, std::uint64_t budget_bytes,
+UserMap compile_map_for(const BinaryPlanner& planner, const Request& request,
                         const LinearChoice::Forms& forms, Draw draw) {
-  const Request& request = compiled.request;
-  const auto deadline = request.settings.deadline_from(profile::FormulaTimer::Clock::now());
-  profile::Problem problem = request.plain_problem(0);
-  problem.target = target;
-  problem.budget_bytes = usable_budget(budget_bytes);
-  const OperationFormulas for_timing(problem, request.shape().parts, Purpose::timing);
+  const profile::Problem problem(planner.field, request);
+  const jit::Variant variant = request.target == planner.request.target
+                                   ? planner.decision.operations.square
+                                   : jit::VariantSpace(problem.field, problem.target).first();
+  const OperationFormulas for_timing(problem, planner.shape().parts, Purpose::timing);
   const LinearChoice choice(problem, variant, forms,
                             [&](const LinearRecipe& recipe) { return draw(for_timing, recipe); });
   if (choice.is_empty()) {
@@ -65,44 +64,43 @@ UserMap compile_map_for(const jit::Target& target, const jit::Variant& variant,
                                 std::to_string(field::least_budget(choice.least_bytes())) +
                                 " bytes");
   }
-  LinearRecipe recipe = choice.best_within(problem.table_capacity(), nullptr);
-  if (request.settings.effort > profile::Effort::estimate) {
+  const LinearRecipe recipe = [&] {
+    if (!request.may_time()) return choice.best_within(problem.allowance, nullptr);
     profile::FormulaTimer timer(problem);
-    timer.deadline = deadline;
-    recipe = choice.best_within(problem.table_capacity(), &timer);
-  }
-
-  field::Formula formula = draw(OperationFormulas(problem, request.shape().parts), recipe);
-  field::TablePages pages(formula.table_bytes(), problem.budget_bytes, problem.pages);
-  formula.write_tables(pages.bytes(), problem.field);
-  pages.seal();
-  formula.forget_columns();
+    request.direct(timer);
+    return choice.best_within(problem.allowance, &timer);
+  }();
+  field::Formula formula = draw(OperationFormulas(problem, planner.shape().parts), recipe);
   formula.name = "map";
-  jit::Kernel kernel(formula, problem.field, problem.target, variant, pages.bytes().data());
-  return {std::move(pages), std::move(kernel), formula.is_constant_time()};
+
+  UserMap map{{request.budget_bytes, request.pages}};
+  map.is_constant_time = formula.is_constant_time();
+  const field::TableArena::Claim claim = map.budget.claim(formula.table_bytes());
+  map.budget.map();
+  field::TableSpace space = map.budget.space_of(claim);
+  jit::Kernel& kernel = map.code.add(jit::BinaryBackend(problem.field, problem.target, variant),
+                                     std::move(formula), space);
+  map.budget.seal();
+  map.code.seal();
+  map.function = kernel.pointer<jit::UnaryFunction>();
+  return map;
 }
 
 template <class Draw>
 UserMap compile_map(const CompiledField& compiled, std::uint64_t budget_bytes,
                     const LinearChoice::Forms& forms, Draw draw) {
-  return with_portable_fallback(
-      [&] {
-        return compile_map_for(compiled.target(), compiled.decision.operations.square, compiled,
-                               budget_bytes, forms, draw);
-      },
-      [&](const std::string& /*reason*/) {
-        const jit::Target portable;
-        return compile_map_for(portable,
-                               jit::VariantSpace(compiled.request.field, portable).first(),
-                               compiled, budget_bytes, forms, draw);
-      });
+  Options options = compiled.request;
+  options.budget_bytes = usable_budget(budget_bytes);
+  return with_portable_fallback(options, [&](const Options& tried) {
+    return compile_map_for(*compiled.planner_as<BinaryPlanner>(), Request(tried), forms, draw);
+  });
 }
 
 }  // namespace
 
 UserMap compile_matrix(const CompiledField& compiled, const std::uint64_t* images, bool is_inverted,
                        std::uint64_t budget_bytes) {
-  const field::ElementShape shape = compiled.request.shape();
+  const field::ElementShape shape = compiled.arithmetic.shape;
   std::vector<Polynomial> columns;
   for (; columns.size() < shape.degree(); images += shape.words()) {
     if (!shape.is_reduced(images))
@@ -119,7 +117,7 @@ UserMap compile_matrix(const CompiledField& compiled, const std::uint64_t* image
                             [&](const OperationFormulas& formulas, const LinearRecipe& recipe) {
                               return formulas.matrix(by_part, recipe.map.value());
                             });
-  check_map(map.kernel.unary(), shape, [&](const Words& input) {
+  check_map(map.function, shape, [&](const Words& input) {
     Polynomial image;
     for (const int bit : bits_of(input.data(), shape).exponents())
       image += columns[static_cast<std::size_t>(bit)];
@@ -133,13 +131,13 @@ UserMap compile_matrix(const CompiledField& compiled, const std::uint64_t* image
 
 UserMap compile_frobenius(const CompiledField& compiled, std::int64_t count,
                           std::uint64_t budget_bytes) {
-  const Arithmetic& arithmetic = compiled.operations.arithmetic();
+  const Arithmetic& arithmetic = compiled.arithmetic;
   const auto power = static_cast<int>(least_frobenius_count(arithmetic.shape, count));
   UserMap map = compile_map(compiled, budget_bytes, {.most_multi_squarings = 1},
                             [&](const OperationFormulas& formulas, const LinearRecipe& recipe) {
                               return formulas.frobenius(power, recipe.map);
                             });
-  check_map(map.kernel.unary(), arithmetic.shape, [&](Words input) {
+  check_map(map.function, arithmetic.shape, [&](Words input) {
     frobenius(arithmetic, input.data(), input.data(), count);
     return input;
   });

@@ -10,12 +10,13 @@
 namespace gfjit::runtime {
 
 struct UserMap {
-  field::TablePages pages;
-  jit::Kernel kernel;
+  field::TableArena budget;
+  jit::Module code = {};
+  jit::UnaryFunction function = nullptr;
   bool is_constant_time = false;
 };
 
-// Each has a budget of its own, and otherwise the field's options. They throw
+// The field is binary. Each has a budget of its own, and otherwise the field's options. They throw
 // std::invalid_argument, naming the cause.
 
 // `images` has an element for each bit of one: x^i, and in an extension then x^i u.

@@ -1,142 +1,121 @@
 #include "runtime/init/compiled_field.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <stdexcept>
 #include <utility>
 
-#include "profile/stopwatch.hpp"
-#include "runtime/binary/default_recipes.hpp"
-#include "runtime/binary/operations_tuning.hpp"
-#include "runtime/binary/plan_builder.hpp"
+#include "runtime/request/log.hpp"
 
 namespace gfjit::runtime {
-namespace {
 
-using Clock = profile::FormulaTimer::Clock;
-
-// About a millisecond, so that one disturbance does not set the figure that users see.
-constexpr profile::Care final_care{101, 4000};
-
-double time_kernel(const CompiledField& compiled) {
-  const field::BinaryField& field = compiled.request.field;
-  const field::Formula& formula = compiled.decision.plan.formula;
-  const profile::Stopwatch::Runner runner{
-      compiled.operations.arithmetic().invert,
-      compiled.operations.pages().bytes().first(
-          formula.is_constant_time() ? 0 : formula.table_bytes())};
-  return profile::Stopwatch(field.degree(), compiled.decision.profile.cycle)
-      .time({&runner, 1}, field.words() <= 16 ? final_care : profile::quick_care)
-      .front();
-}
-
-profile::Key key_of(const Request& request) {
-  return {request.field.modulus(),
-          request.problem,
-          host_key(request.settings, request.problem.target),
-          request.settings.operations,
-          request.settings.is_quadratic,
-          request.settings.is_for_curve};
-}
-
-Request without_share_of(const GuestTable& guest, Request request) {
-  request.problem.budget_bytes -= field::least_budget(guest.all_bytes());
-  return request;
-}
-
-profile::OperationsRecipe tune_the_rest(const Request& own_share, const Plan& plan) {
-  return tune_operations(own_share, plan.recipe.variant, plan.formula.table_bytes(),
-                         own_share.settings.deadline_from(own_share.start));
-}
-
-// A curve can also start from the profile of its bare field, which settles the inversion alone.
-CompiledField compile_saved(const Request& request, std::string_view text, const Log& log,
-                            const GuestTable& guest) {
-  profile::Saved saved = read_saved(text, key_of(request));
-  const Request own_share = without_share_of(guest, request);
-  Plan plan = PlanBuilder(own_share.problem, saved.profile).build(saved.recipe);
-  if (plan.formula.table_bytes() > own_share.problem.table_capacity())
-    throw std::invalid_argument("it would break the budget");
-  if (!saved.operations) {
-    saved.operations = request.settings.is_for_curve
-                           ? tune_the_rest(own_share, plan)
-                           : default_recipes(request, saved.recipe.variant);
-  }
-  return compile_field(request,
-                       {std::move(saved.profile),
-                        std::move(plan),
-                        saved.optimal,
-                        saved.measured_ns,
-                        {},
-                        saved.operations.value()},
-                       log, guest);
-}
-
-Decision tune_inversion(const Request& request, Clock::time_point deadline, const Draft& chain,
-                        const Log& log) {
-  profile::Problem problem = request.problem;
-  problem.reserved_bytes = bytes_to_reserve(request);
-  // The tables that a caller's chain asks for come first, since other operations can do without.
-  if (chain && problem.reserved_bytes > 0) {
-    const std::size_t tables =
-        search::table_shifts(search::resolve_draft(*chain, problem.field.degree())).size();
-    if (tables > 0 && profile::estimate_profile(problem, tables).maps.empty())
-      problem.reserved_bytes = 0;
-  }
-  return tune(problem, request.settings.effort, deadline, chain, log);
-}
-
-}  // namespace
-
-double CompiledField::predicted_ns() const {
-  // A norm, and the two products by its inverse, which overlap.
-  constexpr double products_around_norm = 2.5;
-  return decision.plan.predicted_ns + decision.profile.overhead +
-         (request.settings.is_quadratic ? products_around_norm * decision.profile.multiply : 0);
-}
-
-CompiledField compile_field(const Request& request, Decision decision, const Log& log,
-                            const GuestTable& guest) {
-  const Plan& plan = decision.plan;
-  log.info("the plan is " + plan.outline() + ", with " + plan.describe_tables());
-  Operations operations(request, decision, guest);
-  std::vector<std::string>& notes = decision.notes;
-  notes.insert(notes.begin(), request.notes.begin(), request.notes.end());
-  if (request.settings.lacks_clock && decision.profile.is_estimate)
-    notes.emplace_back(profile::coarse_clock_note);
-  std::ranges::copy(operations.pages().fallbacks(), back_inserter(notes));
-  for (const std::string& note : notes) log.info(note);
-  return {request, std::move(decision), std::move(operations), {}, request.elapsed_ms()};
-}
-
-CompiledField plan_field(const Request& request, const Draft& chain, const GuestTable& guest) {
-  // A faulty chain is refused before anything is timed.
-  if (chain) search::resolve_draft(*chain, request.field.degree());
+CompiledField::CompiledField(std::shared_ptr<const FieldPlanner> decided, field::TableArena arena)
+    : planner(std::move(decided)), budget(std::move(arena)), arithmetic(planner->arithmetic()) {
   const Log log;
-  log.info(request.field.name() + " on the " +
-           std::string(jit::name_of(request.problem.target.isa)) + " target");
-  const Clock::time_point deadline = request.settings.deadline_from(request.start);
-  const Request own_share = without_share_of(guest, request);
-  Decision decision = tune_inversion(own_share, deadline, chain, log);
-  decision.operations = tune_the_rest(own_share, decision.plan);
-  CompiledField compiled = compile_field(request, std::move(decision), log, guest);
-  if (!compiled.decision.profile.is_estimate) compiled.decision.measured_ns = time_kernel(compiled);
-  compiled.init_ms = request.elapsed_ms();
+  log.info("the plan is " + planner->summary());
+  add_kernels();
+  planner->check(arithmetic);
+  for (const std::string& note : notes()) log.info(note);
+}
+
+void CompiledField::add_kernels() {
+  std::vector<PlannedKernel> planned = planner->kernels();
+  std::size_t bytes = 0;
+  for (const PlannedKernel& kernel : planned) {
+    bytes += kernel.backend->table_bytes(kernel.formula);
+    is_constant_time = is_constant_time && kernel.backend->is_constant_time(kernel.formula);
+  }
+  if (request.constant_time && !is_constant_time)
+    throw std::invalid_argument("it would break constant time");
+  const field::TableArena::Claim claim = budget.claim(bytes);
+  budget.map();
+  field::TableSpace space = budget.space_of(claim);
+
+  std::vector<std::pair<const PlannedKernel::Bind*, jit::Kernel*>> binds;
+  for (PlannedKernel& next : planned) {
+    jit::Kernel& kernel = code.add(*next.backend, std::move(next.formula), space);
+    binds.emplace_back(&next.bind, &kernel);
+    if (next.bind_on_words)
+      binds.emplace_back(&next.bind_on_words, &code.add(*next.backend, *kernel.formula,
+                                                        kernel.tables, jit::Convention::words));
+    if (!next.reported) continue;
+    operations_.push_back(*next.reported);
+    if (next.reported->is_tuned) tuned_.push_back(&kernel);
+  }
+  add_array_sweeps();
+  for (const auto& [bind, kernel] : binds) (*bind)(arithmetic, *kernel);
+}
+
+// It seals the code.
+void CompiledField::add_array_sweeps() {
+  const std::shared_ptr<const jit::Backend> backend = planner->backend();
+  std::array<std::vector<const jit::Kernel*>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
+      added;
+  for (std::size_t i = 0; i < added.size(); ++i) {
+    const int digit_bytes = 1 << i;
+    if (!arithmetic.shape.allows_digits(std::size_t{1} << i) || backend->lanes(digit_bytes) == 0)
+      continue;
+    const bool is_word = digit_bytes == jit::word_bytes;
+    added[i] =
+        code.add(*backend, "arrays", array_sweeps(arithmetic.shape.parts, is_word), digit_bytes);
+    arithmetic.sweeps[i].group = backend->lanes(digit_bytes);
+    if (is_word && request.operations.has(profile::Operation::arrays))
+      tuned_.push_back(added[i][0]);
+  }
+  code.seal();
+  for (std::size_t i = 0; i < added.size(); ++i)
+    std::ranges::transform(added[i], arithmetic.sweeps[i].functions.begin(),
+                           &jit::Kernel::as<jit::SweepFunction>);
+}
+
+std::vector<std::string> CompiledField::notes() const {
+  std::vector<std::string> all = request.notes;
+  std::ranges::copy(planner->notes, back_inserter(all));
+  if (request.lacks_clock && planner->effort() == profile::Effort::estimate)
+    all.emplace_back(profile::coarse_clock_note);
+  std::ranges::copy(budget.pages().fallbacks(), back_inserter(all));
+  return all;
+}
+
+Report CompiledField::report() const {
+  Report report{.request = request,
+                .pages = budget.pages(),
+                .inversion = inversion(),
+                .listed = tuned_,
+                .operations = operations_,
+                .table_bytes = budget.pages().bytes().size(),
+                .code_bytes = code.size().bytes(),
+                .stack_bytes = code.stack_bytes(),
+                .is_constant_time = is_constant_time,
+                .outcome = outcome,
+                .notes = notes(),
+                .title = planner->title(),
+                .effort = planner->effort()};
+  planner->describe(report);
+  return report;
+}
+
+std::unique_ptr<CompiledField> init_field(const std::shared_ptr<FieldPlanner>& planner,
+                                          const Start& start,
+                                          std::optional<field::TableArena> arena) {
+  const Request& request = planner->request;
+  if (!arena) arena.emplace(request.budget_bytes, request.pages);
+  std::unique_ptr<CompiledField> compiled;
+  ProfileOutcome outcome;
+  if (start.profile) {
+    outcome = try_profile(request, start.profile, [&](std::string_view saved) {
+      planner->load(arena->left(), saved);
+      compiled = std::make_unique<CompiledField>(planner, *arena);
+    });
+  }
+  if (!compiled) {
+    Log().info(planner->title() + " on the " + std::string(jit::name_of(request.target.isa)) +
+               " target");
+    planner->tune(arena->left(), start.chain);
+    compiled = std::make_unique<CompiledField>(planner, *arena);
+    planner->time_inversion(compiled->arithmetic, compiled->inversion().tables);
+  }
+  compiled->outcome = std::move(outcome);
   return compiled;
-}
-
-CompiledField recall_field(const Request& request, const ReadProfile& read,
-                           const GuestTable& guest) {
-  return recall_or_plan(
-      request.settings, read,
-      [&](std::string_view text) { return compile_saved(request, text, Log(), guest); },
-      [&] { return plan_field(request, {}, guest); });
-}
-
-std::string saved_profile(const CompiledField& compiled) {
-  const Decision& decision = compiled.decision;
-  return write_saved({decision.profile, decision.plan.recipe, decision.optimal,
-                      decision.measured_ns, decision.operations},
-                     key_of(compiled.request));
 }
 
 }  // namespace gfjit::runtime

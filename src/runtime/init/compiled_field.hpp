@@ -1,52 +1,54 @@
-// Runs the stages of an init: a decision, made or recalled; then tables, JIT and self-check.
+// One init, for any kind of field: a decision, made or loaded; then tables, code and a self-check.
 #pragma once
 
-#include <functional>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "profile/stored/saved.hpp"
-#include "runtime/binary/binary_kernels.hpp"
-#include "runtime/request/profile_loading.hpp"
+#include "runtime/init/field_planner.hpp"
 
 namespace gfjit::runtime {
 
-// What a curve on the field adds to its dumps.
-struct GuestReport {
-  std::size_t code_bytes = 0;  // with its constants
-  std::string text = {};
-  profile::Json json = {};
-  std::function<std::string()> listing = {};
+class CompiledField {
+ public:
+  // The planner has decided. `arena` is not yet mapped, and may have others' claims. It is left
+  // unsealed for them. Throws std::invalid_argument if the decision breaks the constraints.
+  CompiledField(std::shared_ptr<const FieldPlanner> decided, field::TableArena arena);
+
+  // Null if the field is of another kind.
+  template <class Planner>
+  [[nodiscard]] const Planner* planner_as() const noexcept {
+    return dynamic_cast<const Planner*>(planner.get());
+  }
+  [[nodiscard]] const jit::Kernel& inversion() const { return code.kernels().front(); }
+  [[nodiscard]] Report report() const;
+
+  const std::shared_ptr<const FieldPlanner> planner;
+  const Request& request = planner->request;
+  field::TableArena budget;
+  jit::Module code;
+  Arithmetic arithmetic;
+  bool is_constant_time = true;
+  ProfileOutcome outcome;
+
+ private:
+  void add_kernels();
+  void add_array_sweeps();
+  [[nodiscard]] std::vector<std::string> notes() const;
+
+  std::vector<Report::Operation> operations_;
+  std::vector<const jit::Kernel*> tuned_;
 };
 
-// The kernels with all that they need, and the record of how they were chosen.
-struct CompiledField {
-  Request request;
-  Decision decision;
-  Operations operations;
-  ProfileOutcome recall = {};
-  double init_ms = 0;
-  GuestReport guest = {};
-
-  [[nodiscard]] const jit::Target& target() const { return request.problem.target; }
-  [[nodiscard]] bool is_constant_time() const { return operations.is_constant_time(); }
-  // Of an inversion.
-  [[nodiscard]] double predicted_ns() const;
+// Where an init starts from. With neither, or where the profile cannot be used, it plans afresh.
+struct Start {
+  Draft chain = {};
+  ReadProfile profile = {};
 };
 
-// The guest fits the budget.
-CompiledField plan_field(const Request& request, const Draft& chain = {},
-                         const GuestTable& guest = {});
-
-// Where the saved profile cannot be used, it measures afresh.
-CompiledField recall_field(const Request& request, const ReadProfile& read,
-                           const GuestTable& guest = {});
-
-// Builds the tables and the code, and checks them.
-CompiledField compile_field(const Request& request, Decision decision, const Log& log,
-                            const GuestTable& guest = {});
-
-std::string saved_profile(const CompiledField& compiled);
+// `arena` is as above. Without one, the field has the whole budget.
+std::unique_ptr<CompiledField> init_field(const std::shared_ptr<FieldPlanner>& planner,
+                                          const Start& start = {},
+                                          std::optional<field::TableArena> arena = {});
 
 }  // namespace gfjit::runtime

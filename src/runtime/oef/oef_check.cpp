@@ -1,8 +1,10 @@
-#include "runtime/oef/oef_check.hpp"
-
+// Runs each kernel of an optimal extension field against plain arithmetic.
 #include <algorithm>
 #include <random>
 #include <stdexcept>
+
+#include "runtime/calls/element_calls.hpp"
+#include "runtime/oef/oef_planner.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -52,9 +54,7 @@ void require_of_kernel(bool holds, const char* name) {
 
 }  // namespace
 
-void check_kernels(const CompiledOef& compiled) {
-  const field::Oef& field = compiled.request.field;
-  const Arithmetic& own = compiled.arithmetic;
+void OefPlanner::check(const Arithmetic& own) const {
   const PlainOef plain{field};
   const std::uint64_t minus_one = field.base.p - 1;
   const auto result_of = [&](auto kernel, const auto&... operands) {
@@ -88,11 +88,11 @@ void check_kernels(const CompiledOef& compiled) {
   Coefficients norm = a;
   for (int count = 1; count < field.degree; ++count) {
     conjugate = plain.conjugate(conjugate, images);
-    compiled.frobenius(b.data(), a.data(), count);
+    frobenius(own, b.data(), a.data(), count);
     require_of_kernel(b == conjugate, "frobenius");
     norm = result_of(own.multiply, norm, conjugate);
   }
-  require_of_kernel(norm == plain.combine(one, compiled.norm(a.data()), zero), "norm");
+  require_of_kernel(norm == plain.combine(one, runtime::norm(own, a.data()), zero), "norm");
 }
 
 }  // namespace gfjit::runtime

@@ -19,8 +19,8 @@ struct Tower {
   std::vector<Cofactor> cofactors = {};
 };
 
-// b_k is the product of the first k conjugates after the element itself. The paper starts from the
-// element, and conjugates at the end; this way a product of two has no root of unity left in it.
+// b_k is the product of the first k conjugates after the element itself. Bailey and Paar start from
+// the element, and conjugate at the end; this way a product of two has no root of unity left in it.
 Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent> descents) {
   Tower tower;
   for (const profile::OefDescent& descent : descents) {
@@ -102,7 +102,7 @@ Formula tower_inversion(int degree, std::span<const profile::OefDescent> descent
         subfield, cofactor, factor,
         formula.operations()[factor].label + " * " + formula.operations()[cofactor].label);
   }
-  formula.multiply(formula.invert_residue(tower.norm, "1/n1"), cofactor, "1/x");
+  formula.multiply(formula.invert_residue(tower.norm, "1/n1"), cofactor, "1/a");
   return formula;
 }
 

@@ -1,10 +1,9 @@
 #include "runtime/oef/oef_tuning.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 
-#include "profile/stopwatch.hpp"
-#include "runtime/oef/oef_code.hpp"
 #include "runtime/oef/oef_formulas.hpp"
 #include "search/search.hpp"
 
@@ -15,27 +14,21 @@ using field::InverseMethod;
 using profile::Effort;
 using profile::OefDescent;
 
-// It has a constructor, since GCC 12 destroys a nested aggregate twice if a later member throws.
-struct OefCandidate {
-  OefCandidate(OefKernel given, std::string words, std::span<const std::byte> read_at_random = {})
-      : kernel(std::move(given)), method(std::move(words)), table(read_at_random) {}
-
-  OefKernel kernel;
-  std::string method;
-  std::span<const std::byte> table;
-};
-
 class OefTuner {
  public:
-  OefTuner(const OefRequest& request, const Log& log)
+  OefTuner(const field::Oef& field, const Request& request, std::size_t allowance)
       : request_(request),
-        field_(request.field),
-        log_(log),
-        is_portable_(request.host.target.isa == jit::Isa::portable) {
-    constexpr double usual_cycle_ns = 0.3;
-    decision_.effort = request.settings.effort;
-    if (decision_.effort != Effort::estimate) stopwatch_.emplace(field_.degree);
-    decision_.cycle_ns = stopwatch_ ? stopwatch_->cycle_ns() : usual_cycle_ns;
+        field_(field),
+        allowance_(allowance),
+        is_portable_(request.target.isa == jit::Isa::portable),
+        ranker_(request, field.degree, request.effort == Effort::estimate ? usual_cycle_ns : 0),
+        operands_(2 * field.words()) {
+    request.direct(ranker_);
+    decision_.effort = request.effort;
+    decision_.cycle_ns = ranker_.stopwatch.cycle_ns();
+    std::mt19937_64 random(field.w);
+    for (std::vector<std::uint64_t>* words : {&operands_, &noise_})
+      std::ranges::generate(*words, [&] { return random() % field.base.p; });
   }
 
   profile::OefDecision run(const Draft& chain) {
@@ -43,14 +36,14 @@ class OefTuner {
     const std::vector<jit::OefVariant> plain =
         is_portable_ ? std::vector<jit::OefVariant>(1) : jit::schoolbook_variants(field_);
     const field::Formula product = binary_formula(field::Formula::Kind::multiply);
-    recipe.multiply = best_variant("multiply", {product}, plain, decision_.multiply_ns);
+    recipe.multiply = best_variant("multiply", product, plain, decision_.multiply_ns);
     if (!is_portable_) {
       std::vector variants{recipe.multiply};
       for (const int length : jit::karatsuba_lengths(field_))
         variants.push_back({recipe.multiply.folds, false, length});
-      recipe.multiply = best_variant("multiply", {product}, variants, decision_.multiply_ns);
+      recipe.multiply = best_variant("multiply", product, variants, decision_.multiply_ns);
     }
-    recipe.square = best_variant("square", {square_formula()}, plain, decision_.square_ns);
+    recipe.square = best_variant("square", square_formula(), plain, decision_.square_ns);
 
     recipe.optimal = !chain;
     recipe.descents =
@@ -60,14 +53,16 @@ class OefTuner {
     const field::Formula inversion = tower_inversion(field_.degree, recipe.descents);
     std::vector<jit::OefVariant> variants = plain;
     if (recipe.multiply.karatsuba_above != 0) variants.push_back(recipe.multiply);
-    recipe.inversion = best_variant("invert", {inversion}, variants, decision_.invert_ns);
+    recipe.inversion = best_variant("invert", inversion, variants, decision_.invert_ns);
     recipe.inverse = best_inverse(inversion);
     return decision_;
   }
 
  private:
-  // In products of GF(p), as in the paper's section 5.2. Every Frobenius map costs the same, and
-  // needs no memory.
+  static constexpr double usual_cycle_ns = 0.3;
+
+  // In products of GF(p), as in Bailey and Paar's section 5.2. Every Frobenius map costs the same,
+  // and needs no memory.
   OefDescent searched(int index) {
     constexpr std::size_t most_maps = 8;
     const double map = index;
@@ -90,125 +85,102 @@ class OefTuner {
     if (factors.size() > 1 && field_.degree <= largest_composite_step)
       towers.push_back({searched(field_.degree)});
     if (towers.size() == 1) return towers.front();
-    std::vector<OefCandidate> candidates;
-    candidates.reserve(towers.size());
+    std::vector<profile::Entrant> entrants;
+    entrants.reserve(towers.size());
     for (const std::vector<OefDescent>& tower : towers)
-      candidates.push_back({{tower_inversion(field_.degree, tower), decision_.recipe.multiply},
-                            "degrees " + outline_of(field_.degree, tower)});
-    return towers[race("invert", candidates, decision_.invert_ns)];
+      entrants.push_back(entrant("degrees " + outline_of(field_.degree, tower),
+                                 tower_inversion(field_.degree, tower),
+                                 {field_, request_.target, decision_.recipe.multiply}));
+    return towers[winner("invert", entrants, decision_.invert_ns)];
   }
 
-  jit::OefVariant best_variant(const char* operation, const OefKernel& kernel,
+  jit::OefVariant best_variant(const char* operation, const field::Formula& formula,
                                const std::vector<jit::OefVariant>& variants, double& ns) {
-    std::vector<OefCandidate> candidates;
-    candidates.reserve(variants.size());
-    for (const jit::OefVariant& variant : variants)
-      candidates.push_back(
-          {{kernel.formula, variant}, is_portable_ ? "portable" : variant.describe(field_)});
-    return variants[race(operation, candidates, ns)];
+    std::vector<profile::Entrant> entrants;
+    for (const jit::OefVariant& variant : variants) {
+      const jit::OefBackend backend(field_, request_.target, variant);
+      entrants.push_back(entrant(backend.describe(), formula, backend));
+    }
+    return variants[winner(operation, entrants, ns)];
   }
 
   InverseMethod best_inverse(const field::Formula& inversion) {
-    if (request_.settings.constant_time) return InverseMethod::fixed_euclid;
+    if (request_.constant_time) return InverseMethod::fixed_euclid;
     std::vector methods{InverseMethod::fixed_euclid, InverseMethod::euclid};
-    if (request_.allows(InverseMethod::table)) methods.push_back(InverseMethod::table);
-    const field::TablePages pages =
-        is_timing() ? request_.pages_for(methods.back()) : field::TablePages();
-    std::vector<OefCandidate> candidates;
-    candidates.reserve(methods.size());
+    if (field_.base.bits <= field::ResidueInverse::most_table_bits &&
+        field::ResidueInverse::table_bytes(field_.base) <= allowance_)
+      methods.push_back(InverseMethod::table);
+    std::vector<profile::Entrant> entrants;
     for (const InverseMethod method : methods) {
-      candidates.push_back(
-          {{inversion, decision_.recipe.inversion, {method, pages.bytes().data()}},
-           "GF(p) by " +
-               std::string(field::inverse_method_names.at(static_cast<std::size_t>(method))),
-           method == InverseMethod::table ? pages.bytes() : std::span<std::byte>()});
+      const std::string name(field::inverse_method_names.at(static_cast<std::size_t>(method)));
+      entrants.push_back(entrant("GF(p) by " + name, inversion,
+                                 {field_, request_.target, decision_.recipe.inversion, method}));
     }
-    return methods[race("invert", candidates, decision_.invert_ns, !pages.bytes().empty())];
+    return methods[winner("invert", entrants, decision_.invert_ns)];
   }
 
-  bool is_timing() {
-    if (OefRequest::Clock::now() >= request_.settings.deadline_from(request_.start))
-      decision_.effort = Effort::estimate;
-    return decision_.effort != Effort::estimate;
-  }
-
-  // Each is a dependent chain. A changing constant keeps it from a cycle that a predictor would
-  // learn.
-  std::vector<double> timed(const std::vector<OefCandidate>& candidates) {
-    OefCode code(field_, request_.host.target);
-    std::mt19937_64 random(field_.w);
-    std::vector<std::uint64_t> x(2 * field_.words());
-    std::ranges::generate(x, [&] { return random() % field_.base.p; });
-    std::vector<std::uint64_t> noise(1021);
-    std::ranges::generate(noise, [&] { return random() % field_.base.p; });
-    std::size_t next = 0;
-    std::vector<profile::Stopwatch::Runner> runners;
-    runners.reserve(candidates.size());
-    for (const OefCandidate& candidate : candidates) {
-      runners.push_back({nullptr, candidate.table, [&, kernel = &code.compile(candidate.kernel)] {
-                           x[0] = noise[next = next + 1 < noise.size() ? next + 1 : 0];
-                           (*kernel)(x.data(), x.data(), &x[field_.words()]);
-                         }});
-    }
-    code.link();
-    const bool is_thorough = decision_.effort == Effort::thorough;
-    return stopwatch_.value().time(runners,
-                                   is_thorough ? profile::thorough_care : profile::racing_care);
-  }
-
-  [[nodiscard]] std::vector<double> estimated(const std::vector<OefCandidate>& candidates) const {
-    const OefCode code(field_, request_.host.target);
-    std::vector<double> times;
-    for (const OefCandidate& candidate : candidates) {
-      // The model takes every load for a hit in the nearest cache.
-      const double misses = static_cast<double>(table_bytes_of(candidate)) / (16 << 10);
-      times.push_back((code.estimated_cycles(candidate.kernel) + misses) * decision_.cycle_ns);
-    }
-    return times;
-  }
-
-  [[nodiscard]] std::size_t table_bytes_of(const OefCandidate& candidate) const {
-    return candidate.kernel.inverse.method == InverseMethod::table
-               ? field::ResidueInverse::table_bytes(field_.base)
-               : 0;
-  }
-
-  // Gives the winner's place, and its time. A table that was built for timing is timed, however
-  // late.
-  std::size_t race(const char* operation, const std::vector<OefCandidate>& candidates, double& ns,
-                   bool has_table = false) {
-    const std::vector<double> times =
-        has_table || is_timing() ? timed(candidates) : estimated(candidates);
-    const auto score = [&](std::size_t i) {
-      return times[i] +
-             profile::rent_of(table_bytes_of(candidates[i]), request_.settings.price_ns_per_kib);
+  // It runs as a dependent chain. A changing constant keeps that from a cycle that a predictor
+  // would learn.
+  profile::Entrant entrant(std::string name, const field::Formula& formula,
+                           const jit::OefBackend& backend) {
+    profile::Entrant made;
+    const std::size_t bytes = made.table_bytes = backend.table_bytes(formula);
+    made.leaks = !backend.is_constant_time(formula);
+    made.name = std::move(name);
+    made.build = [=, this](jit::Module& code) {
+      if (bytes > 0) table_ = {bytes, request_.budget_bytes, request_.pages};
+      field::TableSpace space(table_.bytes());
+      const jit::Kernel& kernel = code.add(backend, formula, space);
+      code.seal();
+      return profile::Stopwatch::Runner{
+          nullptr, kernel.tables, [this, &kernel, x = operands_.data()] {
+            x[0] = noise_[next_ = next_ + 1 < noise_.size() ? next_ + 1 : 0];
+            kernel(x, x, x + field_.words());
+          }};
     };
-    std::size_t best = 0;
-    for (std::size_t i = 0; i < candidates.size(); ++i) {
-      if (score(i) < score(best)) best = i;
-      decision_.trials.push_back({operation, candidates[i].method, times[i]});
-      log_.debug(std::string(operation) + ", " + candidates[i].method + ": " +
-                 std::to_string(times[i]) + " ns");
+    // The model takes every load for a hit in the nearest cache.
+    made.estimate_ns = [=, this] {
+      return (backend.estimated_cycles(formula) + static_cast<double>(bytes) / (16 << 10)) *
+             decision_.cycle_ns;
+    };
+    return made;
+  }
+
+  // Gives its place, and its time.
+  std::size_t winner(const char* operation, const std::vector<profile::Entrant>& entrants,
+                     double& ns) {
+    const profile::Ranking ranking =
+        ranker_.rank(entrants, request_.effort == Effort::thorough ? profile::thorough_care
+                                                                   : profile::racing_care);
+    if (!ranking.is_timed) decision_.effort = Effort::estimate;
+    const std::size_t best = ranking.order.front();
+    for (std::size_t i = 0; i < entrants.size(); ++i) {
+      if (std::isfinite(ranking.ns[i]))
+        decision_.trials.push_back({operation, entrants[i].name, ranking.ns[i], i == best});
     }
-    decision_.trials[decision_.trials.size() - candidates.size() + best].won = true;
-    ns = times[best];
+    ns = ranking.ns[best];
     return best;
   }
 
-  const OefRequest& request_;
+  const Request& request_;
   const field::Oef& field_;
-  const Log& log_;
+  std::size_t allowance_;
   bool is_portable_;
-  std::optional<profile::Stopwatch> stopwatch_;
+  field::TablePages table_;  // of the one entrant that has any
+  profile::Ranker ranker_;
+  std::vector<std::uint64_t> operands_;
+  std::vector<std::uint64_t> noise_ = std::vector<std::uint64_t>(1021);
+  std::size_t next_ = 0;
   profile::OefDecision decision_;
 };
 
 }  // namespace
 
-profile::OefDecision tune(const OefRequest& request, const Draft& chain, const Log& log) {
+profile::OefDecision tune_oef(const field::Oef& field, const Request& request,
+                              std::size_t allowance, const Draft& chain) {
   // A faulty chain is refused before anything is timed.
-  if (chain) search::resolve_draft(*chain, request.field.degree);
-  return OefTuner(request, log).run(chain);
+  if (chain) search::resolve_draft(*chain, field.degree);
+  return OefTuner(field, request, allowance).run(chain);
 }
 
 std::string outline_of(int degree, std::span<const OefDescent> descents) {

@@ -6,13 +6,13 @@
 #include <string>
 
 #include "profile/oef_recipe.hpp"
-#include "runtime/binary/inversion_tuning.hpp"
-#include "runtime/oef/oef_request.hpp"
+#include "runtime/request/request.hpp"
 
 namespace gfjit::runtime {
 
 // A caller's chain is for m - 1, and goes to GF(p) in one descent.
-profile::OefDecision tune(const OefRequest& request, const Draft& chain, const Log& log);
+profile::OefDecision tune_oef(const field::Oef& field, const Request& request,
+                              std::size_t allowance, const Draft& chain);
 
 // As "6 > 2 > 1".
 std::string outline_of(int degree, std::span<const profile::OefDescent> descents);

@@ -116,21 +116,22 @@ Options read_options(const gfjit_options* given) {
   if (options.operations >> profile::operation_names.size() != 0)
     reject("operations", options.operations);
   const profile::Effort effort = effort_of(options.effort);
-  const bool lacks_clock = effort > profile::Effort::estimate && !profile::is_clock_fine();
-  return {.budget_bytes = usable_budget(options.budget_bytes),
-          .requested_budget = options.budget_bytes,
-          .pages = page_policy(options.huge_pages),
-          .constant_time = options.constant_time != 0,
-          .price_ns_per_kib = options.price_ns_per_kib,
-          .effort = lacks_clock ? profile::Effort::estimate : effort,
-          .lacks_clock = lacks_clock,
-          .time_limit = std::chrono::milliseconds(options.time_limit_ms),
-          .requires_profile = options.require_profile != 0,
-          .allowed = {jit::common_isa(cap_from_option(options.max_isa), cap_from_environment()),
-                      (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0,
-                      (disabled & GFJIT_FEATURE_GFNI) == 0, (disabled & GFJIT_FEATURE_EOR3) == 0},
-          .operations = {options.operations},
-          .is_quadratic = options.quadratic != 0};
+  Options read;
+  read.requested_budget = options.budget_bytes;
+  read.budget_bytes = usable_budget(options.budget_bytes);
+  read.pages = page_policy(options.huge_pages);
+  read.target = {jit::common_isa(cap_from_option(options.max_isa), cap_from_environment()),
+                 (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0, (disabled & GFJIT_FEATURE_GFNI) == 0,
+                 (disabled & GFJIT_FEATURE_EOR3) == 0};
+  read.constant_time = options.constant_time != 0;
+  read.price_ns_per_kib = options.price_ns_per_kib;
+  read.lacks_clock = effort > profile::Effort::estimate && !profile::is_clock_fine();
+  read.effort = read.lacks_clock ? profile::Effort::estimate : effort;
+  read.time_limit = std::chrono::milliseconds(options.time_limit_ms);
+  read.requires_profile = options.require_profile != 0;
+  read.operations = {options.operations};
+  read.is_quadratic = options.quadratic != 0;
+  return read;
 }
 
 std::vector<search::DraftStep> read_chain(std::span<const gfjit_step> steps) {

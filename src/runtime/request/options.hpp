@@ -4,7 +4,9 @@
 #include <gfjit/gfjit.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "field/memory/pages.hpp"
 #include "jit/host/target.hpp"
@@ -14,39 +16,28 @@
 
 namespace gfjit::runtime {
 
-struct Options {
-  std::size_t budget_bytes = 0;
-  std::uint64_t requested_budget = 0;  // may be higher
-  field::PagePolicy pages = field::PagePolicy::any;
-  bool constant_time = false;
-  double price_ns_per_kib = 0;
+// Its target is the highest that is allowed.
+struct Options : profile::Constraints {
   profile::Effort effort = profile::Effort::measure;
-  bool lacks_clock = false;                 // and so the effort is below the one that was asked for
-  std::chrono::milliseconds time_limit{0};  // 0: none
-  bool requires_profile = false;
-  jit::Target allowed = {};
   profile::OperationSet operations = {};
   bool is_quadratic = false;
   bool is_for_curve = false;
-
-  [[nodiscard]] std::chrono::steady_clock::time_point deadline_from(
-      std::chrono::steady_clock::time_point start) const {
-    return time_limit.count() == 0 ? std::chrono::steady_clock::time_point::max()
-                                   : start + time_limit;
-  }
+  std::uint64_t requested_budget = 0;       // may be higher than the budget
+  bool lacks_clock = false;                 // and so the effort is below the one that was asked for
+  std::chrono::milliseconds time_limit{0};  // 0: none
+  bool requires_profile = false;
+  std::string code_refusal = {};  // why the target is portable, where the caller did not cap it
 };
 
-inline double milliseconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
+// A caller's own chain, if there is one.
+using Draft = std::optional<std::vector<search::DraftStep>>;
 
 // Reads no more of `options` than its size says. Throws std::invalid_argument, naming the cause.
 Options read_options(const gfjit_options* options);
 
 std::size_t usable_budget(std::uint64_t requested);
 
-// As `read_settings`, for a chain. Whether it is one is found later.
+// As `read_options`, for a chain. Whether it is one is found later.
 std::vector<search::DraftStep> read_chain(std::span<const gfjit_step> steps);
 
 // In lower case. Empty if the variable is unset, or the program is set-uid.

@@ -6,28 +6,22 @@
 #include <string>
 
 #include "jit/host/code_memory.hpp"
-#include "runtime/init/compiled_field.hpp"
-#include "runtime/oef/compiled_oef.hpp"
 #include "runtime/request/log.hpp"
+#include "runtime/request/options.hpp"
 
 namespace gfjit::runtime {
 
-// The result of `usual`, or else of `portable`, which is told the reason.
-template <class Usual, class Portable>
-auto with_portable_fallback(Usual usual, Portable portable) {
+// The result of make(options), or else of make() with the same options for the portable target.
+template <class Make>
+auto with_portable_fallback(Options options, Make make) {
   try {
-    return usual();
+    return make(options);
   } catch (const jit::CodeRefused& refusal) {
-    const std::string reason = refusal.what();
-    Log().info(reason + "; starting again on the portable path");
-    return portable(reason);
+    options.target = {};
+    options.code_refusal = refusal.what();
+    Log().info(options.code_refusal + "; starting again on the portable path");
+    return make(options);
   }
 }
-
-Options capped_at_portable(Options settings);
-
-// For a field with those settings: its notes give the reason, in place of a cap that nobody set.
-void note_refusal(CompiledField& compiled, const std::string& reason);
-void note_refusal(CompiledOef& compiled, const std::string& reason);
 
 }  // namespace gfjit::runtime

@@ -4,7 +4,6 @@
 #include <gfjit/gfjit.h>
 
 #include <functional>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -30,23 +29,9 @@ class ProfileRequired : public std::runtime_error {
 // It gives the saved profile's text, or throws profile::FileError.
 using ReadProfile = std::function<std::string()>;
 
-profile::HostKey host_key(const Options& settings, const jit::Target& target);
-
 // `build` throws profile::Rejection, or std::logic_error for a plan that it cannot build. Where the
-// profile is not used, this throws ProfileRequired if the settings say so.
-ProfileOutcome try_profile(const Options& settings, const ReadProfile& read,
+// profile is not used, this throws ProfileRequired if the options say so.
+ProfileOutcome try_profile(const Options& options, const ReadProfile& read,
                            const std::function<void(std::string_view)>& build);
-
-// What build(text) makes of the profile, or else what plan() makes, with the outcome in its
-// `recall`.
-template <class Build, class Plan>
-auto recall_or_plan(const Options& settings, const ReadProfile& read, Build build, Plan plan) {
-  std::optional<decltype(plan())> compiled;
-  ProfileOutcome recall =
-      try_profile(settings, read, [&](std::string_view text) { compiled.emplace(build(text)); });
-  if (!compiled) compiled.emplace(plan());
-  compiled->recall = std::move(recall);
-  return std::move(*compiled);
-}
 
 }  // namespace gfjit::runtime

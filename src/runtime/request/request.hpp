@@ -1,31 +1,36 @@
-// What the caller asked for, and what that comes to on this host.
+// What a caller's options come to on this host, for an init that starts now.
 #pragma once
 
+#include <chrono>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "field/element_shape.hpp"
-#include "profile/formula_timer.hpp"
+#include "profile/ranker.hpp"
+#include "profile/stored/document.hpp"
 #include "runtime/request/options.hpp"
 
 namespace gfjit::runtime {
 
-struct Request {
-  Request(std::string_view field_name, const Options& given);
+// Its target is the best that the host has and the options allow.
+struct Request : Options {
+  using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] field::ElementShape shape() const {
-    return {field.degree(), settings.is_quadratic ? 2U : 1U};
+  explicit Request(const Options& options);
+
+  [[nodiscard]] Clock::time_point deadline() const {
+    return time_limit.count() == 0 ? Clock::time_point::max() : start + time_limit;
   }
-  // For all but inversion, which alone may work in the mirror field.
-  [[nodiscard]] profile::Problem plain_problem(std::size_t reserved_bytes) const;
+  [[nodiscard]] double elapsed_ms() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+  }
+  [[nodiscard]] bool may_time() const {
+    return effort > profile::Effort::estimate && Clock::now() < deadline();
+  }
+  // Gives the ranker this effort and deadline, and the log.
+  void direct(profile::Ranker& ranker) const;
+  [[nodiscard]] profile::HostKey host_key() const;
 
-  [[nodiscard]] double elapsed_ms() const { return milliseconds_since(start); }
-
-  profile::FormulaTimer::Clock::time_point start = profile::FormulaTimer::Clock::now();
-  field::BinaryField field;  // of an extension, the base
-  Options settings;
-  profile::Problem problem;        // the inversion's
+  Clock::time_point start = Clock::now();
   std::vector<std::string> notes;  // why each better target was passed over
 };
 

@@ -12,10 +12,8 @@ expect_example(${launcher} ${work}/invert)
 check_find_package_snippet(${work}/.local "-DCMAKE_C_FLAGS=${sanitize}")
 
 # A static C++ runtime gives only what the archive firmly asks for.
-set(ENV{PKG_CONFIG_PATH} ${work}/.local/${LIBDIR}/pkgconfig)
-capture(flags ${PKG_CONFIG} --static --cflags --libs gfjit)
-string(REPLACE "-lstdc++" "-l:libstdc++.a" flags "${flags}")
-separate_arguments(flags UNIX_COMMAND "${flags}")
+static_flags(flags ${work}/.local)
+list(TRANSFORM flags REPLACE "^-lstdc\\+\\+$" "-l:libstdc++.a")
 run(${CC} ${sanitize} ${examples}/invert.c ${flags} -o own_runtime)
 expect_example(${launcher} ${work}/own_runtime)
 
