@@ -280,14 +280,15 @@ inline gfjit_status multiply_add_u32(const gfjit_field* field, void* out, const 
                                              static_cast<const Digit*>(b), count);
 }
 
+// GCC 16 refuses a lambda that only calls through a constexpr pointer, so these are not constexpr.
 #define GFJIT_NARROW_CALLS(bits)                                                                  \
   template <>                                                                                     \
   struct ArrayCalls<std::uint##bits##_t> {                                                        \
     using Digit = std::uint##bits##_t;                                                            \
-    static constexpr auto check = gfjit_check_many_u##bits;                                       \
-    static constexpr auto invert = gfjit_invert_many_u##bits;                                     \
-    static constexpr auto multiply = gfjit_multiply_many_u##bits;                                 \
-    static constexpr auto dot = gfjit_dot_u##bits;                                                \
+    static inline const auto check = gfjit_check_many_u##bits;                                    \
+    static inline const auto invert = gfjit_invert_many_u##bits;                                  \
+    static inline const auto multiply = gfjit_multiply_many_u##bits;                              \
+    static inline const auto dot = gfjit_dot_u##bits;                                             \
     static gfjit_status multiply_add(const gfjit_field* field, Digit* out, const Digit* a,        \
                                      const std::uint64_t* c, const Digit* b, std::size_t count) { \
       if constexpr ((bits) == 32) return multiply_add_u32(field, out, a, c, b, count);            \

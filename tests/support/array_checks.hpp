@@ -77,15 +77,11 @@ void check_array_calls(const NtlField& ntl, const Context& context, std::size_t 
       return arrays[place].holds(expected) && (place == 1 || arrays[1].holds(a)) &&
              (place == 2 || arrays[2].holds(b));
     };
-    // Inside Catch2's macro, GCC 16 would take these two for constant expressions.
-    const auto invert = [&](Digit* out, Digit* x, Digit*) {
-      Calls::invert(context, out, x, count);
-    };
-    const auto multiply = [&](Digit* out, Digit* x, Digit* y) {
+    REQUIRE(check(inverses,
+                  [&](Digit* out, Digit* x, Digit*) { Calls::invert(context, out, x, count); }));
+    REQUIRE(check(products, [&](Digit* out, Digit* x, Digit* y) {
       Calls::multiply(context, out, x, y, count);
-    };
-    REQUIRE(check(inverses, invert));
-    REQUIRE(check(products, multiply));
+    }));
     REQUIRE(check(sums, [&](Digit* out, Digit* x, Digit* y) {
       Calls::multiply_add(context, out, x, c.data(), y, count);
     }));
