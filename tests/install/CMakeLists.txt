@@ -1,5 +1,6 @@
 # gfjit as outside programs meet it. Most tests are a script in steps/.
-find_package(PkgConfig QUIET)
+# By this name, which the manual uses. A system may have only pkgconf.
+find_program(PKG_CONFIG_COMMAND pkg-config)
 find_package(Git QUIET)
 find_program(DPKG_DEB dpkg-deb)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
@@ -49,11 +50,11 @@ endforeach()
 add_step("install: install" install SETS_UP installed)
 add_step("install: command" command AFTER installed)
 add_step("install: find_package" find_package AFTER installed)
-add_step("install: pkg_config" pkg_config AFTER installed NEEDS PKG_CONFIG_EXECUTABLE)
-add_step("install: the manual's commands" manual AFTER installed NEEDS PKG_CONFIG_EXECUTABLE)
+add_step("install: pkg_config" pkg_config AFTER installed NEEDS PKG_CONFIG_COMMAND)
+add_step("install: the manual's commands" manual AFTER installed NEEDS PKG_CONFIG_COMMAND)
 if(PROJECT_IS_TOP_LEVEL)
   add_step("install: a Debian package" debian_package
-    NEEDS DPKG_DEB DPKG_SHLIBDEPS FILE_COMMAND PKG_CONFIG_EXECUTABLE)
+    NEEDS DPKG_DEB DPKG_SHLIBDEPS FILE_COMMAND PKG_CONFIG_COMMAND)
 endif()
 
 add_step("configure: an old asmjit is passed over" old_asmjit)
@@ -67,7 +68,7 @@ add_step(${name} subproject SETS_UP subproject NEEDS GIT_EXECUTABLE)
 set_tests_properties(${name} PROPERTIES COST 1000 LABELS slow TIMEOUT 1800)
 add_step("subproject: ThreadSanitizer finds no race" threads AFTER subproject NEEDS GIT_EXECUTABLE)
 add_step("subproject: the static library installs and links" static_library AFTER subproject
-  NEEDS GIT_EXECUTABLE PKG_CONFIG_EXECUTABLE)
+  NEEDS GIT_EXECUTABLE PKG_CONFIG_COMMAND)
 set_tests_properties("subproject: ThreadSanitizer finds no race"
   "subproject: the static library installs and links"
   PROPERTIES COST 100 LABELS slow)
