@@ -1,6 +1,6 @@
 gfjit_add_module(field
   memory/hugetlb.cpp memory/page_facts.cpp memory/pages.cpp
-  binary_field.cpp carryless.cpp conversions.cpp excerpt.cpp field_constants.cpp
+  binary_field.cpp carryless.cpp conversions.cpp division_steps.cpp excerpt.cpp field_constants.cpp
   irreducible.cpp linear_map.cpp low_weight.cpp map_layout.cpp polynomial.cpp
   portable_arithmetic.cpp reducer.cpp subfield.cpp
   names/conway.cpp names/modulus.cpp names/other_readings.cpp names/polynomial_text.cpp
