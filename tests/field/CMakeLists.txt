@@ -12,7 +12,8 @@ target_compile_definitions(field_tests PRIVATE FAKE_HUGETLBFS="$<TARGET_FILE:fak
 target_link_options(field_tests PRIVATE LINKER:--wrap=mmap,--wrap=dlopen,--wrap=fopen)
 
 if(TARGET peers::ntl)
-  gfjit_add_tests(arithmetic SOURCES arithmetic_test.cpp LIBRARIES gfjit_field peers::ntl)
+  gfjit_add_tests(arithmetic SOURCES arithmetic_test.cpp division_steps_test.cpp
+    LIBRARIES gfjit_field peers::ntl)
 endif()
 
 find_program(VALGRIND valgrind)

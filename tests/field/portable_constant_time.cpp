@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "field/division_steps.hpp"
 #include "field/portable_arithmetic.hpp"
 #include "support/random.hpp"
 
@@ -29,6 +30,11 @@ int main() {
       arithmetic.multiply(a.data(), a.data(), secret_element(rng, m).data());
       arithmetic.square(a.data(), a.data());
     }
+  }
+  // Each count of words with code of its own, and the general loop.
+  for (const int m : {2, 64, 127, 163, 233, 283, 384, 409, 512, 571, 577, 4096}) {
+    std::vector<std::uint64_t> a = secret_element(rng, m);
+    PortableDivision(low_weight_modulus(m)).invert(a.data(), a.data());
   }
   if (VALGRIND_COUNT_ERRORS != 0) return 1;
 
