@@ -177,7 +177,11 @@ void vector_steps(Word* rows, const Word* modulus, std::size_t m, Count n) {
 #pragma GCC unroll 2
   for (std::size_t left = 2 * m - 1; left > 0; --left) {
     const Quad signs = Quad(top) >> 31;
+#ifdef __clang__  // It takes the other form through a scalar register, and GCC 11 lacks this one.
+    const Quad add = __builtin_shufflevector(signs, signs, high, high, high, high);
+#else
     const Quad add{signs[high], signs[high], signs[high], signs[high]};
+#endif
     const Quad swap = add & (gap >> 31);
     gap = (gap ^ swap) - 1;
     top = step(f, g, top, n, Pair(add), Pair(swap));
