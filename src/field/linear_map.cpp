@@ -57,8 +57,9 @@ void write_bit_matrix(std::span<std::byte> table, const MapLayout& layout,
                       std::span<const Polynomial> columns) {
   for (std::size_t byte = 0; 8 * byte < columns.size(); ++byte) {
     for (int word = 0; word < layout.output_words(); ++word) {
-      std::ranges::copy(tiles_of(columns.subspan(8 * byte), word),
-                        words_at(table, layout.tile_offset(static_cast<int>(byte), 8 * word)));
+      for (int output = 8 * word;
+           const std::uint64_t tile : tiles_of(columns.subspan(8 * byte), word))
+        *words_at(table, layout.tile_offset(static_cast<int>(byte), output++)) = tile;
     }
   }
 }
@@ -75,6 +76,14 @@ void write_joins(std::span<std::byte> table, const MapLayout& layout, const Bina
         *words_at(table, layout.join_offset(row, word)) = constant.word(word);
     }
   }
+  for (int word = 0; layout.pairs_rows && word < layout.output_words(); ++word) {
+    Polynomial sum;
+    for (int row = 1; row < layout.join_rows(); row += 2) {
+      const std::uint64_t* pair = words_at(table, layout.join_offset(row, word));
+      sum += Polynomial({pair, 1}) * Polynomial({pair + 1, 1});
+    }
+    std::ranges::copy(sum.words(), words_at(table, layout.pair_products_offset(word)));
+  }
 }
 
 }  // namespace
@@ -90,6 +99,14 @@ std::array<std::uint64_t, 8> tiles_of(std::span<const Polynomial> columns, int o
   std::ranges::reverse(words);
   transpose(words, 8, {0x00ff00ff00ff00ff, 0x0000ffff0000ffff, 0x00000000ffffffff});
   return words;
+}
+
+Polynomial image_under(std::span<const Polynomial> columns, const Polynomial& a) {
+  Polynomial image;
+  for (int bit = 0; const Polynomial& column : columns) {
+    if (a.bit(bit++)) image += column;
+  }
+  return image;
 }
 
 void write_table(std::span<std::byte> table, const MapLayout& layout, const BinaryField& field,

@@ -31,4 +31,7 @@ void write_table(std::span<std::byte> table, const MapLayout& layout, const Bina
 // As GFNI reads a block, its bit 8 (7 - j) + i adds input bit i to output bit j.
 std::array<std::uint64_t, 8> tiles_of(std::span<const Polynomial> columns, int output_word);
 
+// The sum of the columns that a's bits select. Bits beyond them are ignored.
+Polynomial image_under(std::span<const Polynomial> columns, const Polynomial& a);
+
 }  // namespace gfjit::field

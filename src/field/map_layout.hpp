@@ -32,6 +32,13 @@ struct MapLayout {
   // narrower vectors hold `join_copies` rows side by side.
   int join_lanes = 0;
   int join_copies = 1;
+  // Two rows then share one product, by Winograd, "A new algorithm for inner product":
+  // d0 r0 + d1 r1 = (d0 + r1)(d1 + r0) + d0 d1 + r0 r1. One more column, of zeros, makes the terms
+  // d0 d1, and a last vector in each group of columns holds the sums of r0 r1.
+  bool pairs_rows = false;
+  // A bit matrix's blocks for odd output bytes change places between input bytes 2i and 2i + 1. One
+  // permute then spreads both bytes, and a swap of words serves for the second.
+  bool crosses_columns = false;
 
   [[nodiscard]] bool is_constant_time() const { return method != MapMethod::lookups; }
   [[nodiscard]] int chunks() const { return (input_bits + chunk_bits - 1) / chunk_bits; }
@@ -51,7 +58,10 @@ struct MapLayout {
 
   // Row g * (chunks - 1) + j - 1 is h^(bj) * x^(64g); without join_lanes, only g = 0 is stored.
   [[nodiscard]] int join_rows() const;
+  [[nodiscard]] int join_columns() const { return output_words() + (pairs_rows ? 1 : 0); }
   [[nodiscard]] std::size_t join_offset(int row, int word) const;
+  // Of the lane that holds a column's sum of r0 r1.
+  [[nodiscard]] std::size_t pair_products_offset(int word) const;
   // The width of the vector that holds this word of a row, if there are join_lanes.
   [[nodiscard]] int join_vector_bytes(int word) const;
 
@@ -66,6 +76,8 @@ struct MapLayout {
 
  private:
   [[nodiscard]] std::size_t matrix_bytes() const;
+  [[nodiscard]] int copies_at(int word) const;
+  [[nodiscard]] std::size_t lane_offset(int vector, int copy, int word) const;
 };
 
 }  // namespace gfjit::field

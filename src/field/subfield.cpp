@@ -39,13 +39,17 @@ bool generates(const BinaryField& field, const Polynomial& member, int degree) {
 
 }  // namespace
 
-std::vector<Polynomial> subfield_basis(const BinaryField& field, int degree) {
+Polynomial subfield_generator(const BinaryField& field, int degree) {
   // At least half of the members generate. The seed is fixed so that plans repeat.
   std::mt19937_64 random(static_cast<std::uint64_t>(degree));
   for (;;) {
-    const Polynomial member = random_member(field, degree, random);
-    if (generates(field, member, degree)) return field.powers(member, degree);
+    Polynomial member = random_member(field, degree, random);
+    if (generates(field, member, degree)) return member;
   }
+}
+
+std::vector<Polynomial> subfield_basis(const BinaryField& field, int degree) {
+  return field.powers(subfield_generator(field, degree), degree);
 }
 
 std::vector<Polynomial> byte_field_basis(const BinaryField& field) {
@@ -86,6 +90,15 @@ LinearMap map_on_span(std::span<const Polynomial> elements, std::span<const Poly
     map.columns.push_back(std::move(pair.image));
   }
   return map;
+}
+
+Subfield::Subfield(const BinaryField& field, int degree) : basis(subfield_basis(field, degree)) {
+  std::vector<Polynomial> bits;
+  bits.reserve(basis.size());
+  for (int i = 0; i < degree; ++i) bits.push_back(Polynomial::monomial(i));
+  to_own_basis = map_on_span(basis, bits);
+  modulus = Polynomial::monomial(degree) +
+            image_under(to_own_basis.columns, field.multiply(basis.back(), basis.at(1)));
 }
 
 }  // namespace gfjit::field

@@ -9,8 +9,9 @@
 
 namespace gfjit::field {
 
-// The powers 1, g, ..., g^(degree - 1) of a generator of GF(2^degree). The degree divides the
-// field's.
+// An element g of GF(2^degree) that lies in no smaller field. The degree divides the field's.
+Polynomial subfield_generator(const BinaryField& field, int degree);
+// The powers 1, g, ..., g^(degree - 1).
 std::vector<Polynomial> subfield_basis(const BinaryField& field, int degree);
 
 // The same for a root of x^8 + x^4 + x^3 + x + 1, the modulus that GFNI inverts by.
@@ -27,5 +28,14 @@ class DependentElements : public std::logic_error {
 // The map that takes each of the independent `elements` to its image, and reads as few of their low
 // bits as tell their sums apart. Outside their span it means nothing.
 LinearMap map_on_span(std::span<const Polynomial> elements, std::span<const Polynomial> images);
+
+// A subfield as a field of its own, in the basis of `subfield_basis`.
+struct Subfield {
+  Subfield(const BinaryField& field, int degree);
+
+  std::vector<Polynomial> basis;
+  LinearMap to_own_basis;
+  Polynomial modulus;  // the generator's minimal polynomial
+};
 
 }  // namespace gfjit::field

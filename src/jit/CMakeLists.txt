@@ -1,13 +1,14 @@
 gfjit_add_module(jit
   host/code_memory.cpp host/debug_object.cpp host/debugger_entry.cpp host/entry_pool.cpp
   host/host_cpu.cpp host/perf_map.cpp host/target.cpp host/wipe_registers.cpp
-  ir/builder.cpp ir/program.cpp ir/scheduler.cpp
+  ir/builder.cpp ir/pipeline.cpp ir/program.cpp ir/scheduler.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
-  encoding/routine_set.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
+  encoding/routine_set.cpp encoding/simulator.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
   oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp
   binary/bit_logic.cpp binary/byte_index.cpp binary/bytewise.cpp binary/context.cpp
+  binary/division_steps.cpp
   binary/lane_poly.cpp binary/lowering.cpp binary/map_by_gfni.cpp binary/map_by_lookups.cpp
   binary/map_by_masks.cpp binary/map_space.cpp binary/maps.cpp binary/multiply.cpp
   binary/patterns.cpp binary/positions.cpp binary/products.cpp binary/reduction.cpp

@@ -29,6 +29,17 @@ std::vector<std::size_t> CodeBundle::add(const Program& program, const Target& t
   return std::move(encoded.entries);
 }
 
+std::size_t CodeBundle::reserve_data(std::size_t bytes) {
+  const std::size_t offset = next_offset();
+  unsealed_.resize(unsealed_.size() + field::round_up(bytes, max_vector_bytes));
+  return offset;
+}
+
+void CodeBundle::write_data(std::size_t offset, std::span<const std::byte> data) {
+  std::ranges::copy(
+      data, std::as_writable_bytes(std::span(unsealed_)).subspan(offset - sealed_bytes_).begin());
+}
+
 void CodeBundle::seal() {
   if (unsealed_.empty()) return;
   Piece& piece = sealed_.try_emplace(sealed_bytes_, unsealed_).first->second;

@@ -49,6 +49,11 @@ class CodeBundle {
 
   // Gives the offsets of the program's kernels. Throws StackTooDeep.
   virtual std::vector<std::size_t> add(const Program& program, const Target& target);
+  // Makes room for data among the code, and gives its offset. It is written before the next seal.
+  std::size_t reserve_data(std::size_t bytes);
+  void write_data(std::size_t offset, std::span<const std::byte> data);
+  // Where the next program would start, after any data.
+  [[nodiscard]] std::size_t next_offset() const { return sealed_bytes_ + unsealed_.size(); }
   void seal();
   // For code that is timed and dropped. Under gdb, each piece that it is told of stops the process.
   void hide_from_debugger() { is_for_debugger_ = false; }

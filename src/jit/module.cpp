@@ -37,11 +37,19 @@ Kernel& Module::add(const Backend& backend, field::Formula formula,
                     std::span<const std::byte> tables, Convention convention) {
   formula.forget_columns();
   const auto kept = std::make_shared<const field::Formula>(std::move(formula));
+  std::optional<std::int64_t> distance;
+  if (const std::optional<std::size_t> offset = offset_of(tables))
+    distance = -static_cast<std::int64_t>(code_->next_offset() - *offset);
   Kernel* kernel = nullptr;
   for (std::shared_ptr<const Backend> by = backend.copy(); kernel == nullptr;) {
     try {
       kernel = &add(
-          kept->name, by->target, [=] { return by->lower(*kept, tables.data(), convention); },
+          kept->name, by->target,
+          [=] {
+            Program program = by->lower(*kept, tables.data(), convention);
+            program.tables_offset = distance;
+            return program;
+          },
           by->emits_code() ? Interpreted() : by->interpret(*kept, tables.data()));
     } catch (const StackTooDeep&) {
       by = by->with_less_stack();
@@ -88,11 +96,28 @@ std::vector<const Kernel*> Module::add(const Backend& backend, std::string name,
   return added;
 }
 
+void Module::carry_if_small(field::TableArena& arena, const Target& target) {
+  if (!arena.pages().is_in_heap() || target.isa == Isa::portable) return;
+  carried_offset_ = code_->reserve_data(arena.pages().size());
+  carried_ = &arena;
+}
+
+std::optional<std::size_t> Module::offset_of(std::span<const std::byte> tables) const {
+  if (carried_ == nullptr || tables.empty()) return std::nullopt;
+  return carried_offset_ +
+         static_cast<std::size_t>(tables.data() - carried_->pages().bytes().data());
+}
+
 void Module::seal() {
+  if (carried_ != nullptr) code_->write_data(carried_offset_, carried_->pages().bytes());
   code_->seal();
   for (Kernel& kernel : kernels_) {
     if (kernel.offset_) kernel.function_ = code_->at(*kernel.offset_);
+    if (const std::optional<std::size_t> offset = offset_of(kernel.tables))
+      kernel.tables = {reinterpret_cast<const std::byte*>(code_->at(*offset)),
+                       kernel.tables.size()};
   }
+  if (carried_ != nullptr) std::exchange(carried_, nullptr)->release();
 }
 
 std::size_t Module::stack_bytes() const {

@@ -88,6 +88,10 @@ class Module {
   Kernel& add(std::string name, const Target& target, std::function<Program()> lower,
               Interpreted stand_in = {});
 
+  // Where the arena's tables fit one small page, they will move in among the code at the next seal,
+  // and the arena then lets them go. It must last until then, and nothing writes to them later.
+  void carry_if_small(field::TableArena& arena, const Target& target);
+
   // Makes all that was added callable. More may be added afterwards. Throws CodeRefused.
   void seal();
   void hide_from_debugger() { code_->hide_from_debugger(); }
@@ -98,9 +102,14 @@ class Module {
   [[nodiscard]] std::size_t stack_bytes() const;
 
  private:
+  // Where these tables will lie in the code, if they are carried.
+  [[nodiscard]] std::optional<std::size_t> offset_of(std::span<const std::byte> tables) const;
+
   std::shared_ptr<CodeBundle> code_;
   std::deque<Kernel> kernels_;
   bool interprets_ = false;
+  field::TableArena* carried_ = nullptr;
+  std::size_t carried_offset_ = 0;  // in the code
 };
 
 }  // namespace gfjit::jit

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 gfjit_add_module(profile
-  estimate.cpp formula_timer.cpp map_trials.cpp measure.cpp prediction.cpp profile.cpp
+  calibration.cpp estimate.cpp formula_timer.cpp map_trials.cpp measure.cpp prediction.cpp profile.cpp
   quiet_core.cpp ranker.cpp recipe.cpp statistics.cpp stopwatch.cpp thorough_profile.cpp
   variant_search.cpp workloads.cpp
   stored/descriptor.cpp stored/document.cpp stored/files.cpp stored/json.cpp stored/saved.cpp

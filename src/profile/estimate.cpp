@@ -8,7 +8,6 @@
 namespace gfjit::profile {
 namespace {
 
-constexpr double nominal_cycles_per_ns = 3;
 constexpr double call_cycles = 20;
 
 // A chain has about one step for each bit of the degree, and few steps share a table.
@@ -23,23 +22,24 @@ Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
   const field::BinaryField& field = problem.field;
   Profile profile;
   profile.variant = variant;
-  profile.cycle = 1 / nominal_cycles_per_ns;
-  profile.overhead = call_cycles / nominal_cycles_per_ns;
-  profile.multiply = jit::rough_multiply_cycles(field, problem.target) / nominal_cycles_per_ns;
-  profile.square = jit::rough_square_cycles(field, problem.target) / nominal_cycles_per_ns;
+  profile.cycle = nominal_cycle_ns;
+  profile.overhead = call_cycles * nominal_cycle_ns;
+  profile.multiply = jit::rough_multiply_cycles(field, problem.target) * nominal_cycle_ns;
+  profile.square = jit::rough_square_cycles(field, problem.target) * nominal_cycle_ns;
 
   std::size_t smallest = SIZE_MAX;
   for (const jit::MapShape& shape : jit::map_shapes(field, problem.target)) {
     MapCosts map{shape, jit::layout_of(shape, field, variant, problem.target), {}};
     if (problem.constant_time && !map.layout.is_constant_time()) continue;
+    if (shape.reduces_first && map.layout.input_bits == variant.working_bits) continue;
     const std::size_t bytes = map.layout.bytes();
     smallest = std::min(smallest, bytes);
     const double cycles = jit::rough_map_cycles(map.layout, field, problem.target);
     for (std::size_t n = 1; n <= std::min(problem.allowance / bytes,
                                           std::max(useful_tables(field.degree()), least_tables));
          ++n) {
-      map.by_table_count.push_back((cycles + jit::cache_miss_cycles(map.layout, n * bytes)) /
-                                   nominal_cycles_per_ns);
+      map.by_table_count.push_back((cycles + jit::cache_miss_cycles(map.layout, n * bytes)) *
+                                   nominal_cycle_ns);
     }
     if (map.by_table_count.size() >= least_tables) profile.maps.push_back(std::move(map));
   }
@@ -50,8 +50,7 @@ Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
   }
   if (profile.maps.empty()) {
     profile.skipped.push_back("all tables: the smallest takes " + std::to_string(smallest) +
-                              " bytes, and the budget's whole pages hold " +
-                              std::to_string(problem.allowance));
+                              " bytes, and the budget holds " + std::to_string(problem.allowance));
   }
   rank_maps(profile, problem);
   return profile;

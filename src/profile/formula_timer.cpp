@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <new>
 
+#include "jit/binary/lowering.hpp"
+#include "jit/encoding/simulator.hpp"
+
 namespace gfjit::profile {
 namespace {
 
@@ -59,6 +62,13 @@ std::optional<Stopwatch::Runner> FormulaTimer::build(jit::Module& code, const Tr
            scratch_.bytes().first(formula.is_constant_time() ? 0 : formula.table_bytes())}};
 }
 
+double FormulaTimer::simulated_ns(const Trial& trial) {
+  if (Clock::now() >= deadline) throw OutOfTime();
+  const jit::Program program =
+      lower(trial.formula, problem.field, problem.target, trial.variant, nullptr);
+  return simulate(program, problem.target, core) * stopwatch.cycle_ns();
+}
+
 Ranking FormulaTimer::rank(std::span<const Trial> trials, const Care& care, bool keeps_code) {
   std::vector<Entrant> entrants;
   std::vector<std::size_t> sizes;
@@ -67,11 +77,14 @@ Ranking FormulaTimer::rank(std::span<const Trial> trials, const Care& care, bool
     Entrant& entrant = entrants.emplace_back();
     entrant.build = [&](jit::Module& code) { return build(code, trial); };
     if (trial.estimated_ns) entrant.estimate_ns = [ns = *trial.estimated_ns] { return ns; };
+    if (!trial.estimated_ns && care.rounds == 0)
+      entrant.estimate_ns = [&] { return simulated_ns(trial); };
     entrant.table_bytes = sizes.back();
     entrant.leaks = !trial.formula.is_constant_time();
     entrant.name = trial.name;
   }
   std::ranges::sort(sizes, std::greater());
+  if (care.rounds == 0) return rank(entrants, care);
   for (const std::size_t bytes : sizes) reserve_tables(bytes);
   Ranking ranking = rank(entrants, care);
   if (!keeps_code) forget_kernels();

@@ -1,4 +1,5 @@
-// Ranks formulas over a binary field, by timing the very code that the JIT makes of them.
+// Ranks formulas over a binary field by the very code that the JIT makes of them: it times that
+// code, or runs it through the simulator.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "jit/ir/core_model.hpp"
 #include "profile/ranker.hpp"
 
 namespace gfjit::profile {
@@ -31,14 +33,20 @@ class FormulaTimer : public Ranker {
         pair_(2 * static_cast<std::size_t>(given.field.words())) {}
 
   using Ranker::rank;
-  // Code that it keeps serves a trial that comes again.
+  // Going `by_model`, it simulates the trials that have no estimate. Code that it keeps serves a
+  // trial that comes again.
   Ranking rank(std::span<const Trial> trials, const Care& care, bool keeps_code = false);
   // The nanoseconds of one call of each.
   std::vector<double> times_of(std::span<const Trial> trials, const Care& care = quick_care) {
     return rank(trials, care).ns;
   }
 
+  // The nanoseconds of one call, were all its tables in the nearest cache. Throws OutOfTime.
+  double simulated_ns(const Trial& trial);
+  [[nodiscard]] bool can_simulate() const { return problem.target.isa != jit::Isa::portable; }
+
   const Problem problem;
+  jit::Core core = jit::typical_core;
 
  private:
   void forget_kernels();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "jit/binary/rough_costs.hpp"
 #include "profile/prediction.hpp"
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
@@ -14,25 +15,34 @@ namespace {
 
 // Keeps a fitted cost positive, however noisy the host.
 constexpr double least_cost = 0.01;
-constexpr std::array<double, 5> fitted_squarings{1, 2, 4, 10, 24};
+// The lengths of the runs of squarings that a fit is made from.
+constexpr std::array<double, 5> timed_runs{1, 2, 4, 10, 24};
+constexpr std::array<double, 3> simulated_runs{1, 3, 6};
 constexpr int fitted_steps = 2;
 
 // Squarings overlap with the product after them, so the two costs come from one fit. It leaves out
 // a first step, which is quicker than the rest for its input is fully reduced.
-std::vector<Trial> arithmetic_trials(const jit::Variant& variant) {
+std::vector<Trial> arithmetic_trials(const jit::Variant& variant, std::span<const double> counts) {
   const Workload first = Workload().squaring_steps(1, 1);
   std::vector<Trial> trials{{field::Formula(), variant}, {first.formula(), variant}};
-  for (const double count : fitted_squarings)
+  for (const double count : counts)
     trials.push_back(
         {Workload(first).squaring_steps(fitted_steps, static_cast<int>(count)).formula(), variant});
   return trials;
 }
 
-void fit_arithmetic(Profile& profile, std::span<const double> times) {
-  const Line line = fit_line(fitted_squarings, times.subspan(2));
+void fit_arithmetic(Profile& profile, std::span<const double> counts,
+                    std::span<const double> times) {
+  const Line line = fit_line(counts, times.subspan(2));
   profile.overhead = times[0];
   profile.square = std::max(line.slope / fitted_steps, least_cost);
   profile.multiply = std::max((line.intercept - times[1]) / fitted_steps, least_cost);
+}
+
+Trial division_trial(const Profile& profile, const Problem& problem) {
+  field::Formula formula;
+  formula.invert_modulo(field::Formula::input, problem.field.modulus());
+  return {formula, profile.variant};
 }
 
 // Tables that cannot leave the nearest cache need not all be there.
@@ -68,22 +78,51 @@ void record_costs(MapCosts& map, std::map<std::size_t, double> timed) {
 
 void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> maps,
                bool fits_arithmetic, const Care& care) {
+  const auto trial_of = [&](const MapCosts& map, std::size_t tables) {
+    return Trial{Workload().map_steps(steps_for(map, tables), map.layout, tables).formula(),
+                 profile.variant};
+  };
+  const auto one_map = [&](double ns, std::size_t steps) {
+    return std::max((ns - profile.overhead) / static_cast<double>(steps) - profile.multiply,
+                    least_cost);
+  };
+  const bool simulates = care.rounds == 0;
+  const auto is_timed = [&](const MapTrial& trial) {
+    return !simulates ||
+           (timer.effort > Effort::estimate && needs_clock(profile.maps[trial.map], trial.tables));
+  };
   std::vector<Trial> trials;
-  for (const auto& [index, tables] : maps) {
-    const MapCosts& map = profile.maps[index];
-    trials.push_back({Workload().map_steps(steps_for(map, tables), map.layout, tables).formula(),
-                      profile.variant});
+  for (const MapTrial& trial : maps) {
+    if (is_timed(trial)) trials.push_back(trial_of(profile.maps[trial.map], trial.tables));
   }
-  if (fits_arithmetic) std::ranges::move(arithmetic_trials(profile.variant), back_inserter(trials));
-  const std::vector<double> times = timer.times_of(trials, care);
+  const std::size_t map_trials = trials.size();
+  const std::span<const double> counts =
+      simulates ? std::span<const double>(simulated_runs) : timed_runs;
+  std::vector<Trial> arithmetic;
+  if (fits_arithmetic) arithmetic = arithmetic_trials(profile.variant, counts);
+  if (fits_arithmetic && !simulates) {
+    std::ranges::copy(arithmetic, back_inserter(trials));
+    trials.push_back(division_trial(profile, timer.problem));
+  }
+  const std::vector<double> times = timer.times_of(trials, simulates ? quick_care : care);
   profile.cycle = timer.stopwatch.cycle_ns();
-  if (fits_arithmetic) fit_arithmetic(profile, std::span(times).subspan(maps.size()));
+  if (fits_arithmetic && simulates) {
+    fit_arithmetic(profile, counts, timer.times_of(arithmetic, by_model));
+  } else if (fits_arithmetic) {
+    fit_arithmetic(profile, counts, std::span(times).subspan(map_trials, arithmetic.size()));
+    profile.division = std::max(times.back() - profile.overhead, least_cost);
+  }
 
   std::map<std::size_t, std::map<std::size_t, double>> timed;
-  for (auto price = times.begin(); const auto& [index, tables] : maps) {
-    const auto steps = static_cast<double>(steps_for(profile.maps[index], tables));
-    timed[index][tables] =
-        std::max((*price++ - profile.overhead) / steps - profile.multiply, least_cost);
+  for (auto ns = times.begin(); const MapTrial& trial : maps) {
+    MapCosts& map = profile.maps[trial.map];
+    if (timer.can_simulate() && map.simulated == 0)
+      map.simulated = one_map(timer.simulated_ns(trial_of(map, 1)), steps_for(map, 1));
+    timed[trial.map][trial.tables] =
+        is_timed(trial)
+            ? one_map(*ns++, steps_for(map, trial.tables))
+            : map.simulated + profile.cycle * jit::cache_miss_cycles(
+                                                  map.layout, trial.tables * map.layout.bytes());
   }
   for (const auto& [index, costs] : timed) {
     MapCosts& map = profile.maps[index];

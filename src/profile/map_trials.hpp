@@ -18,9 +18,16 @@ struct MapTrial {
   std::size_t tables = 1;
 };
 
+// Whether the map's cost, with so many tables in use, is beyond the simulator.
+inline bool needs_clock(const MapCosts& map, std::size_t tables) {
+  return tables * map.layout.bytes() >
+         (map.layout.is_constant_time() ? 4 : 3) * always_cached_bytes / 3;
+}
+
 // Times the maps, and in the same rounds fits the profile's arithmetic if `fits_arithmetic`. Each
 // count that is not timed follows the nearest that is, in the ratio that it had. A map for whose
-// tables there was no memory is left with fewer counts, or none.
+// tables there was no memory is left with fewer counts, or none. Going `by_model`, it times only
+// the maps that need the clock, if the effort allows.
 void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> maps,
                bool fits_arithmetic, const Care& care);
 

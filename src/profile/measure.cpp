@@ -11,7 +11,7 @@ namespace {
 
 // The estimate is not trusted to rule out a map whose chain it puts this close to the best.
 constexpr double estimate_margin = 1.3;
-constexpr int shapes_per_method = 4;
+constexpr int shapes_per_method = 5;
 constexpr std::size_t maps_kept = 4;
 
 // Each with its likely number of tables.
@@ -27,7 +27,7 @@ std::vector<MapTrial> shortlist(const Profile& profile, const Problem& problem) 
     // Lookups have the most shapes, and are the hardest to estimate.
     const bool leads_by_lookups =
         map.shape.method == profile.maps.front().shape.method && !map.layout.is_constant_time();
-    if (taken[map.shape.method]++ < shapes_per_method * (leads_by_lookups ? 2 : 1))
+    if (taken[map.shape.method]++ < shapes_per_method + (leads_by_lookups ? 3 : 0))
       trials.push_back({i, prospect.tables});
   }
   return trials;
@@ -58,8 +58,7 @@ std::vector<MapTrial> other_counts(const Profile& profile, const Problem& proble
     const std::vector<double>& costs = map.by_table_count;
     const std::size_t timed = *map.timed_counts.begin();
     for (std::size_t tables = 1; tables <= std::min(costs.size(), timed + 2); ++tables) {
-      if (tables == timed || std::max(tables, timed) * map.layout.bytes() <= always_cached_bytes)
-        continue;
+      if (tables == timed || !needs_clock(map, std::max(tables, timed))) continue;
       const double hoped = tables < timed ? costs.front() : costs[timed - 1];
       const double bound =
           search::cost_lower_bound(degree, profile.costs({{}, {}, std::vector(tables, hoped)}));
@@ -74,27 +73,27 @@ std::vector<MapTrial> other_counts(const Profile& profile, const Problem& proble
 
 Profile measure_profile(FormulaTimer& timer, std::size_t least_tables) {
   const Problem& problem = timer.problem;
-  timer.stopwatch.quiet_core.patience = usual_patience;
+  const Care& care = timer.can_simulate() ? by_model : quick_care;
   const std::vector<jit::Variant> variants =
       best_variants(timer, estimate_profile(problem), Effort::measure);
   Profile profile = estimate_profile(problem, variants.front(), least_tables);
-  profile.effort = Effort::measure;
-  profile.is_estimate = false;
+  profile.effort = std::min(timer.effort, Effort::measure);
+  profile.is_estimate = timer.effort == Effort::estimate;
   profile.close_variants.assign(variants.begin() + 1, variants.end());
 
   const std::vector<MapTrial> first = shortlist(profile, problem);
   if (first.size() < profile.maps.size()) {
     profile.skipped.push_back(std::to_string(profile.maps.size() - first.size()) +
-                              " layouts that the model puts behind those timed");
+                              " layouts that the model puts behind those tried");
   }
-  time_maps(timer, profile, first, true, quick_care);
+  time_maps(timer, profile, first, true, care);
   drop_untimed_maps(profile);
   rank_maps(profile, problem);
   keep_leaders(profile);
-  time_maps(timer, profile, other_counts(profile, problem), false, quick_care);
+  if (!profile.is_estimate) time_maps(timer, profile, other_counts(profile, problem), false, care);
   drop_untimed_maps(profile);
   rank_maps(profile, problem);
-  measure_overlap(timer, profile, racing_care);
+  measure_overlap(timer, profile, care);
   return profile;
 }
 

@@ -42,28 +42,42 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
     case Kind::either:
     case Kind::unless_zero:
       return bytewise_share * profile.multiply;
-    case Kind::invert_byte:
+    case Kind::invert_modulo:
+      return division_ns(operation.constant.degree(), profile, problem);
+    case Kind::mix_bytes:
+      return (operation.constant.weight() <= operation.count ? 2 : 9) * profile.cycle;
+    case Kind::invert_bytes:
+    case Kind::multiply_bytes:
       return 3 * profile.cycle;
   }
   return 0;
+}
+
+// The profile's map that is most like the layout; null if none had a trial.
+const MapCosts* nearest_map(const field::MapLayout& layout, const Profile& profile) {
+  if (profile.maps.empty() || profile.maps.front().timed_counts.empty()) return nullptr;
+  return &*std::ranges::min_element(profile.maps, {}, [&](const MapCosts& known) {
+    return std::tuple(
+        known.layout.method != layout.method, known.layout.block_bits != layout.block_bits,
+        known.layout.chunks() != layout.chunks(), known.layout.join_lanes != layout.join_lanes,
+        known.layout.pairs_rows != layout.pairs_rows, known.layout.input_bits != layout.input_bits);
+  });
+}
+
+double rough_cycles(const field::MapLayout& layout, const Problem& problem) {
+  return jit::rough_map_cycles(layout, problem.field, problem.target);
 }
 
 }  // namespace
 
 double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const Profile& profile,
               const Problem& problem) {
-  const auto rough = [&](const field::MapLayout& of) {
-    return jit::rough_map_cycles(of, problem.field, problem.target);
-  };
-  if (profile.is_estimate || profile.maps.empty()) {
+  const MapCosts* nearest = nearest_map(layout, profile);
+  if (nearest == nullptr) {
     const std::size_t bytes = std::max(all_table_bytes, layout.bytes());
-    return (rough(layout) + jit::cache_miss_cycles(layout, bytes)) * profile.cycle;
+    return (rough_cycles(layout, problem) + jit::cache_miss_cycles(layout, bytes)) * profile.cycle;
   }
-  const MapCosts& map = *std::ranges::min_element(profile.maps, {}, [&](const MapCosts& known) {
-    return std::tuple(
-        known.layout.method != layout.method, known.layout.block_bits != layout.block_bits,
-        known.layout.chunks() != layout.chunks(), known.layout.join_lanes != layout.join_lanes);
-  });
+  const MapCosts& map = *nearest;
   const std::vector<double>& costs = map.by_table_count;
   const double index =
       std::clamp(static_cast<double>(all_table_bytes) / static_cast<double>(map.layout.bytes()) - 1,
@@ -71,7 +85,30 @@ double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const
   const double below = std::floor(index);
   const double cost = std::lerp(costs[static_cast<std::size_t>(below)],
                                 costs[static_cast<std::size_t>(std::ceil(index))], index - below);
-  return cost * rough(layout) / rough(map.layout);
+  return cost * rough_cycles(layout, problem) / rough_cycles(map.layout, problem);
+}
+
+double unsimulated_ns(const Formula& formula, const Profile& profile, const Problem& problem) {
+  double ns = 0;
+  for (const Formula::Operation& operation : formula.operations()) {
+    if (operation.kind != Kind::map) continue;
+    const field::MapLayout& layout = formula.tables()[operation.table].layout;
+    const MapCosts* known = nearest_map(layout, profile);
+    if (known == nullptr || known->simulated == 0 || known->layout.method != layout.method) {
+      ns += jit::cache_miss_cycles(layout, formula.table_bytes()) * profile.cycle;
+    } else {
+      ns += map_ns(layout, formula.table_bytes(), profile, problem) -
+            known->simulated * rough_cycles(layout, problem) / rough_cycles(known->layout, problem);
+    }
+  }
+  return ns;
+}
+
+double division_ns(int degree, const Profile& profile, const Problem& problem) {
+  const double cycles = jit::rough_division_cycles(degree, problem.target);
+  if (profile.division == 0) return cycles * profile.cycle;
+  return profile.division * cycles /
+         jit::rough_division_cycles(problem.field.degree(), problem.target);
 }
 
 // A square is mostly a reduction, which shrinks with the share of bits that it must remove.
@@ -94,7 +131,9 @@ Prediction predict(const Formula& formula, const jit::Variant& variant, const Pr
   for (const Formula::Operation& operation : formula.operations()) {
     const double ns = operation_ns(formula, operation, variant, profile, problem);
     Path path = ns > 0 ? paths[operation.a] : Path();
-    if (operation.kind == Kind::add && paths[operation.b].ns > path.ns) path = paths[operation.b];
+    if ((operation.kind == Kind::add || operation.kind == Kind::multiply_bytes) &&
+        paths[operation.b].ns > path.ns)
+      path = paths[operation.b];
     if (operation.kind == Kind::multiply) {
       const Path& early = paths[operation.b];
       if (early.ns + profile.overlap.lead > path.ns)

@@ -1,4 +1,5 @@
-// The cost model: what a formula takes, by a profile alone.
+// What a formula takes, by the costs in a profile. This needs no code, so it serves the searches.
+// The simulator then tells the few best plans apart.
 #pragma once
 
 #include <vector>
@@ -13,6 +14,10 @@ namespace gfjit::profile {
 double map_ns(const field::MapLayout& layout, std::size_t all_table_bytes, const Profile& profile,
               const Problem& problem);
 
+// What the formula's maps take beyond their simulated time, above all by missing the caches.
+double unsimulated_ns(const field::Formula& formula, const Profile& profile,
+                      const Problem& problem);
+
 struct Prediction {
   std::vector<double> operation_ns;  // were each to run alone
   double ns = 0;                     // less where they overlap; without the call's overhead
@@ -24,5 +29,8 @@ double full_reduction_ns(const jit::Variant& variant, const Profile& profile,
 
 Prediction predict(const field::Formula& formula, const jit::Variant& variant,
                    const Profile& profile, const Problem& problem);
+
+// An inversion by division steps, in the field or in a subfield of this degree.
+double division_ns(int degree, const Profile& profile, const Problem& problem);
 
 }  // namespace gfjit::profile

@@ -49,7 +49,7 @@ Ranking Ranker::rank(std::span<const Entrant> entrants, const Care& care) {
   if (entrants.empty()) return ranking;
   const bool has_estimates = static_cast<bool>(entrants.front().estimate_ns);
   try {
-    if (is_timing() || !has_estimates) {
+    if ((is_timing() && care.rounds > 0) || !has_estimates) {
       ranking.ns = time(entrants, care);
       ranking.is_timed = true;
     }

@@ -1,5 +1,7 @@
 #include "profile/recipe.hpp"
 
+#include <algorithm>
+
 #include "search/overlap.hpp"
 
 namespace gfjit::profile {
@@ -24,6 +26,13 @@ std::vector<search::Step> steps_of(const std::vector<ChainStep>& chain) {
   for (const ChainStep& step : chain)
     steps.push_back({step.sum, step.shift, step.by.map ? Method::table : Method::squarings});
   return steps;
+}
+
+bool can_square_early(const std::vector<ChainStep>& chain) {
+  return !chain.empty() && chain.back().by.map &&
+         std::ranges::count_if(chain, [&](const ChainStep& step) {
+           return step.shift == chain.back().shift && step.by == chain.back().by;
+         }) == 1;
 }
 
 std::vector<Conjugation*> conjugations_of(Recipe& recipe) {

@@ -32,13 +32,20 @@ struct ChainStep {
   friend bool operator==(const ChainStep&, const ChainStep&) = default;
 };
 
+// What inverts the last norm or, with no descents, the input.
+enum class Ending {
+  chain,  // in GF(2) it has no steps
+  tower,  // of quadratic extensions of GF(2^8), which GFNI inverts in
+  division_steps
+};
+
 struct Recipe {
   jit::Variant variant;
   std::vector<Descent> descents = {};
-  // The last norm, or with no descents the input, is inverted by one of these. In GF(2) it needs
-  // neither.
-  bool inverts_byte = false;
+  Ending ending = Ending::chain;
   std::vector<ChainStep> chain = {};
+  // The chain's last step squares both its factors, so that no squaring follows it.
+  bool squares_early = false;
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -47,6 +54,9 @@ struct Recipe {
 std::vector<ChainStep> chain_of(const std::vector<search::Step>& steps, const search::Costs& costs,
                                 double lead, const Conjugation& by_table);
 std::vector<search::Step> steps_of(const std::vector<ChainStep>& chain);
+
+// Whether the last step has a table to itself, which may as well square once more.
+bool can_square_early(const std::vector<ChainStep>& chain);
 
 // In the order in which they run.
 std::vector<Conjugation*> conjugations_of(Recipe& recipe);

@@ -23,12 +23,14 @@ struct Care {
   double quantile = 0.5;
 };
 
+// No time at all: the simulator stands in for the clock.
+inline constexpr Care by_model{};
 inline constexpr Care quick_care{7, 4000};
 inline constexpr Care racing_care{15, 4000, false, 0.25};
 inline constexpr Care thorough_care{31, 12000, true};
 
-// For a quiet core, over all the measurements of a profile and its heats.
-inline constexpr std::chrono::milliseconds usual_patience{8};
+// For a quiet core, over all the measurements of a thorough profile and its heats. No lower effort
+// waits.
 inline constexpr std::chrono::milliseconds thorough_patience{2500};
 
 // Whether the clock moves during a microsecond or two of work. One that ticks every few

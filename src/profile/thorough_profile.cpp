@@ -86,7 +86,10 @@ Profile thorough_profile(FormulaTimer& timer, Profile guess, std::size_t least_t
   std::vector<MapTrial> trials = near_frontier(profile, degree, sample_margin);
   add_charted(trials, profile, charted_tables);
   drop_repeats(trials, profile, true);
-  for (MapCosts& map : profile.maps) map.timed_counts.clear();
+  for (MapCosts& map : profile.maps) {
+    map.timed_counts.clear();
+    map.simulated = 0;
+  }
   time_maps(timer, profile, trials, true, thorough_care);
   drop_untimed_maps(profile);
   rank_maps(profile, problem);

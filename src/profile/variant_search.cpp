@@ -14,6 +14,7 @@ using jit::Reduction;
 using jit::Variant;
 
 constexpr int timed_squarings = 12;
+constexpr int simulated_squarings = 3;
 constexpr double entry_margin = 1.25;
 constexpr std::size_t usual_finalists = 4;
 constexpr std::size_t thorough_finalists = 12;
@@ -45,13 +46,13 @@ Mix likely_mix(const Profile& guess, const field::BinaryField& field) {
   return {map_steps, 2, std::min((squarings + squaring_steps / 2) / squaring_steps, 24)};
 }
 
-// The first rounds time squares and products with every reduction, which takes only short code. The
+// The first rounds try squares and products with every reduction, which takes only short code. The
 // last tries the leaders among maps.
 class VariantSearch {
  public:
   VariantSearch(FormulaTimer& timer, const Profile& guess, Effort effort)
       : timer_(timer),
-        care_(effort == Effort::thorough ? thorough_care : quick_care),
+        care_(effort == Effort::thorough ? thorough_care : by_model),
         finalists_(effort == Effort::thorough ? thorough_finalists : usual_finalists),
         problem_(timer.problem),
         guess_(guess),
@@ -60,20 +61,36 @@ class VariantSearch {
 
   std::vector<Variant> run() {
     if (!space_.is_emitted) return {guess_.variant};
-    std::vector<Variant> leaders = race(with_best_squarings(representations()),
-                                        Mix{0, 2, mix_.squarings}, entry_margin, finalists_);
-
+    std::vector<Variant> leaders =
+        simulates() ? leaders_by_model()
+                    : race(with_best_squarings(representations(space_.vector_bytes)),
+                           Mix{0, 2, mix_.squarings}, entry_margin, finalists_);
     for (const bool prepares : {false, true}) add_other_lengths(leaders, prepares);
     for (const int width : space_.vector_bytes) add_other_splits(leaders, width);
     return race(leaders, mix_, close_margin, 1 + most_runners_up);
   }
 
  private:
+  [[nodiscard]] bool simulates() const { return care_.rounds == 0; }
+
+  // One choice after another, since nearly all the time goes into lowering the trials.
+  std::vector<Variant> leaders_by_model() {
+    std::vector<Variant> leaders = race(representations({space_.vector_bytes.front()}),
+                                        Mix{0, 1, 1}, entry_margin, finalists_);
+    if (space_.vector_bytes.size() > 1) {
+      Variant narrow = leaders.front();
+      narrow.vector_bytes = space_.vector_bytes.back();
+      narrow.schoolbook_words = space_.usual_schoolbook_words(narrow.vector_bytes);
+      leaders.push_back(narrow);
+    }
+    return with_best_squarings(std::move(leaders));
+  }
+
   // Every choice that bears on a product but the Karatsuba limit, which follows the width.
-  [[nodiscard]] std::vector<Variant> representations() const {
+  [[nodiscard]] std::vector<Variant> representations(const std::vector<int>& widths) const {
     std::vector<Variant> all;
     Variant variant = guess_.variant;
-    for (const int width : space_.vector_bytes) {
+    for (const int width : widths) {
       variant.vector_bytes = width;
       variant.schoolbook_words = space_.usual_schoolbook_words(width);
       for (const bool prepares : {false, true}) {
@@ -120,15 +137,22 @@ class VariantSearch {
     const auto key_of = [](const Variant& variant) {
       return std::pair(variant.vector_bytes, variant.working_bits);
     };
-    const field::Formula squarings = Workload().squarings(timed_squarings).formula();
+    // After a product, since a fully reduced input is quicker to square.
+    const field::Formula squarings =
+        simulates() ? Workload().products(1).squarings(simulated_squarings).formula()
+                    : Workload().squarings(timed_squarings).formula();
     std::map<std::pair<int, int>, Variant> best;
     std::vector<Trial> trials;
     for (Variant variant : variants) {
       if (!best.try_emplace(key_of(variant), variant).second) continue;
+      variant.squarings_at_once = 1;
       variant.squares_by_gfni = space_.can_square_by_gfni;
       if (variant.squares_by_gfni) trials.push_back({squarings, variant});
       variant.squares_by_gfni = false;
       for (const Reduction reduction : space_.reductions) {
+        // A way that suits no leading product is unlikely to suit a square.
+        if (simulates() && std::ranges::count(variants, reduction, &Variant::after_product) == 0)
+          continue;
         variant.after_square = reduction;
         trials.push_back({squarings, variant});
       }
@@ -140,6 +164,7 @@ class VariantSearch {
       const Variant& squaring = best.at(key_of(variant));
       variant.after_square = squaring.after_square;
       variant.squares_by_gfni = squaring.squares_by_gfni;
+      variant.squarings_at_once = 1;
     }
     return variants;
   }
@@ -150,6 +175,8 @@ class VariantSearch {
     std::vector<Trial> trials;
     for (const Variant& variant : variants) {
       Workload steps;
+      // A first step is quicker than the rest, for its input is fully reduced.
+      if (mix.squaring_steps == 1) steps.products(1);
       steps.squaring_steps(mix.squaring_steps, mix.squarings);
       if (mix.map_steps > 0)
         steps.map_steps(

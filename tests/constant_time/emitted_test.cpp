@@ -136,12 +136,21 @@ TEST_CASE("whole inversions are constant time on every target, with tables and w
   for (const BinaryField& field : fields_named({"127,63", "B-233", "B-571", "1279", "4096"})) {
     for (const jit::Target& target : every_target) {
       for (const std::size_t budget_bytes : {0U, 16U << 20}) {
-        if (budget_bytes == 0 && field.words() > 16) continue;  // the same loop, for far longer
         const Planned plan = plan_inversion(field, target, budget_bytes, true);
         REQUIRE(plan.formula.is_constant_time());
         check_plan(plan, target);
       }
     }
+  }
+}
+
+TEST_CASE("division steps are constant time on every target") {
+  std::mt19937_64 rng(6);
+  for (const BinaryField& field : varied_fields()) {
+    Formula formula;
+    formula.invert_modulo(Formula::input, field.modulus());
+    for (const jit::Target& target : every_target)
+      check_code(formula, field, target, any_variant({field, target}, rng));
   }
 }
 
@@ -159,13 +168,13 @@ TEST_CASE("mirror plans are constant time on every target") {
   std::mt19937_64 rng(5);
   for (const BinaryField& field : fields_named({"163,160,157,156", "128,127,126,121", "127,126"})) {
     for (const jit::Target& target : every_target) {
-      const Planned plan = plan_inversion(field, target, 128 << 10, true);
+      const Planned plan = plan_chain(field, target, 128 << 10);
       REQUIRE(uses(plan, Formula::Kind::reverse));
       REQUIRE(plan.formula.is_constant_time());
       check_plan(plan, target);
 
       // Without maps, a formula suits every variant.
-      const Planned bare = plan_inversion(field, target, 0, true);
+      const Planned bare = plan_chain(field, target, 0);
       for (int draw = 0; draw < 2; ++draw)
         check_code(bare.formula, bare.field, target, any_variant({bare.field, target}, rng));
     }
@@ -175,18 +184,18 @@ TEST_CASE("mirror plans are constant time on every target") {
 TEST_CASE("norm plans are constant time on every target, and their lookups are caught") {
   std::mt19937_64 rng(4);
   for (const jit::Target& target : every_target) {
-    bool has_inverted_byte = false;
+    bool has_tower = false;
     bool has_looked_up = false;
     for (const BinaryField& field : fields_named({"ghash", "18", "64", "96", "254"})) {
       const std::vector plans = plan_norms(field, target, any_variant({field, target}, rng));
       REQUIRE_FALSE(plans.empty());
       for (const Planned& plan : plans) {
         check_plan(plan, target);
-        has_inverted_byte |= uses(plan, Formula::Kind::invert_byte);
+        has_tower |= uses(plan, Formula::Kind::multiply_bytes);
         has_looked_up |= !plan.formula.is_constant_time();
       }
     }
-    CHECK(has_inverted_byte == target.gfni);
+    CHECK(has_tower == target.gfni);
     CHECK(has_looked_up);
   }
 }

@@ -25,4 +25,8 @@ Planned plan_inversion(const field::BinaryField& field, const jit::Target& targe
 std::vector<Planned> plan_norms(const field::BinaryField& field, const jit::Target& target,
                                 const jit::Variant& variant);
 
+// The best chain in constant time, even where another plan is quicker.
+Planned plan_chain(const field::BinaryField& field, const jit::Target& target,
+                   std::size_t budget_bytes);
+
 }  // namespace gfjit::test

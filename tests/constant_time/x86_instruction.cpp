@@ -15,7 +15,7 @@ constexpr const char* listed_mnemonics =
     "call ret jmp jz jnz push pop leave endbr64 nop vzeroupper "
     // integers
     "mov movzx lea add sub inc dec cmp test and or xor shl shr ror rorx imul "
-    "mul mulx adc sbb cmovb shlx shrx tzcnt bsf "
+    "mul mulx adc sbb cmovb cmovs shlx shrx tzcnt bsf "
     // vector moves
     "movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
     "vpbroadcastq vbroadcasti128 vbroadcasti32x4 "
@@ -27,7 +27,7 @@ constexpr const char* listed_mnemonics =
     "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
     "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2q "
     // products
-    "pclmulqdq gf2p8affineqb gf2p8affineinvqb";
+    "pclmulqdq gf2p8affineqb gf2p8affineinvqb gf2p8mulb";
 
 bool is_listed(ZydisMnemonic mnemonic) {
   static const auto by_mnemonic = [] {

@@ -160,6 +160,7 @@ std::span<const Row> vector_instructions() {
       in_lanes<simde_mm_clmulepi64_si128>("pclmulqdq vpclmulqdq"),
       in_lanes<simde_mm_gf2p8affine_epi64_epi8>("vgf2p8affineqb"),
       in_lanes<simde_mm_gf2p8affineinv_epi64_epi8>("vgf2p8affineinvqb"),
+      in_lanes<simde_mm_gf2p8mul_epi8>("vgf2p8mulb"),
       in_lanes<simde_mm_shuffle_epi8>("pshufb vpshufb"),
       in_lanes<simde_mm_shuffle_pd, 2>("shufpd vshufpd"),
       in_lanes<simde_mm_alignr_epi8>("palignr vpalignr"),

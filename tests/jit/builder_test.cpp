@@ -34,7 +34,7 @@ TEST_CASE("a pattern is reused only for inputs of the same shape") {
   const auto product_of = [&](Value a, Value b, int position = 0, const char* name = "product") {
     LanePoly input;
     input.terms = {{a, Positions::run(lane_bytes, 0)}, {b, Positions::run(lane_bytes, position)}};
-    const auto body = [&](Builder& inner, std::span<const LanePoly> inputs) {
+    const auto body = [&](Builder& inner, std::span<const LanePoly> inputs, Value) {
       ++lowerings;
       const auto& terms = inputs[0].terms;
       const Value product = inner.emit(Op::clmul, lane_bytes, {terms[0].value, terms[1].value});

@@ -60,8 +60,9 @@ TEST_CASE("a loop of more than a megabyte runs, and reaches its constants") {
             body.emit(Op::add_64, lane_bytes, {sum, body.in_every_word(addend(step), lane_bytes)});
       code.program().routines.push_back(body.finish("sums", {sum}, Routine::Kind::loop));
       const Value count = code.emit(Op::integer, 0, {}, passes);
-      code.store(lane_bytes, out, 0,
-                 code.call(0, {count, code.load_unaligned(lane_bytes, a, 0)}, passes).front());
+      code.store(
+          lane_bytes, out, 0,
+          code.call(0, {count, code.load_unaligned(lane_bytes, a, 0)}, passes).vectors.front());
     });
     std::array<std::uint64_t, 2> x{5, 6};
     kernel.function(x.data(), x.data());

@@ -19,6 +19,16 @@ namespace {
 
 using field::BinaryField;
 
+// The kernel works in `inner`, which is the field or its mirror.
+void check_inverses(const runtime::Plan& plan, const BinaryField& inner, const BinaryField& field,
+                    const Processor& processor, std::mt19937_64& rng) {
+  INFO(field.modulus().to_string() << " on " << describe(processor) << ": " << plan.outline()
+                                   << "; " << plan.recipe.variant.describe());
+  ProcessorKernel invert(plan.formula, inner, processor, plan.recipe.variant);
+  for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
+    REQUIRE(invert(a).to_hex() == ntl_inverse(a, field.modulus()).to_hex());
+}
+
 // Gives the kinds of step that were run.
 std::set<std::string> check_plans(const BinaryField& field, const Processor& processor,
                                   std::size_t budget_bytes, bool constant_time,
@@ -26,12 +36,8 @@ std::set<std::string> check_plans(const BinaryField& field, const Processor& pro
   std::set<std::string> ops;
   Planner planner(problem_for(field, processor.target, budget_bytes, constant_time));
   for (const runtime::Plan& plan : planner.candidates()) {
-    INFO(field.modulus().to_string()
-         << " on " << describe(processor) << ", budget " << budget_bytes << ": " << plan.outline()
-         << (constant_time ? " in constant time; " : "; ") << plan.recipe.variant.describe());
-    ProcessorKernel invert(plan.formula, planner.problem.field, processor, plan.recipe.variant);
-    for (const field::Polynomial& a : sample_elements(rng, field.degree(), 3))
-      REQUIRE(invert(a).to_hex() == ntl_inverse(a, field.modulus()).to_hex());
+    INFO("budget " << budget_bytes << (constant_time ? ", in constant time" : ""));
+    check_inverses(plan, planner.problem.field, field, processor, rng);
     for (const runtime::PlanStep& step : plan.steps) ops.insert(step.op);
   }
   return ops;
@@ -59,13 +65,23 @@ TEST_CASE("every candidate plan inverts like NTL") {
   }
 }
 
-TEST_CASE("a norm descent ends in the byte inverse wherever there is GFNI") {
+TEST_CASE("every end of a norm inverts like NTL, and GFNI offers a tower") {
   std::mt19937_64 rng(2);
-  const BinaryField field(field::parse_modulus("ghash"));
-  for (const Processor& processor : processors()) {
-    const std::set<std::string> ops = check_plans(field, processor, 64 << 10, true, rng);
-    CHECK(ops.contains("norm"));
-    CHECK(ops.contains("byte_inverse") == processor.target.gfni);
+  for (const int degree : {8, 16, 24, 32, 48, 64, 96, 122, 128, 192, 213, 254, 256, 288, 512}) {
+    const BinaryField field(degree % 3 == 0 ? random_dense_modulus(rng, degree)
+                                            : field::low_weight_modulus(degree));
+    for (const Processor& processor : processors()) {
+      if (is_thinned_out(rng, 8)) continue;
+      Planner planner(problem_for(field, processor.target, 1 << 20, degree % 4 == 0));
+      std::set<profile::Ending> endings;
+      for (const runtime::Plan& plan : planner.norm_plans(planner.profile.maps.front())) {
+        check_inverses(plan, planner.problem.field, field, processor, rng);
+        endings.insert(plan.recipe.ending);
+      }
+      INFO(degree << " on " << describe(processor));
+      CHECK(endings.contains(profile::Ending::tower) == (processor.target.gfni && degree % 8 == 0));
+      CHECK(endings.contains(profile::Ending::division_steps) == (degree % 8 != 0));
+    }
   }
 }
 

@@ -103,15 +103,17 @@ TEST_CASE("norm plans invert, with every method of map") {
         std::set<field::MapMethod> methods;
         for (const profile::MapCosts& map : planner.profile.maps) {
           if (!methods.insert(map.shape.method).second) continue;
-          const std::optional<runtime::Plan> plan = planner.norm_plan(map);
-          REQUIRE(plan.has_value());
-          check_plan(plan.value(), planner.problem, rng);
-          for (const runtime::PlanStep& step : plan.value().steps) ops.insert(step.op);
+          const std::vector<runtime::Plan> plans = planner.norm_plans(map);
+          REQUIRE(!plans.empty());
+          for (const runtime::Plan& plan : plans) {
+            check_plan(plan, planner.problem, rng);
+            for (const runtime::PlanStep& step : plan.steps) ops.insert(step.op);
+          }
         }
       }
     }
   }
-  CHECK(ops.size() == (jit::choose_target().target.gfni ? 4 : 3));
+  CHECK(ops.size() == (jit::choose_target().target.gfni ? 6 : 4));
 }
 
 TEST_CASE("overlapped chains are valid, cost no more, and invert") {

@@ -72,6 +72,8 @@ inline jit::Variant any_variant(const jit::VariantSpace& space, std::mt19937_64&
   variant.after_product = any_of(space.reductions, rng);
   variant.after_square = any_of(space.reductions, rng);
   variant.squares_by_gfni = space.can_square_by_gfni && rng() % 2 == 0;
+  if (variant.squares_by_gfni)
+    variant.squarings_at_once = 1 + static_cast<int>(rng() % jit::most_squarings_at_once);
   variant.reorders = rng() % 2 == 0;
   if (rng() % 2 == 0) variant.inline_limit = 0;
   return variant;

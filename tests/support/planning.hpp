@@ -38,9 +38,13 @@ struct Planner {
   ~Planner() = default;
 
   std::vector<runtime::Plan> candidates() { return find_candidates(builder).plans; }
-  std::optional<runtime::Plan> norm_plan(const profile::MapCosts& map) {
-    const auto recipe = norm_recipe(builder, map, profile.variant, problem.allowance);
-    return recipe ? std::optional(builder.build(*recipe)) : std::nullopt;
+  std::vector<runtime::Plan> norm_plans(const profile::MapCosts& map) {
+    std::vector<runtime::Plan> plans;
+    for (const runtime::NormEnd& end : norm_ends(builder, map)) {
+      if (const auto recipe = norm_recipe(builder, map, profile.variant, end, problem.allowance))
+        plans.push_back(builder.build(*recipe));
+    }
+    return plans;
   }
 
   profile::Problem problem;

@@ -37,8 +37,27 @@ Formula::Ref Formula::map(Ref a, const LinearMap& map, const MapLayout& layout, 
                  .label = std::move(label)});
 }
 
-Formula::Ref Formula::invert_byte(Ref a, std::string label) {
-  return append({.kind = Kind::invert_byte, .a = a, .label = std::move(label)});
+Formula::Ref Formula::invert_bytes(Ref a, std::string label) {
+  return append({.kind = Kind::invert_bytes, .a = a, .label = std::move(label)});
+}
+
+Formula::Ref Formula::multiply_bytes(Ref a, Ref b, std::string label) {
+  return append({.kind = Kind::multiply_bytes, .a = a, .b = b, .label = std::move(label)});
+}
+
+Formula::Ref Formula::mix_bytes(Ref a, Polynomial matrix, int bytes, std::string label) {
+  return append({.kind = Kind::mix_bytes,
+                 .a = a,
+                 .count = bytes,
+                 .constant = std::move(matrix),
+                 .label = std::move(label)});
+}
+
+Formula::Ref Formula::invert_modulo(Ref a, Polynomial modulus, std::string label) {
+  return append({.kind = Kind::invert_modulo,
+                 .a = a,
+                 .constant = std::move(modulus),
+                 .label = std::move(label)});
 }
 
 Formula::Ref Formula::reverse(Ref a, std::string label) {
@@ -177,8 +196,17 @@ std::string Formula::describe(Ref ref) const {
     case Kind::invert_residue:
       text += name(operation.a) + " inverted in GF(p)";
       break;
-    case Kind::invert_byte:
+    case Kind::invert_bytes:
       text += name(operation.a) + " inverted in GF(2^8)";
+      break;
+    case Kind::multiply_bytes:
+      text += name(operation.a) + " * " + name(operation.b) + " in GF(2^8)";
+      break;
+    case Kind::mix_bytes:
+      text += name(operation.a) + " times a matrix over GF(2^8)";
+      break;
+    case Kind::invert_modulo:
+      text += name(operation.a) + " inverted by division steps";
       break;
     case Kind::map:
       text += name(operation.a) + " mapped by " + tables_[operation.table].layout.describe();

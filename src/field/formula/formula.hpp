@@ -25,7 +25,10 @@ class Formula {
     map,
     reverse,
     alternate_bits,
-    invert_byte,
+    invert_bytes,
+    multiply_bytes,
+    mix_bytes,
+    invert_modulo,
     shifts,
     parity,
     either,
@@ -48,9 +51,10 @@ class Formula {
     Kind kind = Kind::input;
     Ref a = 0;
     Ref b = 0;
-    int count = 0;  // of squarings or conjugations; a subfield's degree; the first alternate bit
+    // Of squarings, conjugations or mixed bytes; a subfield's degree; the first alternate bit.
+    int count = 0;
     std::size_t table = 0;     // map
-    Polynomial constant = {};  // also the factor of shifts, and the mask of a parity
+    Polynomial constant = {};  // also the factor of shifts, a mask, a modulus or a matrix
     std::string label = {};    // what the result means, for listings
 
     // Calls visit(ref) for each value that it reads.
@@ -58,7 +62,7 @@ class Formula {
     void for_each_operand(Visit visit) const {
       if (kind != Kind::input && kind != Kind::constant) visit(a);
       if (kind == Kind::add || kind == Kind::multiply || kind == Kind::either ||
-          kind == Kind::unless_zero || kind == Kind::subtract)
+          kind == Kind::unless_zero || kind == Kind::subtract || kind == Kind::multiply_bytes)
         visit(b);
     }
 
@@ -84,8 +88,16 @@ class Formula {
   Ref reverse(Ref a, std::string label = {});
   // Bits `first`, first + 2 and so on of the reduced value, side by side. `first` is 0 or 1.
   Ref alternate_bits(Ref a, int first, std::string label = {});
-  // The inverse of a one-byte value modulo x^8 + x^4 + x^3 + x + 1. It needs GFNI.
-  Ref invert_byte(Ref a, std::string label = {});
+  // The inverse, by division steps, modulo an irreducible polynomial of at most the field's degree.
+  // The reduced value lies below that polynomial's.
+  Ref invert_modulo(Ref a, Polynomial modulus, std::string label = {});
+
+  // These need GFNI. A value is to them a row of bytes, each modulo x^8 + x^4 + x^3 + x + 1.
+  Ref invert_bytes(Ref a, std::string label = {});
+  // As long as the shorter row.
+  Ref multiply_bytes(Ref a, Ref b, std::string label = {});
+  // The product by a matrix, whose columns of so many bytes follow each other.
+  Ref mix_bytes(Ref a, Polynomial matrix, int bytes, std::string label = {});
 
   // The product by a constant of few and low terms, as one shift for each.
   Ref shifts(Ref a, Polynomial factor);

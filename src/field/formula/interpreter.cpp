@@ -69,7 +69,7 @@ void apply(std::span<std::uint64_t> out, const std::uint64_t* in, const StoredMa
   const MapLayout& layout = map.layout;
   const auto add_chunk = layout.method == MapMethod::lookups ? add_lookups : add_masked;
   std::ranges::fill(out, 0);
-  add_chunk(out, in, 0, map);
+  add_chunk(out.first(static_cast<std::size_t>(layout.output_words())), in, 0, map);
   for (int chunk = 1; chunk < layout.chunks(); ++chunk) {
     std::array<std::uint64_t, max_degree / 64> part;
     std::fill_n(part.begin(), out.size(), 0);
@@ -103,11 +103,13 @@ void take_alternate_bits(std::span<std::uint64_t> out, const std::uint64_t* in, 
 bool can_interpret(const Formula& formula, const BinaryField& field) {
   const auto is_plain = [&](const MapLayout& layout) {
     return layout.method != MapMethod::bit_matrix && layout.join_lanes == 0 &&
-           layout.input_bits <= 64 * field.words() && layout.output_words() == field.words();
+           layout.input_bits <= 64 * field.words() && layout.output_words() <= field.words();
+  };
+  const auto needs_gfni = [](Formula::Kind kind) {
+    return kind >= Formula::Kind::invert_bytes && kind <= Formula::Kind::mix_bytes;
   };
   return std::ranges::all_of(formula.tables(), is_plain, &Formula::Table::layout) &&
-         std::ranges::count(formula.operations(), Formula::Kind::invert_byte,
-                            &Formula::Operation::kind) == 0;
+         std::ranges::none_of(formula.operations(), needs_gfni, &Formula::Operation::kind);
 }
 
 }  // namespace
@@ -125,6 +127,11 @@ Interpreter::Interpreter(const BinaryField& field, Formula formula, const std::b
       offsets_(place_results(formula_, words_)),
       results_(formula_.results()) {
   if (!can_interpret(formula_, field)) throw std::logic_error("a formula needs emitted code");
+  for (Formula::Ref ref = 0; const Formula::Operation& operation : formula_.operations()) {
+    if (operation.kind == Formula::Kind::invert_modulo)
+      divisions_.try_emplace(ref, operation.constant);
+    ++ref;
+  }
 }
 
 void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
@@ -181,7 +188,13 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
         apply({result, words_}, a, {table.layout, tables_ + table.offset}, arithmetic_);
         break;
       }
-      case Formula::Kind::invert_byte:
+      case Formula::Kind::invert_modulo:
+        std::fill_n(result, words_, 0);
+        divisions_.find(ref)->second.invert(result, a);
+        break;
+      case Formula::Kind::invert_bytes:
+      case Formula::Kind::multiply_bytes:
+      case Formula::Kind::mix_bytes:
       case Formula::Kind::subtract:
       case Formula::Kind::conjugate:
       case Formula::Kind::invert_residue:

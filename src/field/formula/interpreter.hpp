@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
+#include "field/division_steps.hpp"
 #include "field/formula/formula.hpp"
 #include "field/portable_arithmetic.hpp"
 
@@ -33,6 +35,7 @@ class Interpreter {
 
  private:
   PortableArithmetic arithmetic_;
+  std::map<Formula::Ref, PortableDivision> divisions_;
   Formula formula_;
   const std::byte* tables_;
   int degree_;

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <new>
 #include <stdexcept>
@@ -66,10 +67,12 @@ std::string_view name_of(PageKind kind) {
 }
 
 std::size_t table_capacity(std::size_t budget_bytes) {
+  if (budget_bytes < small_page_size()) return budget_bytes;
   return budget_bytes - budget_bytes % small_page_size();
 }
 
 std::size_t least_budget(std::size_t table_bytes) {
+  if (table_bytes < small_page_size()) return table_bytes;
   return table_capacity(table_bytes + small_page_size() - 1);
 }
 
@@ -80,6 +83,11 @@ TablePages::TablePages(std::size_t bytes, std::size_t budget_bytes, PagePolicy p
                                 std::to_string(budget_bytes));
   }
   if (bytes == 0) return;
+  if (bytes <= small_page_size()) {
+    lines_.resize(round_up(bytes, sizeof(Line)) / sizeof(Line));
+    kind_ = PageKind::small;
+    return;
+  }
   if (policy == PagePolicy::any && try_hugetlb(budget_bytes)) return;
   if (policy != PagePolicy::small_only && try_transparent(budget_bytes)) return;
 
@@ -138,6 +146,7 @@ TablePages::TablePages(TablePages&& other) noexcept { *this = std::move(other); 
 
 TablePages& TablePages::operator=(TablePages&& other) noexcept {
   mapping_ = std::move(other.mapping_);
+  lines_ = std::exchange(other.lines_, {});
   size_ = std::exchange(other.size_, 0);
   huge_bytes_ = std::exchange(other.huge_bytes_, 0);
   kind_ = std::exchange(other.kind_, PageKind::none);
@@ -147,7 +156,10 @@ TablePages& TablePages::operator=(TablePages&& other) noexcept {
 
 TablePages::~TablePages() = default;
 
-std::span<std::byte> TablePages::bytes() const { return {mapping_.start(), size_}; }
+std::span<std::byte> TablePages::bytes() const {
+  if (is_in_heap()) return std::as_writable_bytes(std::span(lines_)).first(size_);
+  return {mapping_.start(), std::min(size_, mapping_.size())};
+}
 
 // Protecting only the bytes in use would split a huge page.
 void TablePages::seal() {
@@ -156,7 +168,7 @@ void TablePages::seal() {
   }
 }
 
-std::size_t TablePages::mapped_bytes() const { return mapping_.size(); }
+std::size_t TablePages::mapped_bytes() const { return std::max(mapping_.size(), size_); }
 std::size_t TablePages::huge_bytes() const { return huge_bytes_; }
 PageKind TablePages::kind() const { return kind_; }
 const std::vector<std::string>& TablePages::fallbacks() const { return fallbacks_; }

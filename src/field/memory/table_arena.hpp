@@ -62,6 +62,8 @@ class TableArena {
   }
   // Makes all the tables read-only.
   void seal() { pages_->seal(); }
+  // As TablePages::release.
+  void release() { pages_->release(); }
   [[nodiscard]] const TablePages& pages() const { return *pages_; }
 
  private:

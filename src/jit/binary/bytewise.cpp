@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "jit/binary/products.hpp"
@@ -90,7 +91,7 @@ LanePoly reverse_bits(Context& context, const LanePoly& a) {
   return packed(code, reversed, context.variant.vector_bytes);
 }
 
-LanePoly invert_byte(Builder& code, const LanePoly& a) {
+LanePoly invert_bytes(Builder& code, const LanePoly& a) {
   LanePoly byte = merged(code, a);
   if (byte.terms.size() != 1 || depth(code, byte) != 1) byte = packed(code, byte, lane_bytes);
   LanePoly::Term& term = byte.terms.at(0);
@@ -100,6 +101,59 @@ LanePoly invert_byte(Builder& code, const LanePoly& a) {
                          {term.value, code.constant(width, [](int i) { return 0x80 >> i % 8; })});
   code.declare_zeros(term.value, zeros);
   return byte;
+}
+
+// Single lanes have the quickest shuffles.
+LanePoly multiply_bytes(Builder& code, const LanePoly& a, const LanePoly& b) {
+  LanePoly product{.terms = {}, .constant = {}, .bits = std::min(a.bits, b.bits)};
+  for (int first = 0; first < product.bytes(); first += lane_bytes) {
+    Positions request(lane_bytes);
+    request.set({0, std::min(lane_bytes, product.bytes() - first), first});
+    const Value left = gather(code, a, {&request, 1})[0];
+    const Value right = gather(code, b, {&request, 1})[0];
+    product.terms.push_back({code.emit(Op::multiply_bytes, lane_bytes, {left, right}), request});
+  }
+  return product;
+}
+
+// Layer i has the i-th term of each output byte. One whose factors are all 1 is only a shuffle.
+LanePoly mix_bytes(Builder& code, const LanePoly& a, const field::Polynomial& matrix, int bytes) {
+  LanePoly image{.terms = {}, .constant = {}, .bits = 8 * bytes};
+  for (int first = 0; first < bytes; first += lane_bytes) {
+    const int count = std::min(lane_bytes, bytes - first);
+    Positions blank(lane_bytes);
+    blank.require_zeros(first_bytes(count));
+    std::vector<Positions> layers;
+    std::vector<Constant> factors;
+    for (int byte = 0; byte < count; ++byte) {
+      for (std::size_t layer = 0, input = 0; std::cmp_less(input, a.bytes()); ++input) {
+        const std::uint8_t factor = matrix.byte(static_cast<int>(input) * bytes + first + byte);
+        if (factor == 0) continue;
+        if (layer == layers.size()) {
+          layers.push_back(blank);
+          factors.push_back({.width = lane_bytes});
+        }
+        layers[layer].set(byte, static_cast<int>(input));
+        factors[layer++].bytes[static_cast<std::size_t>(byte)] = factor;
+      }
+    }
+    const auto multiplies = [&](std::size_t layer) {
+      return std::ranges::max(factors[layer].bytes) > 1;
+    };
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+      if (multiplies(layer)) layers[layer].clear(~layers[layer].used());
+    }
+    std::vector<Value> terms = gather(code, a, layers);
+    for (std::size_t layer = 0; layer < terms.size(); ++layer) {
+      if (multiplies(layer))
+        terms[layer] = code.emit(Op::multiply_bytes, lane_bytes,
+                                 {terms[layer], code.constant(factors[layer])});
+    }
+    Positions labels(lane_bytes);
+    labels.set({0, count, first});
+    image.terms.push_back({code.sum(terms, lane_bytes), labels});
+  }
+  return image;
 }
 
 }  // namespace gfjit::jit

@@ -26,6 +26,8 @@ LanePoly reverse_bits(Context& context, const LanePoly& a);
 LanePoly alternate_bits(Context& context, const LanePoly& a, int first);
 
 // The inverse of a one-byte value modulo x^8 + x^4 + x^3 + x + 1, by GFNI.
-LanePoly invert_byte(Builder& code, const LanePoly& a);
+LanePoly invert_bytes(Builder& code, const LanePoly& a);
+LanePoly multiply_bytes(Builder& code, const LanePoly& a, const LanePoly& b);
+LanePoly mix_bytes(Builder& code, const LanePoly& a, const field::Polynomial& matrix, int bytes);
 
 }  // namespace gfjit::jit

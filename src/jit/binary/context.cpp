@@ -6,7 +6,7 @@ namespace gfjit::jit {
 namespace {
 
 // Up to here, latency decides, so each sum is shaped for the times at which its own terms come.
-constexpr int most_words_without_replay = 4;
+constexpr int most_words_without_replay = 1;
 
 // A value crosses into and out of a subroutine as packed vectors.
 std::vector<int> passing_widths(int bytes, int widest) {
@@ -16,12 +16,9 @@ std::vector<int> passing_widths(int bytes, int widest) {
 }
 
 void pass(Builder& code, const LanePoly& poly, int widest, std::vector<Value>& values) {
-  for (const LanePoly::Term& term : packed(code, poly, widest).terms) {
-    // The other side takes the bytes beyond the width for zeros, so the width must be exact.
-    const int width = term.positions.width();
-    const bool is_exact = code.width(term.value) == width;
-    values.push_back(is_exact ? term.value : code.emit(Op::resize, width, {term.value}));
-  }
+  // The other side takes the bytes beyond the width for zeros, so the width must be exact.
+  for (const LanePoly::Term& term : packed(code, poly, widest).terms)
+    values.push_back(code.resized(term.value, term.positions.width()));
 }
 
 }  // namespace
@@ -65,33 +62,36 @@ LanePoly Context::call(const Subroutine& callee, std::span<const LanePoly> input
   std::vector<Value> arguments;
   if (integer != no_value) arguments.push_back(integer);
   for (const LanePoly& input : inputs) pass(code, input, variant.vector_bytes, arguments);
-  return from_vectors(code, code.call(callee.index, std::move(arguments), passes),
+  return from_vectors(code, code.call(callee.index, std::move(arguments), passes).vectors,
                       callee.result_bits);
 }
 
 LanePoly Context::apply(const std::string& name, double cycles, std::vector<LanePoly> inputs,
                         const Body& body, Value table) {
-  if (inlines(cycles)) return body(*this, inputs, table);
+  if (inlines(cycles)) return replay(name, std::move(inputs), body, table);
   return call(subroutine(name, inputs, body, table != no_value, false), inputs, table, 1);
 }
 
-LanePoly Context::replay(const std::string& name, std::vector<LanePoly> inputs, const Body& body) {
-  if (field.words() <= most_words_without_replay) return body(*this, inputs, no_value);
-  return shared.patterns.apply(code, name, std::move(inputs),
-                               [&](Builder& inner, std::span<const LanePoly> parameters) {
-                                 Context context(inner, field, variant, shared);
-                                 return body(context, parameters, no_value);
-                               });
+LanePoly Context::replay(const std::string& name, std::vector<LanePoly> inputs, const Body& body,
+                         Value table) {
+  if (field.words() <= most_words_without_replay) return body(*this, inputs, table);
+  return shared.patterns.apply(
+      code, name, std::move(inputs),
+      [&](Builder& inner, std::span<const LanePoly> parameters, Value address) {
+        Context context(inner, field, variant, shared);
+        return body(context, parameters, address);
+      },
+      table);
 }
 
 LanePoly Context::repeat(const std::string& name, double cycles, LanePoly input, int count,
                          const Body& body) {
-  const std::span value(&input, 1);
   if (inlines(cycles * count)) {
-    for (int i = 0; i < count; ++i) input = body(*this, value, no_value);
+    for (int i = 0; i < count; ++i) input = replay(name, list_of(std::move(input)), body);
     return input;
   }
   input.bits = variant.working_bits;
+  const std::span value(&input, 1);
   const Value passes = code.emit(Op::integer, 0, {}, static_cast<std::uint64_t>(count));
   return call(subroutine(name, value, body, false, true), value, passes, count);
 }

@@ -37,7 +37,7 @@ class Context {
   struct Shared {
     std::map<std::string, Subroutine> subroutines;
     Patterns patterns;
-    std::map<int, SparseMap> squarings;  // by the bytes of their input
+    std::map<std::pair<int, int>, SparseMap> squarings;  // by their count and their input's bytes
   };
   // `table` is an address, or no_value. The name that goes with a body must say all that the body
   // depends on, apart from the lengths of its inputs.
@@ -53,7 +53,8 @@ class Context {
   [[nodiscard]] bool inlines(double cycles) const { return cycles <= variant.inline_limit; }
   // Puts the body in line. In a long field, it is lowered only once for inputs of the same shape,
   // so it suits steps that share no instructions with their neighbours.
-  LanePoly replay(const std::string& name, std::vector<LanePoly> inputs, const Body& body);
+  LanePoly replay(const std::string& name, std::vector<LanePoly> inputs, const Body& body,
+                  Value table = no_value);
   // Applies the body `count` times. Its input and its result have the working length at most.
   LanePoly repeat(const std::string& name, double cycles, LanePoly input, int count,
                   const Body& body);

@@ -11,6 +11,7 @@
 #include "jit/binary/bit_logic.hpp"
 #include "jit/binary/bytewise.hpp"
 #include "jit/binary/context.hpp"
+#include "jit/binary/division_steps.hpp"
 #include "jit/binary/maps.hpp"
 #include "jit/binary/multiply.hpp"
 #include "jit/binary/products.hpp"
@@ -64,11 +65,20 @@ void store_elements(Context& context, Value address, std::span<const LanePoly> p
 }
 
 LanePoly lower_squarings(Context& context, const LanePoly& a, int count) {
-  return context.repeat("square", rough_square_cycles(context.field, context.code.target()),
-                        to_working_bits(context, a), count,
-                        [](Context& inner, std::span<const LanePoly> value, Value) {
-                          return field_square(inner, value[0]);
-                        });
+  LanePoly value = to_working_bits(context, a);
+  const auto repeat = [&](int at_once, int passes) {
+    if (at_once == 0 || passes == 0) return;
+    value =
+        context.repeat(at_once == 1 ? "square" : "square " + std::to_string(at_once) + " times",
+                       at_once * rough_square_cycles(context.field, context.code.target()), value,
+                       passes, [=](Context& inner, std::span<const LanePoly> input, Value) {
+                         return field_square(inner, input[0], at_once);
+                       });
+  };
+  const int at_once = context.variant.squarings_at_once;
+  repeat(at_once, count / at_once);
+  repeat(count % at_once, 1);
+  return value;
 }
 
 LanePoly lower_multiply(Context& context, const LanePoly& a, const LanePoly& early) {
@@ -79,11 +89,9 @@ LanePoly lower_multiply(Context& context, const LanePoly& a, const LanePoly& ear
                        });
 }
 
-LanePoly lower_map(Context& context, const LanePoly& a, const Formula::Table& map,
-                   const std::byte* tables) {
+LanePoly lower_map(Context& context, const LanePoly& a, const Formula::Table& map) {
   const field::MapLayout& layout = map.layout;
-  const Value table =
-      context.code.emit(Op::integer, 0, {}, reinterpret_cast<std::uintptr_t>(tables) + map.offset);
+  const Value table = context.code.emit(Op::table, 0, {}, map.offset);
   // Given columns speak of the reduced value, while Frobenius takes any that is congruent.
   const int bits = map.map.columns.empty() ? layout.input_bits : context.field.degree();
   const LanePoly reduced = reduce(context, a, bits, context.variant.after_product);
@@ -117,7 +125,7 @@ std::vector<bool> find_summands(const Formula& formula) {
 }
 
 LanePoly lower_operation(Context& context, const Formula& formula, std::span<const LanePoly> values,
-                         bool is_summand, const std::byte* tables) {
+                         bool is_summand) {
   const Formula::Operation& operation = formula.operations()[values.size()];
   if (operation.kind == Formula::Kind::constant) return lower_constant(context, operation.constant);
   const LanePoly& a = values[operation.a];
@@ -135,14 +143,22 @@ LanePoly lower_operation(Context& context, const Formula& formula, std::span<con
       if (!defers_reduction || operation.count > 1)
         return lower_squarings(context, a, operation.count);
       return square(context, to_working_bits(context, a));
-    case Formula::Kind::invert_byte:
-      return invert_byte(context.code, a);
+    case Formula::Kind::invert_bytes:
+      return invert_bytes(context.code, a);
+    case Formula::Kind::multiply_bytes:
+      return multiply_bytes(context.code, a, b);
+    case Formula::Kind::mix_bytes:
+      return mix_bytes(context.code, a, operation.constant, operation.count);
+    case Formula::Kind::invert_modulo:
+      return invert_by_division_steps(
+          context.code, bounded(fully_reduced(context, a), operation.constant.degree()),
+          operation.constant, context.variant.vector_bytes);
     case Formula::Kind::reverse:
       return reverse_bits(context, fully_reduced(context, a));
     case Formula::Kind::alternate_bits:
       return alternate_bits(context, fully_reduced(context, a), operation.count);
     case Formula::Kind::map:
-      return lower_map(context, a, formula.tables()[operation.table], tables);
+      return lower_map(context, a, formula.tables()[operation.table]);
     case Formula::Kind::shifts:
       return to_working_bits(context, sum_of_shifts(context, fully_reduced(context, a),
                                                     operation.constant.exponents()));
@@ -167,6 +183,7 @@ Program lower(const Formula& formula, const field::BinaryField& field, const Tar
               const Variant& variant, const std::byte* tables, Convention convention) {
   Program program;
   program.title = field.name() + " " + formula.name;
+  program.tables = tables;
   program.routines.emplace_back();
   Builder code(program, target);
   Context::Shared shared;
@@ -192,7 +209,7 @@ Program lower(const Formula& formula, const field::BinaryField& field, const Tar
   while (values.size() < formula.operations().size()) {
     code.annotate(formula.describe(values.size()));
     values.push_back(
-        merged(code, lower_operation(context, formula, values, is_summand[values.size()], tables)));
+        merged(code, lower_operation(context, formula, values, is_summand[values.size()])));
   }
 
   code.annotate("reduce fully and store");

@@ -14,23 +14,19 @@ constexpr int most_column_bytes = 4 << 10;
 // the chunks.
 std::vector<Value> spread_columns(Builder& code, const LanePoly& input, int chunks, int chunk_bytes,
                                   int begin, int end, int width) {
-  // One permute makes a column from one plain vector. Anything else is first gathered for several
-  // columns at once, into every lane, where a quicker shuffle finishes the job.
-  const bool is_direct =
-      code.target().has_full_permutes() && input.terms.size() == 1 && depth(code, input) == 1;
-  const int span = is_direct ? word_bytes : lane_bytes;
-  const int together = is_direct ? 1 : lane_bytes / chunks;
+  // Several columns are gathered at once, into every lane, where a quicker shuffle finishes the
+  // job.
+  const int together = lane_bytes / chunks;
   std::vector<Positions> requests;
   for (int first = begin; first < end; first += together) {
     Positions& request = requests.emplace_back(width);
     for (int i = 0; i < width; ++i) {
-      const int column = first + i % span / chunks;
+      const int column = first + i % lane_bytes / chunks;
       if (column < std::min(first + together, end))
-        request.set(i, i % span % chunks * chunk_bytes + column);
+        request.set(i, i % lane_bytes % chunks * chunk_bytes + column);
     }
   }
-  std::vector<Value> gathered = gather(code, input, requests);
-  if (is_direct) return gathered;
+  const std::vector<Value> gathered = gather(code, input, requests);
 
   std::vector<Value> spread;
   for (int column = 0; column < end - begin; ++column) {
@@ -39,6 +35,28 @@ std::vector<Value> spread_columns(Builder& code, const LanePoly& input, int chun
       selection.take(word, word / lane_bytes * lane_bytes + column % together * chunks, chunks);
     selection.required = selection.taken;
     spread.push_back(sum_selections(code, {&selection, 1}, width));
+  }
+  return spread;
+}
+
+// The same for a layout that crosses its columns. `begin` is even.
+std::vector<Value> cross_columns(Builder& code, const LanePoly& input, int chunks, int chunk_bytes,
+                                 int begin, int end, int width) {
+  std::vector<Positions> requests;
+  for (int first = begin; first < end; first += 2) {
+    Positions& request = requests.emplace_back(width);
+    for (int word = 0; word < width / word_bytes; ++word) {
+      const int column = std::min(first + word % 2, end - 1);
+      for (int chunk = 0; chunk < chunks; ++chunk)
+        request.set(word * word_bytes + chunk, chunk * chunk_bytes + column);
+    }
+  }
+  std::vector<Value> spread;
+  const std::uint64_t swapped = 0x55 >> (max_vector_bytes - width) / word_bytes;
+  for (const Value pair : gather(code, input, requests)) {
+    spread.push_back(pair);
+    if (std::ssize(spread) < end - begin)
+      spread.push_back(code.emit(Op::select_words, width, {pair, pair}, swapped));
   }
   return spread;
 }
@@ -53,7 +71,8 @@ std::vector<LanePoly> apply_bit_matrix(Builder& code, const LanePoly& source,
   const int stripe_bytes = width / word_bytes;
   const int chunks = (source.bits + layout.chunk_bits - 1) / layout.chunk_bits;
   const LanePoly input = merged(code, source);
-  const int column_count = std::min(layout.chunk_bits / 8, input.bytes());
+  const int column_count = std::min(
+      layout.chunk_bits / 8, input.bytes() + (layout.crosses_columns ? input.bytes() % 2 : 0));
   // Stripes finish one by one, so that the join can start, unless the columns outgrow the
   // registers.
   const int registers = code.target().vector_registers();
@@ -67,8 +86,8 @@ std::vector<LanePoly> apply_bit_matrix(Builder& code, const LanePoly& source,
   };
   for (int begin = 0; begin < column_count; begin += most_column_bytes / width) {
     const int end = std::min(begin + most_column_bytes / width, column_count);
-    const std::vector<Value> columns =
-        spread_columns(code, input, chunks, layout.chunk_bits / 8, begin, end, width);
+    const std::vector<Value> columns = (layout.crosses_columns ? cross_columns : spread_columns)(
+        code, input, chunks, layout.chunk_bits / 8, begin, end, width);
     for (std::size_t first = 0; first < sums.size(); first += stripes_at_once) {
       const std::size_t last = std::min(first + stripes_at_once, sums.size());
       for (int column = begin; const Value bytes : columns) {

@@ -106,6 +106,99 @@ LanePoly premultiplied_join(Context& context, std::span<const LanePoly> images,
   return sum_of_rows(context.code, digits, constants, rows, layout.join_lanes * lane_bytes);
 }
 
+// One group of columns, for a layout that pairs its rows. Lane l belongs to column first + l %
+// columns.
+class PairedColumns {
+ public:
+  PairedColumns(const MapLayout& layout, int first)
+      : layout_(layout),
+        first_(first),
+        columns_(std::min(layout.join_lanes, layout.join_columns() - first)),
+        copies_(columns_ == layout.join_lanes ? 1 : layout.join_copies),
+        width_(layout.join_vector_bytes(first)) {}
+
+  // `digits` has row r's digit in word r.
+  void add_products(Builder& code, const LanePoly& digits, Value table) {
+    std::vector<Positions> requests;
+    for (int pair = 0; 2 * pair < layout_.join_rows(); pair += copies_) {
+      Positions& request = requests.emplace_back(width_);
+      for (int lane = 0; lane < columns_ * copies_; ++lane)
+        request.set({lane * lane_bytes, lane_bytes, (pair + lane / columns_) * lane_bytes});
+    }
+    const bool has_rows = first_ < layout_.output_words();
+    if (has_rows) terms_.push_back(code.load(width_, table, layout_.pair_products_offset(first_)));
+    for (int row = 1; Value sums : gather(code, digits, requests)) {
+      if (has_rows)
+        sums = code.sum(sums, code.load(width_, table, layout_.join_offset(row, first_)), width_);
+      terms_.push_back(code.clmul(width_, {sums, 0}, {sums, 1}));
+      code.shorten_sum(terms_, width_, 4);
+      row += 2 * copies_;
+    }
+  }
+
+  // The column of zeros, if this is the last group.
+  LanePoly digit_products(Builder& code) {
+    terms_ = {code.sum(terms_, width_)};
+    Positions positions(width_);
+    for (int copy = 1; copy <= copies_; ++copy)
+      positions.set({(copy * columns_ - 1) * lane_bytes, lane_bytes, 0});
+    return {.terms = {{terms_[0], positions}}, .constant = {}, .bits = 8 * lane_bytes};
+  }
+
+  // Adds this group's columns to the total. `first_image` joins them where they are.
+  void finish(Builder& code, const LanePoly& digit_products, const LanePoly& first_image,
+              LanePoly& total) {
+    const int columns = std::min(columns_, layout_.output_words() - first_);
+    if (columns == 0) return;
+    Positions labels(width_);
+    Positions correction(width_);
+    Positions image(width_);
+    for (int lane = 0; lane < columns_ * copies_; ++lane) {
+      if (lane % columns_ >= columns) continue;
+      const int byte = lane * lane_bytes;
+      labels.set({byte, lane_bytes, (first_ + lane % columns_) * word_bytes});
+      correction.require_zeros(byte_range(byte, lane_bytes));
+      image.require_zeros(byte_range(byte, lane_bytes));
+      if (lane >= columns) continue;
+      correction.set({byte, lane_bytes, 0});
+      image.set({byte, word_bytes, (first_ + lane) * word_bytes});
+    }
+    terms_.push_back(gather(code, first_image, {&image, 1})[0]);
+    terms_.push_back(gather(code, digit_products, {&correction, 1})[0]);
+    total.terms.push_back({code.sum(terms_, width_), labels});
+  }
+
+ private:
+  const MapLayout& layout_;
+  int first_;
+  int columns_;
+  int copies_;
+  int width_;
+  std::vector<Value> terms_;
+};
+
+LanePoly paired_join(Builder& code, std::span<const LanePoly> images, const MapLayout& layout,
+                     Value table) {
+  LanePoly digits;
+  for (int chunk = 0; const LanePoly& image : images.subspan(1)) {
+    for (int word = 0; word < layout.output_words(); ++word) {
+      const int row = word * (layout.chunks() - 1) + chunk;
+      digits += moved(only_bytes(image, word * word_bytes, (word + 1) * word_bytes),
+                      (row - word) * word_bytes);
+    }
+    ++chunk;
+  }
+  // The last group goes first, since all others wait for its column of zeros.
+  std::vector<PairedColumns> groups;
+  for (int first = layout.output_words() / layout.join_lanes * layout.join_lanes; first >= 0;
+       first -= layout.join_lanes)
+    groups.emplace_back(layout, first).add_products(code, digits, table);
+  const LanePoly digit_products = groups.front().digit_products(code);
+  LanePoly total{.terms = {}, .constant = {}, .bits = layout.output_bits + 63};
+  for (PairedColumns& group : groups) group.finish(code, digit_products, images[0], total);
+  return bounded(std::move(total), layout.output_bits + 63);
+}
+
 }  // namespace
 
 LanePoly apply_map(Context& context, const LanePoly& input, const MapLayout& layout, Value table) {
@@ -129,6 +222,8 @@ LanePoly apply_map(Context& context, const LanePoly& input, const MapLayout& lay
     if (joins_at_once && chunk > 0) return join(chunk, image);
     images.insert(images.begin(), std::move(image));
   });
+  if (layout.pairs_rows && images.size() > 1)
+    return paired_join(context.code, images, layout, table);
   if (!joins_plainly && images.size() > 1)
     return premultiplied_join(context, std::span(images).subspan(1), layout, table) + images[0];
   for (std::size_t chunk = images.size(); chunk-- > 1;) join(chunk, images[chunk]);

@@ -51,18 +51,26 @@ LanePoly field_multiply(Context& context, const LanePoly& a, const LanePoly& ear
                                           to_working_bits(context, early)));
 }
 
-LanePoly field_square(Context& context, const LanePoly& a) {
+LanePoly field_square(Context& context, const LanePoly& a, int count) {
   const Variant& variant = context.variant;
   if (!variant.squares_by_gfni)
     return reduce(context, square(context, a), variant.working_bits, variant.after_square);
-  auto known = context.shared.squarings.find(a.bytes());
+  auto known = context.shared.squarings.find({count, a.bytes()});
   if (known == context.shared.squarings.end()) {
     // Whole bytes of columns leave no odd blocks at the end.
     std::vector<field::Polynomial> columns{field::Polynomial::monomial(0)};
-    while (std::ssize(columns) < 8L * a.bytes())
-      columns.push_back(context.field.reduce(columns.back() << 2));
+    // So does a multiple of the modulus that ends at a byte, where the working length allows one.
+    const int degree = context.field.degree();
+    const int cut = std::max(std::min(variant.working_bits, degree + 7) / 8 * 8, degree);
+    const field::Polynomial multiple = context.field.modulus() << (cut - degree);
+    while (std::ssize(columns) < 8L * a.bytes()) {
+      field::Polynomial next = columns.back() << (1 << count);
+      while (next.degree() >= cut) next.add_shifted(multiple, next.degree() - cut);
+      columns.push_back(std::move(next));
+    }
     known = context.shared.squarings
-                .try_emplace(a.bytes(), columns, 2, context.code.target().vector_bytes())
+                .try_emplace({count, a.bytes()}, columns, 1 << count,
+                             context.code.target().vector_bytes())
                 .first;
   }
   return known->second.apply(context.code, a);

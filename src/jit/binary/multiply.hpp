@@ -7,6 +7,7 @@ namespace gfjit::jit {
 
 LanePoly to_working_bits(Context& context, const LanePoly& a);
 LanePoly field_multiply(Context& context, const LanePoly& a, const LanePoly& early);
-LanePoly field_square(Context& context, const LanePoly& a);
+// At most the variant's `squarings_at_once`.
+LanePoly field_square(Context& context, const LanePoly& a, int count);
 
 }  // namespace gfjit::jit

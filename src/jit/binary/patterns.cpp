@@ -22,8 +22,9 @@ std::vector<Value> take_arguments(std::span<LanePoly> inputs) {
 }  // namespace
 
 LanePoly Patterns::apply(Builder& code, const std::string& name, std::vector<LanePoly> inputs,
-                         const Body& body) {
-  const std::vector<Value> arguments = take_arguments(inputs);
+                         const Body& body, Value table) {
+  std::vector<Value> arguments = take_arguments(inputs);
+  if (table != no_value) arguments.push_back(table);
   std::vector<Shape> shapes;
   shapes.reserve(arguments.size());
   for (const Value argument : arguments)
@@ -36,7 +37,8 @@ LanePoly Patterns::apply(Builder& code, const std::string& name, std::vector<Lan
   if (entry == end) {
     Builder inner(code.program(), code.target());
     for (const Value argument : arguments) inner.parameter_like(code, argument);
-    LanePoly result = body(inner, inputs);
+    LanePoly result =
+        body(inner, inputs, table == no_value ? table : static_cast<Value>(arguments.size() - 1));
     std::vector<Value> results(result.terms.size());
     std::ranges::transform(result.terms, results.begin(), &LanePoly::Term::value);
     entry =

@@ -13,11 +13,11 @@ namespace gfjit::jit {
 
 class Patterns {
  public:
-  using Body = std::function<LanePoly(Builder&, std::span<const LanePoly> inputs)>;
+  using Body = std::function<LanePoly(Builder&, std::span<const LanePoly> inputs, Value table)>;
 
   // The name must say all that the body depends on, apart from its inputs.
   LanePoly apply(Builder& code, const std::string& name, std::vector<LanePoly> inputs,
-                 const Body& body);
+                 const Body& body, Value table = no_value);
 
  private:
   struct Shape {

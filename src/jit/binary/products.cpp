@@ -100,9 +100,10 @@ int lowest_position(const LanePoly& poly) {
   return lowest;
 }
 
-// Terms whose words can be shifted, with the grid of each.
-std::vector<std::pair<LanePoly::Term, int>> in_whole_words(Context& context,
-                                                           const LanePoly& source) {
+// Terms whose words can be shifted, with the grid of each. A product's lanes overlap, and are taken
+// as they are.
+std::vector<std::pair<LanePoly::Term, int>> in_whole_words(Context& context, const LanePoly& source,
+                                                           int widest) {
   LanePoly poly = merged(context.code, source);
   std::vector<std::pair<LanePoly::Term, int>> terms;
   const auto try_terms = [&] {
@@ -110,12 +111,13 @@ std::vector<std::pair<LanePoly::Term, int>> in_whole_words(Context& context,
     terms.reserve(poly.terms.size());
     for (LanePoly::Term term : poly.terms) {
       int grid = 0;
-      if (!label_whole_words(context.code, term, grid)) return false;
+      if (term.positions.width() > widest || !label_whole_words(context.code, term, grid))
+        return false;
       if (grid >= 0) terms.emplace_back(term, grid);
     }
     return true;
   };
-  if (depth(context.code, poly) > 1 || !try_terms()) {
+  if (depth(context.code, poly) > 2 || !try_terms()) {
     // Words that start on the polynomial's own grid need no byte shuffles, unless that costs a
     // vector.
     const int width = context.variant.vector_bytes;
@@ -197,7 +199,7 @@ LanePoly sum_of_shifts(Context& context, const LanePoly& a, std::span<const int>
   Builder& code = context.code;
   LanePoly total;
   for (const int exponent : exponents) total.bits = std::max(total.bits, a.bits + exponent);
-  auto terms = in_whole_words(context, a);
+  auto terms = in_whole_words(context, a, max_vector_bytes);
   std::ranges::sort(terms, std::greater(),
                     [](const auto& entry) { return entry.first.positions[0]; });
   total.terms.reserve(2 * exponents.size() * terms.size());
@@ -217,6 +219,42 @@ LanePoly sum_of_shifts(Context& context, const LanePoly& a, std::span<const int>
     // Merging as we go keeps few registers in use; a lone term's copies join the caller's tree.
     if (terms.size() > 2) copies = merged(code, std::move(copies));
     total += copies;
+  }
+  const int bits = total.bits;
+  return bounded(std::move(total), bits);
+}
+
+LanePoly products_in_place(Context& context, const LanePoly& a, std::span<const int> exponents) {
+  Builder& code = context.code;
+  const auto [lowest, highest] = std::ranges::minmax(exponents);
+  LanePoly total{.terms = {}, .constant = {}, .bits = std::max(a.bits + highest, 0)};
+  for (const auto& [term, grid] : in_whole_words(context, a, code.target().clmul_bytes())) {
+    // The results land on the grid of whole words, unless the factor then takes another word.
+    const int on_grid = (8 * grid + lowest) & 63;
+    const int span = highest - lowest;
+    const int start = lowest - ((on_grid + span) / 64 == span / 64 ? on_grid : lowest & 7);
+    field::Polynomial factor;
+    for (const int exponent : exponents) factor += field::Polynomial::monomial(exponent - start);
+    const int width = std::max(term.positions.width(), lane_bytes);
+    for (int offset = start / 8; const std::uint64_t word : factor.words()) {
+      for (const int half : {1, 0}) {
+        Positions positions(width);
+        ByteMask zeros = 0;
+        for (int lane = 0; lane + half * word_bytes < term.positions.width(); lane += lane_bytes) {
+          const int position = term.positions[lane + half * word_bytes];
+          if (position >= 0) positions.set({lane, lane_bytes, position});
+          zeros |= (0xffff & ~first_bytes((63 + static_cast<int>(std::bit_width(word)) + 7) / 8))
+                   << lane;
+        }
+        positions.move(offset);
+        if (word == 0 || positions.used() == 0) continue;
+        const Value product =
+            code.clmul(width, {term.value, half}, {code.in_every_word(word, width), half});
+        code.declare_zeros(product, zeros);
+        total.terms.push_back({product, positions});
+      }
+      offset += word_bytes;
+    }
   }
   const int bits = total.bits;
   return bounded(std::move(total), bits);

@@ -17,5 +17,7 @@ LanePoly times_constant(Context& context, const LanePoly& a, const field::Polyno
                         Columns needed);
 // The sum of a * x^e over the exponents e. They may be negative; what falls below x^0 is dropped.
 LanePoly sum_of_shifts(Context& context, const LanePoly& a, std::span<const int> exponents);
+// The same, by carry-less products of a's words where they lie.
+LanePoly products_in_place(Context& context, const LanePoly& a, std::span<const int> exponents);
 
 }  // namespace gfjit::jit

@@ -50,11 +50,11 @@ std::vector<int> lowered_exponents(const Polynomial& polynomial, int by) {
 }
 
 // With f = x^m + r, the part from `cut` on is congruent to itself times r / x^m.
-LanePoly shift_once(Context& context, const LanePoly& poly, int cut) {
+LanePoly shift_once(Context& context, const LanePoly& poly, int cut, bool by_products) {
   const int degree = context.field.degree();
   const LanePoly high = bits_from(context.code, poly, cut);
-  LanePoly total =
-      sum_of_shifts(context, high, lowered_exponents(context.field.modulus().low(degree), degree));
+  LanePoly total = (by_products ? products_in_place : sum_of_shifts)(
+      context, high, lowered_exponents(context.field.modulus().low(degree), degree));
   total += bits_below(context.code, poly, cut);
   return total;
 }
@@ -128,8 +128,9 @@ LanePoly reduce_in_steps(Context& context, LanePoly poly, int bits, Reduction me
         tail.weight() <= 4 && poly.bits - degree + tail.degree() <= bits && poly.bits - cut <= 64;
     if (folded) {
       poly = std::move(*folded);
-    } else if (method == Reduction::shifts || ends_with_few_shifts) {
-      poly = shift_once(context, poly, cut);
+    } else if (method == Reduction::shifts || method == Reduction::lane_products ||
+               ends_with_few_shifts) {
+      poly = shift_once(context, poly, cut, method == Reduction::lane_products);
     } else {
       poly = barrett(context, poly, cut, method == Reduction::barrett_shifts);
     }

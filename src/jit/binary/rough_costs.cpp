@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "field/division_steps.hpp"
 #include "jit/ir/program.hpp"
 
 namespace gfjit::jit {
@@ -25,6 +26,8 @@ double join_cycles(const MapLayout& layout, const field::BinaryField& field, con
   const int words = layout.output_words();
   const int joins = layout.chunks() - 1;
   if (joins == 0) return 0;
+  if (layout.pairs_rows)
+    return 22 + 1.1 * layout.join_rows() * std::ceil(2.0 * (words + 1) / layout.join_lanes) / 2;
   if (layout.join_lanes != 0)
     return 12 + 1.9 * layout.join_rows() * std::ceil(2.0 * words / layout.join_lanes) / 2;
   if (target.isa == Isa::portable) return joins * rough_multiply_cycles(field, target);
@@ -60,6 +63,15 @@ double rough_square_cycles(const field::BinaryField& field, const Target& target
                                ? 10 * words
                                : (target.gfni ? 2 : 8) + 10 * words / target.clmul_bytes();
   return spreading + reduction_cycles(field, target);
+}
+
+// The steps or the long products bound it, and each hides the other in part.
+double rough_division_cycles(int degree, const Target& target) {
+  if (target.isa == Isa::portable) return field::portable_division_cycles(degree);
+  const double words = degree / 64.0;
+  const double steps = 3.6 * 2 * degree;
+  const double products = 28 * words * words * lane_bytes / target.clmul_bytes();
+  return 30 + std::max(steps, products) + std::min(steps, products) / 4;
 }
 
 double rough_matrix_instructions(const MapLayout& layout, const Target& target) {

@@ -18,6 +18,7 @@ inline constexpr int max_shifted_copies = 20;
 // With no reduction.
 double rough_product_cycles(int words, const Target& target);
 double rough_multiply_cycles(const field::BinaryField& field, const Target& target);
+double rough_division_cycles(int degree, const Target& target);
 double rough_square_cycles(const field::BinaryField& field, const Target& target);
 
 // Of the code for one chunk; with GFNI, for all.

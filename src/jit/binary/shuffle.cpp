@@ -56,11 +56,8 @@ class Shuffle {
   }
 
   Value emit_single(Builder& code) const {
-    if (!stays_in_lanes_) return permute(code, false).value_or(no_value);
-    if ((used_ & ~shifted_by(0)) == 0) {
-      return code.mask(source(),
-                       constant_of_lanes(width_, [&](int first) { return ones_at(used_, first); }));
-    }
+    if (!stays_in_lanes_) return permute(code, false);
+    if ((used_ & ~shifted_by(0)) == 0) return with_mask(code, source());
     const Constant control = constant_of_lanes(width_, [&](int first) {
       const Lane used = ones_at(used_, first);
       return (used & lane_from(first) % lane_bytes) | (~used & 0x80);
@@ -104,6 +101,11 @@ class Shuffle {
     const ByteMask zeros = zeros_[index(source / second)];
     return (used_ & ~shifted_by(source + shift)) |
            (needed_zeros() & ~(shift >= 0 ? zeros >> shift : zeros << -shift));
+  }
+
+  Value with_mask(Builder& code, Value value) const {
+    return code.mask(value,
+                     constant_of_lanes(width_, [&](int first) { return ones_at(used_, first); }));
   }
 
   Value with_zeros(Builder& code, Value result) const {
@@ -192,8 +194,8 @@ class Shuffle {
   }
 
   // Zeros come from a source rather than from a mask register, whose loading takes a shuffle's
-  // place. Nothing if both sources are taken and neither has any.
-  std::optional<Value> permute(Builder& code, bool is_double) const {
+  // place. If both sources are taken and neither has any, a mask follows.
+  Value permute(Builder& code, bool is_double) const {
     const int width = permute_width();
     const bool needs_zeros = needed_zeros() != 0;
     // Whole words are quicker to permute than bytes on some cores.
@@ -201,8 +203,8 @@ class Shuffle {
     if (needs_zeros && !zero_element(width, element) && zero_element(width, 1)) element = 1;
     std::array<Value, 2> sources = sources_;
     std::optional<int> zeros = zero_element(width, element);
-    if (needs_zeros && !zeros) {
-      if (is_double) return std::nullopt;
+    const bool masks = needs_zeros && !zeros && is_double;
+    if (needs_zeros && !zeros && !is_double) {
       is_double = true;
       sources[1] = code.constant({.width = width});
       zeros = second;
@@ -213,6 +215,7 @@ class Shuffle {
                                          width, {control, sources[0], sources[1]})
                              : code.emit(element == 1 ? Op::permute_bytes : Op::permute_words,
                                          width, {control, source()});
+    if (masks) return with_mask(code, result);
     return with_zeros(code, result);
   }
 

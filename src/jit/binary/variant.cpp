@@ -11,8 +11,9 @@ namespace gfjit::jit {
 namespace {
 
 std::string name_of(Reduction reduction) {
-  constexpr std::array<std::string_view, 4> names{"shifts", "carry-less folds", "Barrett",
-                                                  "Barrett with shifts"};
+  constexpr std::array<std::string_view, 5> names{"shifts", "carry-less folds", "Barrett",
+                                                  "Barrett with shifts",
+                                                  "carry-less products in place"};
   return std::string(names.at(static_cast<std::size_t>(reduction)));
 }
 
@@ -24,6 +25,8 @@ std::vector<Reduction> reductions_for(const field::BinaryField& field) {
   const int weight = field.modulus().weight();
   std::vector<Reduction> reductions;
   if (shifted_copies(field) <= max_shifted_copies) reductions.push_back(Reduction::shifts);
+  // One product then does the work of several shifts.
+  if (!reductions.empty() && weight > 3) reductions.push_back(Reduction::lane_products);
   if (weight <= max_shifted_copies &&
       weight + (field::Polynomial::monomial(2 * field.degree()) / field.modulus()).weight() <=
           max_shifted_copies) {
@@ -43,8 +46,10 @@ std::string Variant::describe() const {
                                              (schoolbook_words == 1 ? " word" : " words");
   return "products in " + std::to_string(8 * vector_bytes) + "-bit vectors " + product +
          ", reduced by " + name_of(after_product) + "; squares " +
-         (squares_by_gfni ? "by GFNI" : "reduced by " + name_of(after_square)) + "; " +
-         std::to_string(working_bits) + " bits kept between steps";
+         (squares_by_gfni ? "by GFNI" : "reduced by " + name_of(after_square)) +
+         (squarings_at_once > 1 ? ", up to " + std::to_string(squarings_at_once) + " at once"
+                                : "") +
+         "; " + std::to_string(working_bits) + " bits kept between steps";
 }
 
 VariantSpace::VariantSpace(const field::BinaryField& field, const Target& target)
@@ -93,7 +98,8 @@ bool VariantSpace::contains(const Variant& variant) const {
          has(variant.prepares ? prepared_bits : working_bits, variant.working_bits) &&
          variant.schoolbook_words >= 1 && variant.schoolbook_words <= schoolbook_words.back() &&
          has(reductions, variant.after_product) && has(reductions, variant.after_square) &&
-         (can_square_by_gfni || !variant.squares_by_gfni) &&
+         (can_square_by_gfni || !variant.squares_by_gfni) && variant.squarings_at_once >= 1 &&
+         variant.squarings_at_once <= (variant.squares_by_gfni ? most_squarings_at_once : 1) &&
          has(inline_limits, variant.inline_limit);
 }
 

@@ -12,12 +12,14 @@
 namespace gfjit::jit {
 
 enum class Reduction {
-  shifts,         // add the high part back at each term of the modulus, until it is gone
-  folds,          // multiply each high word by its remainder
-  barrett,        // find the quotient by one product, and subtract by another
-  barrett_shifts  // the same, with both products made of shifts
+  shifts,          // add the high part back at each term of the modulus, until it is gone
+  folds,           // multiply each high word by its remainder
+  barrett,         // find the quotient by one product, and subtract by another
+  barrett_shifts,  // the same, with both products made of shifts
+  lane_products    // as shifts, but by carry-less products of the words where they lie
 };
 
+inline constexpr int most_squarings_at_once = 3;
 // In cycles.
 inline constexpr std::array inline_limits{50, 150, 450};
 
@@ -32,6 +34,7 @@ struct Variant {
   // their product needs no reduction. It takes 63 working bits above the degree.
   bool prepares = false;
   bool squares_by_gfni = false;  // squaring and its reduction are one sparse bit matrix
+  int squarings_at_once = 1;     // in such a matrix
   bool reorders = false;         // instructions are scheduled for the critical path
   // An operation that takes more cycles, roughly, becomes a subroutine.
   int inline_limit = inline_limits[1];

@@ -95,7 +95,8 @@ class Allocator {
     std::uint8_t width = 0;  // its instruction's
     // A load that waits for its one user, which may then read memory itself.
     bool is_deferred = false;
-    Place home;  // where memory holds a copy
+    Place home;                 // where memory holds a copy
+    Value replaces = no_value;  // the parameter whose place it takes in a loop's next pass
 
     [[nodiscard]] bool is_vector() const { return width != 0; }
   };
@@ -223,7 +224,10 @@ class Allocator {
   void save(Value value) {
     State& state = states_[value];
     if (state.home.kind != Kind::none) return;
-    state.home = new_slot(state);
+    // Once that parameter is dead, the value can wait where the next pass wants it.
+    const State* parameter = state.replaces == no_value ? nullptr : &states_[state.replaces];
+    state.home = parameter != nullptr && parameter->last_position < position_ ? parameter->home
+                                                                              : new_slot(state);
     copy(state.home, register_place(value), maker(value).width);
   }
 
@@ -275,6 +279,8 @@ class Allocator {
       assign(value, place.index);
     } else {
       states_[value].home = place;
+      if (routine_.kind == Routine::Kind::loop && maker(value).is_vector())
+        states_[routine_.results.at(maker(value).immediate)].replaces = value;
     }
   }
 
@@ -315,8 +321,7 @@ class Allocator {
 
   [[nodiscard]] bool can_read_from_memory(Value value, int width) const {
     const State& state = states_[value];
-    return state.reg < 0 &&
-           (state.is_vector() ? state.width >= width : program_.has_word_arithmetic);
+    return state.reg < 0 && (!state.is_vector() || state.width >= width);
   }
 
   // Memory serves as well as a register, unless one is free and the value will be read again.
@@ -424,17 +429,19 @@ class Allocator {
 
   void return_results() {
     std::vector<Move> moves;
-    std::vector<Move> next_pass;
     for (const std::vector<Value>* results : {&routine_.results, &routine_.integer_results}) {
       for (std::size_t position = 0; const Value value : *results) {
         const Instruction& made = maker(value);
-        const Place place = own_.result(made.is_vector(), position);
-        moves.push_back({place, place_of(value), made.width});
-        next_pass.push_back({own_.argument(made.is_vector(), position++), place, made.width});
+        moves.push_back({own_.result(made.is_vector(), position++), place_of(value), made.width});
       }
     }
+    const auto is_overwritten = [&](const Move& move) {
+      return move.from.kind == Kind::caller && move.from != move.to &&
+             std::ranges::count(moves, move.from, &Move::to) > 0;
+    };
+    if (routine_.kind == Routine::Kind::loop && std::ranges::any_of(moves, is_overwritten))
+      throw std::logic_error("a loop moves a value that is passed in memory to another place");
     move_all(std::move(moves));
-    if (routine_.kind == Routine::Kind::loop) move_all(std::move(next_pass));
   }
 
   const Program& program_;

@@ -19,14 +19,6 @@ constexpr int scaled_offsets = 4096;  // that a load or store can hold
 // Of a literal load and of a conditional branch.
 constexpr std::size_t reach_bytes = 1 << 20;
 
-RegisterRules register_rules(const Target& target) {
-  RegisterRules rules{.by_op = {}, .integer_registers = target.integer_registers()};
-  for (std::size_t op = 0; op < op_count; ++op) rules.by_op[op] = rules_of(static_cast<Op>(op));
-  // A copy to a register is a load already.
-  rules.by_op[static_cast<std::size_t>(Op::resize)] = {.from_memory = 0};
-  return rules;
-}
-
 // The byte that fills the constant, if one does.
 std::optional<std::uint8_t> repeated_byte(const Constant& constant) {
   const std::span bytes = std::span(constant.bytes).first(static_cast<std::size_t>(constant.width));
@@ -49,7 +41,7 @@ class Encoder {
   Encoder(const Program& program, const Target& target, std::string* listing)
       : program_(program),
         assembly_(asmjit::Arch::kAArch64, out_, listing),
-        routines_(program, target, register_rules(target), assembly_),
+        routines_(program, target, rules_for(target), assembly_),
         pool_(program.constants),
         pool_label_(assembly_.new_label("constants")),
         words_(out_, program.constants) {}
@@ -172,6 +164,8 @@ class Encoder {
         copy(instruction.out, instruction.in[0], instruction.width);
       } else if (instruction.op == Op::call) {
         out_.bl(routines_.entry_of(instruction.immediate));
+      } else if (instruction.op == Op::table) {
+        find_table(integer(instruction.out.index), instruction.immediate);
       } else if (instruction.width == 0) {
         words_.encode({&instruction, code.data() + code.size()});
       } else {
@@ -190,14 +184,26 @@ class Encoder {
     return width == 0 ? !takes_two_moves(constant.word()) : !repeated_byte(constant);
   }
 
+  // The address at this distance from the program's first byte.
+  void find_in_code(const a64::Gp& to, std::int64_t offset) {
+    const auto position = static_cast<std::int64_t>(out_.offset());
+    const asmjit::Label here = assembly_.new_label("at " + std::to_string(position));
+    out_.bind(here);
+    out_.adr(to, here);
+    advance(out_, to, to, offset - position);
+  }
+
+  void find_table(const a64::Gp& to, std::uint64_t offset) {
+    if (!program_.tables_offset)
+      return load_integer(out_, to, reinterpret_cast<std::uintptr_t>(program_.tables) + offset);
+    find_in_code(to, *program_.tables_offset + static_cast<std::int64_t>(offset));
+  }
+
   a64::Mem pooled(Place place) {
     const std::int32_t offset = pool_.offset_of(static_cast<std::size_t>(place.offset));
-    const std::size_t distance = out_.offset() - static_cast<std::size_t>(offset);
-    if (distance < reach_bytes) return a64::ptr(pool_label_, offset);
-    const asmjit::Label here = assembly_.new_label("at " + std::to_string(out_.offset()));
-    out_.bind(here);
-    out_.adr(scratch, here);
-    advance(out_, scratch, scratch, -static_cast<std::int64_t>(distance));
+    if (out_.offset() - static_cast<std::size_t>(offset) < reach_bytes)
+      return a64::ptr(pool_label_, offset);
+    find_in_code(scratch, offset);
     return a64::ptr(scratch);
   }
 
@@ -258,6 +264,14 @@ class Encoder {
 };
 
 }  // namespace
+
+RegisterRules rules_for(const Target& target) {
+  RegisterRules rules{.by_op = {}, .integer_registers = target.integer_registers()};
+  for (std::size_t op = 0; op < op_count; ++op) rules.by_op[op] = rules_of(static_cast<Op>(op));
+  // A copy to a register is a load already.
+  rules.by_op[static_cast<std::size_t>(Op::resize)] = {.from_memory = 0};
+  return rules;
+}
 
 EncodedProgram encode_program(const Program& program, const Target& target, std::string* listing) {
   return Encoder(program, target, listing).run();

@@ -17,6 +17,8 @@ bool is_addend(std::uint64_t word) { return word < addend_limit; }
 bool is_low_mask(std::uint64_t word) { return word != 0 && std::has_single_bit(word + 1); }
 bool is_one_shifted_sum(std::uint64_t factor) { return std::has_single_bit(factor - 1); }
 
+}  // namespace
+
 // An address takes three instructions whatever its bits, so that a plan's code has one size.
 void load_integer(a64::Assembler& out, const a64::Gp& to, std::uint64_t n) {
   constexpr std::uint64_t part_mask = 0xffff;
@@ -27,8 +29,6 @@ void load_integer(a64::Assembler& out, const a64::Gp& to, std::uint64_t n) {
   out.movz(to, n & part_mask);
   for (const unsigned shift : {16U, 32U}) out.movk(to, (n >> shift) & part_mask, shift);
 }
-
-}  // namespace
 
 OperandRules rules_of(Op op) {
   switch (op) {
@@ -83,14 +83,14 @@ void WordEncoder::encode(std::span<const MachineInstruction> code) {
   }
   const a64::Gp a = integer(instruction.in[0].index);
   const asmjit::Operand b = second_operand(instruction);
-  const bool leaves_carry = instruction.immediate != 0;
+  const bool sets_flags = instruction.immediate != 0;
   const Condition if_carried = has_subtracted_ ? Condition::kCC : Condition::kCS;
   const auto emit = [&](asmjit::InstId id) { out_.emit(id, to, a, b); };
   switch (instruction.op) {
     case Op::word_add:
     case Op::word_subtract: {
       const bool subtracts = instruction.op == Op::word_subtract;
-      if (!leaves_carry) return emit(subtracts ? a64::Inst::kIdSub : a64::Inst::kIdAdd);
+      if (!sets_flags) return emit(subtracts ? a64::Inst::kIdSub : a64::Inst::kIdAdd);
       has_subtracted_ = subtracts;
       return emit(subtracts ? a64::Inst::kIdSubs : a64::Inst::kIdAdds);
     }
@@ -100,9 +100,11 @@ void WordEncoder::encode(std::span<const MachineInstruction> code) {
     case Op::word_multiply_wide:
       return multiply_wide(code);
     case Op::word_and:
-      return emit(a64::Inst::kIdAnd);
+      return emit(sets_flags ? a64::Inst::kIdAnds : a64::Inst::kIdAnd);
     case Op::word_or:
       return emit(a64::Inst::kIdOrr);
+    case Op::word_xor:
+      return emit(a64::Inst::kIdEor);
     case Op::word_shift_left:
       return emit(a64::Inst::kIdLsl);
     case Op::word_shift_right:
@@ -121,7 +123,8 @@ void WordEncoder::encode(std::span<const MachineInstruction> code) {
     case Op::subtract_carry:
       return emit(a64::Inst::kIdSbcs);
     default:
-      out_.emit(a64::Inst::kIdCsel, to, b, a, Imm(if_carried));
+      out_.emit(a64::Inst::kIdCsel, to, b, a,
+                Imm(instruction.op == Op::if_carry ? if_carried : Condition::kMI));
   }
 }
 

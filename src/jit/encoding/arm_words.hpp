@@ -12,6 +12,8 @@ namespace gfjit::jit::aarch64 {
 // Operands are in registers, but for the constants that an instruction can hold.
 OperandRules rules_of(Op op);
 
+void load_integer(a64::Assembler& out, const a64::Gp& to, std::uint64_t n);
+
 // to = from + amount, leaving the flags alone.
 void advance(a64::Assembler& out, const a64::Gp& to, const a64::Gp& from, std::int64_t amount);
 

@@ -5,6 +5,10 @@
 
 namespace gfjit::jit {
 
+RegisterRules register_rules(const Program& program, const Target& target) {
+  return target.isa == Isa::neon ? aarch64::rules_for(target) : x86_64::rules_for(program, target);
+}
+
 EncodedProgram encode(const Program& program, const Target& target, std::string* listing) {
   return target.isa == Isa::neon ? aarch64::encode_program(program, target, listing)
                                  : x86_64::encode_program(program, target, listing);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "jit/encoding/machine_code.hpp"
 #include "jit/host/target.hpp"
 #include "jit/host/unwinding.hpp"
 #include "jit/ir/program.hpp"
@@ -26,6 +27,9 @@ struct EncodedProgram {
   std::size_t stack_bytes = 0;           // a bound, for a call of any kernel
   std::size_t constant_bytes = 0;        // the rest are instructions, and their padding
 };
+
+// How the target's instructions take their operands.
+RegisterRules register_rules(const Program& program, const Target& target);
 
 // Writes annotated assembly to `listing` unless that is null.
 EncodedProgram encode(const Program& program, const Target& target, std::string* listing);

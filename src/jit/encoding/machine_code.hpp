@@ -43,8 +43,8 @@ struct MachineInstruction {
 };
 
 // Arguments and results go in registers by their order in their class. Those for which there are
-// too few go at the start of the caller's frame, arguments before results. A call keeps no
-// register.
+// too few go at the start of the caller's frame, arguments before results. A loop's results take
+// the places of its arguments. A call keeps no register.
 struct MachineRoutine {
   std::vector<MachineInstruction> code;
   int frame_bytes = 0;  // a multiple of max_vector_bytes

@@ -32,7 +32,9 @@ Passing::Passing(const Routine& routine, const Target& target, Place::Kind frame
   for (const Value result : routine.results)
     slot_bytes_ = std::max<int>(slot_bytes_, routine.code[result].width);
   arguments_ = area_at(0, parameters[1], parameters[0]);
-  results_ = area_at(arguments_.end, routine.results.size(), routine.integer_results.size());
+  results_ = routine.kind == Routine::Kind::loop
+                 ? arguments_
+                 : area_at(arguments_.end, routine.results.size(), routine.integer_results.size());
 }
 
 Passing::Area Passing::area_at(int start, std::size_t vectors, std::size_t integers) const {

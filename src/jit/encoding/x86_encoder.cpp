@@ -47,13 +47,14 @@ class Encoder {
       : program_(program),
         target_(target),
         integers_(IntegerRegisters::of(program, target)),
-        rules_{operand_rules(target), static_cast<int>(integers_.all.size())},
+        rules_(rules_for(program, target)),
         assembly_(asmjit::Arch::kX64, out_, listing),
         routines_(program, target, rules_, assembly_),
         pool_(program.constants),
         pool_label_(assembly_.new_label("constants")) {}
 
   EncodedProgram run() {
+    if (program_.tables_offset) out_.bind(start_ = assembly_.new_label("start"));
     EncodedProgram encoded = routines_.lay_out(out_, [&](const AllocatedRoutine& routine) {
       routine.is_kernel() ? encode_kernel(routine) : encode_subroutine(routine);
     });
@@ -247,6 +248,11 @@ class Encoder {
     const bool is_sse = target_.isa == Isa::sse;
     if (instruction.op == Op::integer) {
       out_.mov(out, immediate);
+    } else if (instruction.op == Op::table && program_.tables_offset) {
+      out_.lea(out, x86::ptr(start_, static_cast<std::int32_t>(*program_.tables_offset) +
+                                         static_cast<std::int32_t>(immediate)));
+    } else if (instruction.op == Op::table) {
+      out_.mov(out, reinterpret_cast<std::uintptr_t>(program_.tables) + immediate);
     } else if (instruction.op == Op::extract_word) {
       const asmjit::Operand vector = operand(instruction.in[0], lane_bytes);
       if (immediate == 0) {
@@ -282,10 +288,16 @@ class Encoder {
   RoutineSet routines_;
   ConstantPool pool_;
   Label pool_label_;
+  Label start_;
   int stack_bytes_ = 0;  // of the routine being encoded
 };
 
 }  // namespace
+
+RegisterRules rules_for(const Program& program, const Target& target) {
+  return {operand_rules(target),
+          static_cast<int>(IntegerRegisters::of(program, target).all.size())};
+}
 
 EncodedProgram encode_program(const Program& program, const Target& target, std::string* listing) {
   return Encoder(program, target, listing).run();

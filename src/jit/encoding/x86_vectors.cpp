@@ -53,6 +53,8 @@ constexpr Encodings list_encodings(Op op) {
       return {none, Inst::kIdVgf2p8affineqb, Inst::kIdVgf2p8affineqb, second, true};
     case Op::invert_affine:
       return {none, Inst::kIdVgf2p8affineinvqb, Inst::kIdVgf2p8affineinvqb, second, true};
+    case Op::multiply_bytes:
+      return {none, Inst::kIdVgf2p8mulb, Inst::kIdVgf2p8mulb, commuting};
     case Op::shuffle_bytes:
       return {Inst::kIdPshufb, Inst::kIdVpshufb, Inst::kIdVpshufb, second};
     case Op::select_words:

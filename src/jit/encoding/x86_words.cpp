@@ -121,6 +121,7 @@ OperandRules rules_of_word_arithmetic(Op op) {
     case Op::word_subtract:
     case Op::subtract_carry:
     case Op::if_carry:
+    case Op::if_negative:
       return {.from_memory = 1, .overwrites_first = true};
     case Op::word_shift_left:
     case Op::word_shift_right:
@@ -150,6 +151,8 @@ void encode_word_arithmetic(x86::Assembler& out, const MachineInstruction& instr
       return encoder.in_place(Inst::kIdAnd);
     case Op::word_or:
       return encoder.in_place(Inst::kIdOr);
+    case Op::word_xor:
+      return encoder.in_place(Inst::kIdXor);
     case Op::word_shift_left:
       return encoder.shift(Inst::kIdShl, Inst::kIdShlx, instruction.immediate);
     case Op::word_shift_right:
@@ -162,6 +165,8 @@ void encode_word_arithmetic(x86::Assembler& out, const MachineInstruction& instr
       return encoder.in_place(Inst::kIdSbb);
     case Op::if_carry:
       return encoder.in_place(Inst::kIdCmovb, operands.b);
+    case Op::if_negative:
+      return encoder.in_place(Inst::kIdCmovs, operands.b);
     default:
       out.mov(operands.out, x86::rdx);
   }

@@ -38,7 +38,7 @@ Value Builder::append(const Instruction& instruction) {
   int earliest = static_cast<int>(dispatched_);
   for_each_operand(routine_, instruction,
                    [&](Value operand) { earliest = std::max(earliest, ready(operand)); });
-  const auto [unit, latency] = timing_of(instruction);
+  const auto [unit, latency, work] = timing_of(instruction);
   const int start = units_.reserve(unit, earliest);
   if (latency > 0) {
     dispatched_ = std::max<double>(dispatched_ + 1 / dispatch_per_cycle, start - window_cycles);
@@ -146,23 +146,15 @@ Value Builder::start_call(Call call) {
   return value;
 }
 
-std::vector<Value> Builder::call(std::size_t callee, std::vector<Value> arguments, int passes) {
+Builder::Results Builder::call(std::size_t callee, std::vector<Value> arguments, int passes) {
   const Routine& body = program_.routines[callee];
   routine_.stores |= body.stores;
   const Value call = start_call({callee, std::move(arguments), passes, body.stores});
-  std::vector<Value> results;
-  results.reserve(body.results.size());
-  for (const Value result : body.results) {
-    results.push_back(emit(Op::result, body.code[result].width, {call}, results.size()));
+  Results results{body.results, body.integer_results};
+  for (std::vector<Value>* values : {&results.vectors, &results.integers}) {
+    for (std::size_t position = 0; Value & value : *values)
+      value = emit(Op::result, body.code[value].width, {call}, position++);
   }
-  return results;
-}
-
-std::vector<Value> Builder::call_for_integers(std::size_t callee, std::vector<Value> arguments,
-                                              int passes) {
-  const Value call = start_call({callee, std::move(arguments), passes});
-  std::vector<Value> results(program_.routines[callee].integer_results.size());
-  for (std::size_t i = 0; i < results.size(); ++i) results[i] = emit(Op::result, 0, {call}, i);
   return results;
 }
 

@@ -74,15 +74,20 @@ class Builder {
   Value load_to_every_word(int width, Value base, std::size_t offset);
   void store(int bytes, Value base, std::size_t offset, Value value);
   void store_lane(Value base, std::size_t offset, Value value, int lane);
+  struct Results {
+    std::vector<Value> vectors;
+    std::vector<Value> integers;
+  };
   // The results of routine `callee`. `passes` is 1 unless that is a loop.
-  std::vector<Value> call(std::size_t callee, std::vector<Value> arguments, int passes);
-  // The same, for its integer results.
-  std::vector<Value> call_for_integers(std::size_t callee, std::vector<Value> arguments,
-                                       int passes);
+  Results call(std::size_t callee, std::vector<Value> arguments, int passes);
   // The results of a copy of the pattern. The arguments have its parameters' widths and zeros.
   std::vector<Value> include(const Pattern& pattern, std::span<const Value> arguments);
 
   Value clmul(int width, HalfLanes a, HalfLanes b);
+  // The value, with exactly this width.
+  Value resized(Value value, int to) {
+    return width(value) == to ? value : emit(Op::resize, to, {value});
+  }
   Value shift_left(Value value, int bits);
   Value shift_right(Value value, int bits);
   Value mask(Value value, const Constant& mask);

@@ -1,5 +1,5 @@
-// A rough model of a recent out-of-order core. It shapes sums, orders instructions and stands in
-// for measurement; no result depends on it.
+// A model of an out-of-order core. Code is shaped and ordered for a typical one, so that a plan
+// gives the same code on every host. No result depends on it.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +12,126 @@
 
 namespace gfjit::jit {
 
+// Instructions that a core treats alike.
+enum class Work : std::uint8_t {
+  logic,
+  shift,
+  blend,    // of whole words, within lanes
+  shuffle,  // of bytes, within lanes
+  permute,  // across lanes
+  affine,
+  clmul,
+  load,
+  store,
+  transfer,  // between an integer and a vector
+  integer,
+  word_product,
+  none
+};
+inline constexpr std::size_t work_kinds = static_cast<std::size_t>(Work::none) + 1;
+constexpr bool is_vector_work(Work work) { return work <= Work::clmul; }
+
+constexpr Work work_of(Op op) {
+  switch (op) {
+    case Op::parameter:
+    case Op::call:
+    case Op::result:
+    case Op::constant:
+    case Op::integer:
+    case Op::table:
+    case Op::resize:
+    case Op::high_word:
+      return Work::none;
+    case Op::load:
+      return Work::load;
+    case Op::store:
+    case Op::store_lane:
+      return Work::store;
+    case Op::clmul:
+      return Work::clmul;
+    case Op::bit_xor:
+    case Op::xor3:
+    case Op::bit_and:
+    case Op::bit_or:
+    case Op::subtract:
+    case Op::add_32:
+    case Op::add_64:
+    case Op::insert_lane:
+      return Work::logic;
+    case Op::shift_left:
+    case Op::shift_right:
+    case Op::shift_left_32:
+    case Op::shift_right_32:
+    case Op::rotate_32:
+    case Op::rotate_64:
+      return Work::shift;
+    case Op::select_words:
+      return Work::blend;
+    case Op::bit_field:
+    case Op::advance:
+    case Op::scale:
+      return Work::integer;
+    case Op::word_multiply:
+    case Op::word_multiply_wide:
+      return Work::word_product;
+    case Op::from_integer:
+    case Op::extract_word:
+      return Work::transfer;
+    case Op::affine:
+    case Op::invert_affine:
+    case Op::multiply_bytes:
+      return Work::affine;
+    case Op::swap_lanes:
+    case Op::permute_bytes:
+    case Op::permute_words:
+    case Op::permute_bytes_2:
+    case Op::permute_words_2:
+      return Work::permute;
+    default:
+      return is_word_arithmetic(op) ? Work::integer : Work::shuffle;
+  }
+}
+
+// Some operations are two instructions in a row, or take as long.
+constexpr int length_of(Op op) { return op == Op::bit_field || op == Op::trailing_zeros ? 2 : 1; }
+
+// Of 16 bytes or less, of 32 and of 64.
+inline constexpr std::size_t width_kinds = 3;
+constexpr std::size_t width_kind(int width) { return static_cast<std::size_t>(width) / 32; }
+
+// All times are in cycles.
+struct Core {
+  struct Cost {
+    std::array<int, width_kinds> latency{};
+    std::array<double, width_kinds> interval{};  // between independent instructions
+    double shuffle_share = 0;                    // the part of that for which shuffles must wait
+  };
+
+  std::array<Cost, work_kinds> costs{};
+  double dispatch_interval = 0;
+
+  constexpr Cost& operator[](Work work) { return costs[static_cast<std::size_t>(work)]; }
+  constexpr const Cost& operator[](Work work) const {
+    return costs[static_cast<std::size_t>(work)];
+  }
+};
+
+inline constexpr Core typical_core{{{{{2, 2, 2}, {0.25, 0.25, 0.3}, 0},
+                                     {{2, 2, 2}, {0.5, 0.5, 0.5}, 0.8},
+                                     {{2, 2, 2}, {0.33, 0.33, 0.33}, 0},
+                                     {{2, 2, 2}, {0.5, 0.5, 0.5}, 1},
+                                     {{3, 4, 5}, {0.5, 0.5, 0.5}, 1},
+                                     {{3, 3, 3}, {0.5, 0.5, 0.5}, 1},
+                                     {{5, 5, 5}, {2, 2, 2}, 0.3},
+                                     {{8, 8, 8}, {0.5, 0.5, 0.5}},
+                                     {{2, 2, 2}, {0.5, 0.5, 1}},
+                                     {{4, 4, 4}, {1, 1, 1}},
+                                     {{1, 1, 1}, {0.25, 0.25, 0.25}},
+                                     {{3, 3, 3}, {1, 1, 1}},
+                                     {}}},
+                                   1.0 / 6};
+
+// The builder and the scheduler count in whole cycles, and on fewer kinds of unit.
 enum class Unit : std::uint8_t {
   none,
   multiplier,
@@ -25,74 +145,33 @@ inline constexpr std::size_t unit_kinds = 7;
 // By unit. For the multiplier, it is in each pair of cycles.
 inline constexpr std::array<std::uint8_t, unit_kinds> starts_per_cycle{1, 1, 2, 2, 3, 3, 1};
 
+constexpr Unit unit_of(Work work) {
+  using enum Unit;
+  constexpr std::array<Unit, work_kinds> units{
+      logic,  shuffler, logic,    shuffler, shuffler,        shuffler, multiplier,
+      loader, loader,   shuffler, integer,  word_multiplier, none};
+  return units[static_cast<std::size_t>(work)];
+}
+
 struct Timing {
   Unit unit = Unit::none;
   std::uint8_t latency = 0;
+  Work work = Work::none;
 };
-
-constexpr Timing timing_of(Op op, bool is_widest) {
-  switch (op) {
-    case Op::parameter:
-    case Op::call:
-    case Op::result:
-    case Op::constant:
-    case Op::integer:
-    case Op::resize:
-      return {Unit::none, 0};
-    case Op::load:
-      return {Unit::loader, 8};
-    case Op::store:
-    case Op::store_lane:
-      return {Unit::loader, 2};
-    case Op::clmul:
-      return {Unit::multiplier, 5};
-    case Op::bit_xor:
-    case Op::xor3:
-    case Op::bit_and:
-    case Op::bit_or:
-    case Op::subtract:
-    case Op::add_32:
-    case Op::add_64:
-    case Op::insert_lane:
-      return {Unit::logic, 2};
-    case Op::bit_field:
-    case Op::advance:
-    case Op::scale:
-      return {Unit::integer, 2};
-    case Op::word_multiply:
-    case Op::word_multiply_wide:
-      return {Unit::word_multiplier, 3};
-    case Op::trailing_zeros:
-      return {Unit::integer, 2};
-    case Op::high_word:
-      return {Unit::none, 1};
-    case Op::from_integer:
-    case Op::extract_word:
-      return {Unit::shuffler, 5};
-    case Op::affine:
-    case Op::invert_affine:
-    case Op::swap_lanes:
-      return {Unit::shuffler, 3};
-    case Op::permute_bytes:
-    case Op::permute_words:
-    case Op::permute_bytes_2:
-    case Op::permute_words_2:
-      if (is_widest) return {Unit::shuffler, 5};
-      return {Unit::shuffler, 4};
-    default:
-      return is_word_arithmetic(op) ? Timing{Unit::integer, 1} : Timing{Unit::shuffler, 2};
-  }
-}
 
 inline Timing timing_of(const Instruction& instruction) {
   static constexpr auto table = [] {
-    std::array<Timing, 2 * op_count> all{};
-    for (std::size_t i = 0; i < all.size(); ++i)
-      all[i] = timing_of(static_cast<Op>(i / 2), i % 2 == 1);
+    std::array<Timing, width_kinds * op_count> all{};
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      const auto op = static_cast<Op>(i / width_kinds);
+      const Work work = work_of(op);
+      const int latency = op == Op::high_word ? 1 : typical_core[work].latency[i % width_kinds];
+      all[i] = {unit_of(work), static_cast<std::uint8_t>(length_of(op) * latency), work};
+    }
     return all;
   }();
-  return table[2 * static_cast<std::size_t>(instruction.op) +
-               (instruction.width == max_vector_bytes ? 1 : 0)];
+  return table[width_kinds * static_cast<std::size_t>(instruction.op) +
+               width_kind(instruction.width)];
 }
 
 // Which execution units are taken in which cycle.

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ inline constexpr int word_bytes = 8;
 inline constexpr int lane_bytes = 16;
 inline constexpr int max_vector_bytes = 64;
 inline constexpr int integers_passed_in_registers = 8;
+
+constexpr int divide_up(int a, int b) { return (a + b - 1) / b; }
 
 // Operands are a, b and c; n is the immediate.
 enum class Op : std::uint8_t {
@@ -50,8 +53,9 @@ enum class Op : std::uint8_t {
   rotate_32,
   rotate_64,
 
-  affine,         // each of a's bytes times the 8 by 8 bit matrix in b's word
-  invert_affine,  // the same, after inverting each byte in GF(2^8)
+  affine,          // each of a's bytes times the 8 by 8 bit matrix in b's word
+  invert_affine,   // the same, after inverting each byte in GF(2^8)
+  multiply_bytes,  // in that field
 
   // Within each 16-byte lane:
   shuffle_bytes,       // a's bytes at the indices in b, which are below 16, or 0x80 for a zero
@@ -74,18 +78,21 @@ enum class Op : std::uint8_t {
 
   // With an integer result:
   integer,       // n
+  table,         // the address of byte n of the program's tables
   extract_word,  // a's word n, in the low lane
   bit_field,     // a rotated right by (n >> 32), under the mask in n's low half
   advance,       // a + n, for a signed n
   scale,         // a * n
 
-  // Arithmetic on integers, modulo 2^64. On x86 it needs Program::has_word_arithmetic.
+  // Arithmetic on integers, modulo 2^64. On x86, wide products, shifts by b and trailing zeros need
+  // Program::has_word_arithmetic.
   word_add,       // with a nonzero n, it leaves a carry
   word_subtract,  // the same; its carry is the borrow
   word_multiply,
   word_multiply_wide,  // the low word, and it leaves the high one
-  word_and,
+  word_and,            // with a nonzero n, it leaves its sign
   word_or,
+  word_xor,
   word_shift_left,  // by b modulo 64, or without b by n
   word_shift_right,
   trailing_zeros,  // for 0, a multiple of 64
@@ -95,7 +102,8 @@ enum class Op : std::uint8_t {
   // but the sum then leaves none, and only a borrow may be subtracted.
   add_carry,
   subtract_carry,
-  if_carry,  // b if there is one, else a
+  if_carry,     // b if there is one, else a
+  if_negative,  // the same, for a sign
   high_word,
 };
 inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::high_word) + 1;
@@ -174,6 +182,9 @@ struct Program {
   std::vector<Routine> routines;
   Constants constants;
   std::vector<std::string> notes{""};
+  const std::byte* tables = nullptr;
+  // If it is set, they lie at this distance from the program's first byte instead.
+  std::optional<std::int64_t> tables_offset = {};
   // It then has no vectors, and runs in the order in which it was written.
   bool has_word_arithmetic = false;
   std::string title = {};  // for a profiler

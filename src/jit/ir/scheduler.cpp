@@ -163,7 +163,7 @@ class Scheduler {
     Node& node = nodes_[value];
     node.timing = timing_of(instruction);
     node.register_class = instruction.is_vector() ? 1 : 0;
-    node.floats = op == Op::constant || op == Op::load || op == Op::integer;
+    node.floats = op == Op::constant || op == Op::load || op == Op::integer || op == Op::table;
     if (node.floats) return;
     const auto add_edge = [&](Value source) {
       edges_.push_back({source, value, nodes_[source].last_use});
@@ -285,6 +285,8 @@ class Scheduler {
 }  // namespace
 
 void schedule(Routine& routine, const Target& target) {
+  const auto follows = [](const Instruction& made) { return is_follower(made.op); };
+  if (std::ranges::any_of(routine.code, follows)) return;
   routine.order = Scheduler(routine, target).run();
 }
 

@@ -7,7 +7,8 @@
 
 namespace gfjit::jit {
 
-// Rewrites routine.order. Nothing moves across a call or a store.
+// Rewrites routine.order. Nothing moves across a call or a store, and a routine with followers
+// keeps the order in which it was written.
 void schedule(Routine& routine, const Target& target);
 
 }  // namespace gfjit::jit

@@ -191,7 +191,7 @@ Program lower_blake2(const MessageBlock& block, const Target& target) {
                               ? code.load_unaligned(writer.width, digests, block.state_offset(i))
                               : writer.in_every_lane(writer.blake2.first_state(i)));
     }
-    const std::vector<Value> state = code.call(0, std::move(arguments), 1);
+    const std::vector<Value> state = code.call(0, std::move(arguments), 1).vectors;
     writer.store_digests(digests, state);
     for (std::size_t i = 0; i < 8 && block.keeps_state(); ++i)
       code.store(writer.width, digests, block.state_offset(i), state[i]);

@@ -178,7 +178,7 @@ Program RootSweep::lower(int width, std::size_t stride) const {
     std::ranges::copy(std::span(folded).subspan(first, count), back_inserter(arguments));
     Block block{};
     block.fill(code.constant({.width = width}));
-    std::ranges::copy(code.call(loops[count], std::move(arguments), 1), block.begin());
+    std::ranges::copy(code.call(loops[count], std::move(arguments), 1).vectors, block.begin());
     // Three steps restore the words, and leave the vectors' numbers rotated by a bit.
     interleave(code, block, {4, 2, 1}, width);
     for (std::size_t i = 0; i < block.size(); ++i)

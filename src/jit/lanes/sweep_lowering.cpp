@@ -93,7 +93,7 @@ class SweepLowering {
     std::vector<Routine>& routines = loop_.code.program().routines;
     Routine loop = loop_.code.finish(sweep_.name + " loop", write_pass(), Routine::Kind::loop);
     routines.push_back(std::move(loop));
-    write_after_loop(kernel_.code.call(routines.size() - 1, arguments_, 1));
+    write_after_loop(kernel_.code.call(routines.size() - 1, arguments_, 1).vectors);
     routines.push_back(kernel_.code.finish(sweep_.name, {}, Routine::Kind::kernel));
   }
 

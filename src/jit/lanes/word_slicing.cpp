@@ -156,7 +156,7 @@ class WordSlicing : public Slicing {
     if (!subroutines_.multiply) subroutines_.multiply = write_multiplication();
     std::vector<Value> arguments = vectors_of(a);
     std::ranges::copy(vectors_of(b), back_inserter(arguments));
-    return from_vectors(code.call(subroutines_.multiply.value(), std::move(arguments), 1));
+    return from_vectors(code.call(subroutines_.multiply.value(), std::move(arguments), 1).vectors);
   }
 
   Sliced times(const Sliced& a, const Polynomial& factor) override {

@@ -115,7 +115,10 @@ class OefLowering {
 
 Program lower(const field::Formula& formula, const field::Oef& field, const Target& target,
               const OefVariant& variant, const field::ResidueInverse& inverse) {
-  Program program{.routines = {Routine()}, .constants = {}, .has_word_arithmetic = true};
+  Program program{.routines = {Routine()},
+                  .constants = {},
+                  .tables = inverse.table,
+                  .has_word_arithmetic = true};
   program.title = field.name() + " " + formula.name;
   Routine kernel = OefLowering(program, formula, field, target, variant, inverse).run();
   program.routines.front() = std::move(kernel);

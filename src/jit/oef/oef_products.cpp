@@ -112,7 +112,7 @@ Residues OefProducts::by_subroutine(const Residues& a, const Residues& b) {
   std::vector<Value> arguments = values_of(a);
   if (!is_square) std::ranges::copy(values_of(b), back_inserter(arguments));
   Residues product;
-  for (const Value value : caller.call_for_integers(entry->second, arguments, 1))
+  for (const Value value : caller.call(entry->second, arguments, 1).integers)
     product.push_back({1, value});
   return product;
 }

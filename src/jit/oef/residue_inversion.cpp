@@ -61,10 +61,12 @@ Value by_euclid(WideWriter& out, const field::PrimeField& base, Value a, bool is
   const Value zeros = out.emit(Op::trailing_zeros, a);
   const Value odd = out.emit(Op::word_shift_right, out.emit(Op::word_or, a, out.word(1)), zeros);
   const std::vector<Value> end =
-      out.code.call_for_integers(euclid_loop(out.code.program(), out.code.target(), is_fixed),
-                                 {out.word(static_cast<std::uint64_t>(passes)), out.word(base.p),
-                                  odd, out.word(0), out.word(1), zeros, out.word(0)},
-                                 passes);
+      out.code
+          .call(euclid_loop(out.code.program(), out.code.target(), is_fixed),
+                {out.word(static_cast<std::uint64_t>(passes)), out.word(base.p), odd, out.word(0),
+                 out.word(1), zeros, out.word(0)},
+                passes)
+          .integers;
   const EuclidState state{end[1], end[2], end[3], end[4], end[5], end[6]};
   // r + s = p on arrival, but idle steps spoil r.
   const Value negated = out.emit(Op::word_subtract, out.word(base.p), state.s);
@@ -90,8 +92,7 @@ Value invert_residue(WideWriter& out, const field::PrimeField& base,
   if (inverse.method == InverseMethod::euclid) return by_euclid(out, base, a, false);
   const std::size_t bytes = field::ResidueInverse::entry_bytes(base);
   const Value offset = out.shifted_up({{a}, base.p - 1}, std::countr_zero(bytes)).words[0];
-  const Value entries =
-      out.code.load(0, out.word(reinterpret_cast<std::uintptr_t>(inverse.table)), 0, offset);
+  const Value entries = out.code.load(0, out.code.emit(Op::table, 0, {}), 0, offset);
   return out.emit(Op::word_and, entries, out.word((std::uint64_t{1} << 8 * bytes) - 1));
 }
 

@@ -11,7 +11,7 @@ namespace gfjit::profile {
 namespace {
 
 constexpr std::string_view format_name = "gfjit profile";
-constexpr int format_version = 3;  // the latest
+constexpr int format_version = 4;  // the latest
 constexpr Names<3> page_policies{"auto", "transparent", "off"};
 
 // Printable and short, since the stored one may be anything.

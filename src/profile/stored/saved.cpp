@@ -5,9 +5,8 @@
 namespace gfjit::profile {
 namespace {
 
-// The second version only adds members. A profile that needs none of them is written in the first,
-// which every release reads.
-bool needs_second_version(const Key& key) { return key.operations.bits != 0 || key.is_quadratic; }
+// It adds the ways to invert, and to apply a table, that versions 1 and 2 cannot name.
+constexpr int written_version = 4;
 
 // As "sqrt,solve".
 std::string names_of(OperationSet operations) {
@@ -34,13 +33,12 @@ std::string write_saved(const Saved& saved, const Key& key) {
   plan.add("mirror", key.problem.is_mirror);
   plan.add("optimal", saved.optimal);
   plan.add("measured_ns", saved.measured_ns ? Json(*saved.measured_ns) : Json());
-  const bool is_second = needs_second_version(key);
+  plan.add("predicted_ns", saved.predicted_ns.value());
   Json document = start_document(
-      is_second ? 2 : 1,
-      is_second ? with_second_version(binary_key_json(key), key.operations, key.is_quadratic)
-                : binary_key_json(key));
+      written_version, with_second_version(binary_key_json(key), key.operations, key.is_quadratic));
   document.add("measurements", profile_json(saved.profile));
   document.add("plan", plan);
+  if (saved.best_chain) document.add("best_chain", recipe_json(*saved.best_chain));
   if (key.operations.bits != 0)
     document.add("operations", operations_json(saved.operations.value()));
   return finish_document(std::move(document));
@@ -50,8 +48,12 @@ Saved read_saved(std::string_view text, Key key) {
   try {
     const Json document = open_document(text);
     const bool is_first = document["version"].integer(1, INT32_MAX) == 1;
-    if (is_first && key.takes_bare_field) key.operations = {};
-    check_key(is_first ? with_second_version(document["key"], {}, false) : document["key"],
+    const Json stored_key =
+        is_first ? with_second_version(document["key"], {}, false) : document["key"];
+    if (key.takes_bare_field && stored_key.has("operations") &&
+        stored_key["operations"].string().empty())
+      key.operations = {};
+    check_key(stored_key,
               with_second_version(binary_key_json(key), key.operations, key.is_quadratic));
     const Json& plan = document["plan"];
     if (plan["mirror"].boolean() != key.problem.is_mirror)
@@ -61,6 +63,8 @@ Saved read_saved(std::string_view text, Key key) {
     Saved saved{read_profile(document["measurements"], offer), read_recipe(plan, offer),
                 plan["optimal"].boolean(), std::nullopt};
     if (!plan["measured_ns"].is_null()) saved.measured_ns = read_ns(plan["measured_ns"]);
+    if (plan.has("predicted_ns")) saved.predicted_ns = read_ns(plan["predicted_ns"]);
+    if (document.has("best_chain")) saved.best_chain = read_recipe(document["best_chain"], offer);
     if (key.operations.bits != 0) {
       const Problem plain(field::BinaryField(key.modulus), key.problem.target);
       saved.operations = read_operations(document["operations"], Offer(plain));

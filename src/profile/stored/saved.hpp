@@ -19,6 +19,9 @@ struct Saved {
   bool optimal = false;
   std::optional<double> measured_ns;
   std::optional<OperationsRecipe> operations = {};  // if the key names any
+  // From version 4 on.
+  std::optional<double> predicted_ns = {};
+  std::optional<Recipe> best_chain = {};
 };
 
 // What a profile is good for.

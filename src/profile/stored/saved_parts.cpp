@@ -9,7 +9,7 @@ namespace gfjit::profile {
 namespace {
 
 constexpr Names<3> efforts{"estimate", "measure", "thorough"};
-constexpr Names<4> reductions{"shifts", "folds", "barrett", "barrett_shifts"};
+constexpr Names<5> reductions{"shifts", "folds", "barrett", "barrett_shifts", "lane_products"};
 constexpr Names<3> map_methods{"table", "masks", "gfni"};
 constexpr std::string_view by_squarings = "squarings";
 constexpr int largest_number = 1 << 20;
@@ -34,6 +34,11 @@ Enum read_name(const Names<count>& names, const Json& json) {
 
 int read_count(const Json& json) { return json.integer(0, largest_number); }
 
+// Profiles before version 4 lack it.
+bool read_later_flag(const Json& json, const char* name) {
+  return json.has(name) && json[name].boolean();
+}
+
 Json variant_json(const jit::Variant& variant) {
   return Json::object({{"vector_bytes", variant.vector_bytes},
                        {"working_bits", variant.working_bits},
@@ -42,6 +47,7 @@ Json variant_json(const jit::Variant& variant) {
                        {"after_square", name_in(reductions, variant.after_square)},
                        {"prepares", variant.prepares},
                        {"squares_by_gfni", variant.squares_by_gfni},
+                       {"squarings_at_once", variant.squarings_at_once},
                        {"reorders", variant.reorders},
                        {"inline_limit", variant.inline_limit}});
 }
@@ -55,6 +61,8 @@ jit::Variant read_variant(const Json& json, const Offer& offer) {
       .after_square = read_name<jit::Reduction>(reductions, json["after_square"]),
       .prepares = json["prepares"].boolean(),
       .squares_by_gfni = json["squares_by_gfni"].boolean(),
+      .squarings_at_once =
+          json.has("squarings_at_once") ? read_count(json["squarings_at_once"]) : 1,
       .reorders = json["reorders"].boolean(),
       .inline_limit = read_count(json["inline_limit"])};
   if (!offer.variants.contains(variant)) reject_as_stale("its arithmetic: " + variant.describe());
@@ -66,13 +74,19 @@ void add_shape(Json& json, const jit::MapShape& shape) {
   json.add("block_bits", shape.block_bits);
   json.add("chunks", shape.chunks);
   json.add("premultiplies", shape.premultiplies);
+  json.add("pairs_rows", shape.pairs_rows);
+  json.add("reduces_first", shape.reduces_first);
 }
 
 std::optional<jit::MapShape> find_shape(const Json& json, const Offer& offer) {
   const auto method = find_name<field::MapMethod>(map_methods, json["method"]);
   if (!method) return std::nullopt;
-  const jit::MapShape shape{*method, read_count(json["block_bits"]), read_count(json["chunks"]),
-                            json["premultiplies"].boolean()};
+  const jit::MapShape shape{*method,
+                            read_count(json["block_bits"]),
+                            read_count(json["chunks"]),
+                            json["premultiplies"].boolean(),
+                            read_later_flag(json, "pairs_rows"),
+                            read_later_flag(json, "reduces_first")};
   if (std::ranges::find(offer.shapes, shape) == offer.shapes.end()) return std::nullopt;
   return shape;
 }
@@ -134,6 +148,7 @@ Json profile_json(const Profile& profile) {
                        {"square_ns", profile.square},
                        {"lone_multiply_ns", profile.lone_multiply},
                        {"lone_square_ns", profile.lone_square},
+                       {"division_ns", profile.division},
                        {"exposed", profile.overlap.exposed},
                        {"exposed_products", profile.exposed_products},
                        {"lead_ns", profile.overlap.lead},
@@ -151,6 +166,7 @@ Profile read_profile(const Json& json, const Offer& offer) {
   profile.square = read_ns(json["square_ns"]);
   profile.lone_multiply = read_ns(json["lone_multiply_ns"]);
   profile.lone_square = read_ns(json["lone_square_ns"]);
+  if (json.has("division_ns")) profile.division = read_ns(json["division_ns"]);
   profile.overlap = {json["exposed"].number(0, 1), read_ns(json["lead_ns"])};
   profile.exposed_products = json["exposed_products"].number(0, 1);
   for (const Json& stored : json["maps"].items()) {
@@ -176,13 +192,17 @@ Json recipe_json(const Recipe& recipe) {
   };
   return Json::object({{"arithmetic", variant_json(recipe.variant)},
                        {"descents", Json::array(recipe.descents, descent_json)},
-                       {"inverts_byte", recipe.inverts_byte},
+                       {"inverts_byte", recipe.ending == Ending::tower},
+                       {"division_steps", recipe.ending == Ending::division_steps},
+                       {"squares_early", recipe.squares_early},
                        {"chain", Json::array(recipe.chain, step_json)}});
 }
 
 Recipe read_recipe(const Json& json, const Offer& offer) {
   Recipe recipe{.variant = read_variant(json["arithmetic"], offer),
-                .inverts_byte = json["inverts_byte"].boolean()};
+                .squares_early = read_later_flag(json, "squares_early")};
+  if (json["inverts_byte"].boolean()) recipe.ending = Ending::tower;
+  if (read_later_flag(json, "division_steps")) recipe.ending = Ending::division_steps;
   for (const Json& stored : json["descents"].items()) {
     Descent& descent = recipe.descents.emplace_back();
     for (const Json& by : stored.items()) descent.push_back(read_conjugation(by, offer));

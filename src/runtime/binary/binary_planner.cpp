@@ -94,18 +94,23 @@ void BinaryPlanner::tune_the_rest(const Request& as_if, std::size_t allowance) {
 // A curve can also start from the profile of its bare field, which settles the inversion alone.
 void BinaryPlanner::load(std::size_t allowance, std::string_view saved) {
   profile::Saved read = read_saved(saved, key_of(*this));
-  Plan plan = PlanBuilder(problem, read.profile).build(read.recipe);
+  PlanBuilder builder(problem, read.profile);
+  Plan plan = builder.build(read.recipe);
+  plan.predicted_ns = read.predicted_ns.value_or(plan.predicted_ns);
+  if (read.best_chain) builder.build(*read.best_chain);  // so that no dump can fail on it
   if (plan.formula.table_bytes() > allowance)
     throw std::invalid_argument("it would break the budget");
   decision = {std::move(read.profile), std::move(plan), read.optimal, read.measured_ns};
+  decision.best_chain = std::move(read.best_chain);
   if (read.operations) decision.operations = *read.operations;
   if (!read.operations) tune_the_rest(request, allowance);
 }
 
 std::string BinaryPlanner::saved() const {
-  return write_saved({decision.profile, decision.plan.recipe, decision.optimal,
-                      decision.measured_ns, decision.operations},
-                     key_of(*this));
+  return write_saved(
+      {decision.profile, decision.plan.recipe, decision.optimal, decision.measured_ns,
+       decision.operations, decision.plan.predicted_ns, decision.best_chain},
+      key_of(*this));
 }
 
 std::string BinaryPlanner::summary() const {

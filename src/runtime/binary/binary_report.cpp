@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runtime/binary/binary_planner.hpp"
+#include "runtime/binary/plan_builder.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -13,10 +14,13 @@ using profile::Json;
 
 std::string legend_of(const BinaryPlanner& planner) {
   const Plan& plan = planner.decision.plan;
+  const bool is_division = plan.algorithm() == "division_steps";
   const char input = planner.problem.is_mirror ? 'r' : 'a';
   std::string text = planner.request.is_quadratic
                          ? "a is the element's norm in " + planner.field.name() + ".\n"
                          : "a is the element to invert.\n";
+  if (is_division)
+    return text + "Division steps are Euclid's algorithm in constant time, and need no tables.\n";
   if (planner.problem.is_mirror)
     text += "r is a with its bits reversed, since the reversed modulus is quicker to reduce by.\n";
   if (plan.algorithm() == "chain") {
@@ -28,7 +32,7 @@ std::string legend_of(const BinaryPlanner& planner) {
         "GF(2^d).\n"
         "cd is the product of the other factors in that norm, so nd = {0} * cd.\n",
         input, planner.field.degree());
-    if (plan.final_squaring_ns > 0) text += "b1 is the last norm, and bk is b1^(2^k - 1).\n";
+    if (!plan.recipe.chain.empty()) text += "b1 is the last norm, and bk is b1^(2^k - 1).\n";
   }
   return text +
          "A power 2^k takes k squarings, or one multi-squaring table (lookup, masked or GFNI).\n";
@@ -41,10 +45,11 @@ Report::Step reported(const PlanStep& step) {
   json.add("predicted_ns", profile::rounded(step.ns));
   const std::string& method = step.method;
   return {step.equation,
-          method == "table"   ? "lookup table"
-          : method == "gfni"  ? "GFNI table"
-          : method == "masks" ? "masked table"
-                              : method,
+          method == "table"            ? "lookup table"
+          : method == "gfni"           ? "GFNI table"
+          : method == "masks"          ? "masked table"
+          : method == "division_steps" ? "division steps"
+                                       : method,
           step.ns, json};
 }
 
@@ -64,8 +69,7 @@ std::vector<Report::Step> reported_steps(const BinaryPlanner& planner) {
   double rest = plan.predicted_ns;
   for (const Report::Step& step : steps) rest -= step.ns.value();
   if (std::abs(rest) >= 0.05)
-    steps.push_back(
-        {rest < 0 ? "saved where steps overlap" : "waiting for a factor to be prepared", "", rest});
+    steps.push_back({rest < 0 ? "saved where steps overlap" : "lost where steps wait", "", rest});
   const double overhead = planner.decision.profile.overhead;
   if (planner.request.is_quadratic)
     steps.push_back({"the extension's norm, and two products", "product",
@@ -92,6 +96,18 @@ void BinaryPlanner::describe(Report& report) const {
   report.steps = reported_steps(*this);
   report.graphed = &plan.formula;
   report.algorithm = plan.algorithm();
+  Json best_chain;
+  if (decision.best_chain) {
+    const Plan chain = PlanBuilder(problem, decision.profile).build(*decision.best_chain);
+    const double ns = predicted_ns() - plan.predicted_ns + chain.predicted_ns;
+    best_chain = Json::object({{"outline", chain.outline()},
+                               {"table_bytes", chain.formula.table_bytes()},
+                               {"predicted_ns", profile::rounded(ns)}});
+    if (plan.algorithm() != "chain")
+      report.best_chain =
+          fmt::format("{}, at {:.1f} ns predicted; beaten by {}", chain.outline(), ns,
+                      plan.algorithm() == "division_steps" ? "division steps" : "the norm");
+  }
   report.optimal = decision.optimal;
   report.predicted_ns = predicted_ns();
   report.measured_ns = decision.measured_ns;
@@ -103,6 +119,7 @@ void BinaryPlanner::describe(Report& report) const {
                                tunes_arrays, tunes_arrays});
   report.json = Json::object({{"modulus", Json::array(field.modulus().exponents())},
                               {"quadratic", request.is_quadratic},
+                              {"best_chain", best_chain},
                               {"tables", Json::array(plan.formula.tables(), table_json)},
                               {"final_squaring_ns", profile::rounded(plan.final_squaring_ns)}});
   report.measurements = measurements(report);

@@ -19,6 +19,11 @@ using search::TableChoice;
 // Above this, maps keep the core too busy for anything to run beside them.
 constexpr double most_exposed = 0.85;
 
+bool is_never_dearer(const search::Costs& a, const search::Costs& b) {
+  return a.lookup.size() >= b.lookup.size() &&
+         std::equal(b.lookup.begin(), b.lookup.end(), a.lookup.begin(), std::greater_equal());
+}
+
 MapCosts map_of(const TableChoice& choice, const profile::Profile& profile) {
   return profile.maps.empty() ? MapCosts{} : profile.maps[choice.family];
 }
@@ -33,6 +38,10 @@ class Pool {
 
   void add_chain(const std::vector<search::Step>& steps, const TableChoice& choice) {
     add(chain_plan(builder_, steps, map_of(choice, profile_)));
+  }
+
+  void add_division_steps() {
+    add(builder_.build({.variant = profile_.variant, .ending = profile::Ending::division_steps}));
   }
 
   // One share cannot describe every chain, so bolder chains are sought too. They tend to take more
@@ -53,10 +62,11 @@ class Pool {
 
   // With all the room, and then with ever less, since a greedy plan may spend it badly. With a
   // `ceiling`, only those that might beat it, and it falls to the best score.
-  void add_norm_plans(const MapCosts& map, const jit::Variant& variant, double* ceiling = nullptr) {
+  void add_norm_plans(const MapCosts& map, const jit::Variant& variant, const NormEnd& end,
+                      double* ceiling = nullptr) {
     for (std::size_t room = builder_.problem.allowance;;) {
       const auto recipe =
-          norm_recipe(builder_, map, variant, room, ceiling == nullptr ? HUGE_VAL : *ceiling);
+          norm_recipe(builder_, map, variant, end, room, ceiling == nullptr ? HUGE_VAL : *ceiling);
       if (!recipe) return;
       Plan plan = builder_.build(*recipe);
       const std::size_t bytes = std::min(plan.formula.table_bytes(), room);
@@ -120,9 +130,11 @@ std::vector<TableChoice> choices_to_search(const PlanBuilder& builder) {
 
 Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps, const MapCosts& map) {
   const profile::Profile& profile = builder.profile;
-  return builder.build(
-      {.variant = profile.variant,
-       .chain = profile::chain_of(steps, profile.costs(map), profile.overlap.lead, {map.shape})});
+  profile::Recipe recipe{
+      .variant = profile.variant,
+      .chain = profile::chain_of(steps, profile.costs(map), profile.overlap.lead, {map.shape})};
+  recipe.squares_early = can_square_early(recipe.chain);
+  return builder.build(recipe);
 }
 
 Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
@@ -139,12 +151,23 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
   search::Plan best{.steps = {}, .cost = HUGE_VAL};
   bool is_proved = true;
   std::set<field::MapMethod> methods;
+  std::vector<const TableChoice*> searched;
   for (const auto& [bound, choice] : by_bound) {
     // Each method gets a plan for the race, even one that the model puts behind.
     const bool is_first =
         choice.bytes > 0 && methods.insert(map_of(choice, profile).shape.method).second;
-    if (bound >= best.cost && !is_first) continue;
     const double rent = problem.rent(choice.bytes);
+    const bool is_beaten =
+        bound >= best.cost ||
+        std::ranges::any_of(searched, [&, &costs = choice.costs](const TableChoice* other) {
+          return problem.rent(other->bytes) <= rent && is_never_dearer(other->costs, costs);
+        });
+    if (is_beaten && (!is_first || bound > outsiders_margin * best.cost)) continue;
+    if (is_beaten) {
+      pool.add_chain(search::quick_plan(degree, choice.costs).steps, choice);
+      continue;
+    }
+    searched.push_back(&choice);
     // Once the proof has failed, a quick plan is as good a guess as a long search.
     search::Plan plan =
         search::best_plan(degree, choice.costs, {is_proved ? max_states : 0, best.cost - rent});
@@ -156,16 +179,20 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
     best_choice = &choice;
   }
   pool.add_overlapped_chains(best.steps, *best_choice);
+  pool.add_division_steps();
 
   // A map on a subfield wants fully reduced values, which the profile's variant may not keep.
   const jit::VariantSpace space(problem.field, problem.target);
   for (const jit::Variant& variant : {profile.variant, space.fully_reducing(profile.variant)}) {
-    std::map<field::MapMethod, double> ceilings;
-    for (const MapCosts& map : profile.maps)
-      pool.add_norm_plans(map, variant,
-                          &ceilings.try_emplace(map.shape.method, HUGE_VAL).first->second);
+    std::map<std::pair<field::MapMethod, NormEnd>, double> ceilings;
+    for (const MapCosts& map : profile.maps) {
+      for (const NormEnd& end : norm_ends(builder, map))
+        pool.add_norm_plans(map, variant, end,
+                            &ceilings.try_emplace({map.shape.method, end}, HUGE_VAL).first->second);
+    }
   }
-  return {std::move(pool).by_score(), is_proved};
+  return {std::move(pool).by_score(), is_proved,
+          chain_plan(builder, best.steps, map_of(*best_choice, profile)).recipe};
 }
 
 Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft) {
@@ -186,7 +213,7 @@ Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftSte
   return {std::move(plans), false};
 }
 
-Frontier find_frontier(PlanBuilder& builder,
+Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer,
                        const std::function<void(std::size_t, std::size_t)>& on_progress) {
   const profile::Profile& profile = builder.profile;
   const std::vector<search::Family> families = profile.families();
@@ -199,11 +226,16 @@ Frontier find_frontier(PlanBuilder& builder,
     pool.add_overlapped_chains(plan.steps, choice);
     if (!plan.optimal) first_unproved_bytes = std::min(first_unproved_bytes, choice.bytes);
   }
-  for (const MapCosts& map : profile.maps) pool.add_norm_plans(map, profile.variant);
+  for (const MapCosts& map : profile.maps) {
+    for (const NormEnd& end : norm_ends(builder, map))
+      pool.add_norm_plans(map, profile.variant, end);
+  }
+  pool.add_division_steps();
 
   Frontier frontier;
   for (Plan& plan : std::move(pool).sorted_by(
            [](const Plan& of) { return std::pair(of.formula.table_bytes(), of.predicted_ns); })) {
+    if (timer != nullptr) builder.simulate(plan, *timer);
     // A gain that no dump would show is none.
     if (!frontier.plans.empty() && plan.predicted_ns > frontier.plans.back().predicted_ns - 0.01)
       continue;

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,11 +17,16 @@ namespace gfjit::runtime {
 // With the rest of the search's memory, under 16 MiB; and about a tenth of a second.
 inline constexpr std::size_t usual_max_states = 180'000;
 
+// Costs compare plans of different kinds poorly, so the best of a kind counts up to this far
+// behind.
+inline constexpr double outsiders_margin = 1.4;
+
 struct Candidates {
   std::vector<Plan> plans;  // by rising score; never empty
   // They include a chain that is proved the cheapest to run step by step, with the rent of its
   // tables, on any of the profile's maps.
   bool has_optimal_chain = false;
+  std::optional<profile::Recipe> best_chain = {};  // the cheapest that the exact searches found
 };
 
 // One exact search for each family of maps, unless the best chain so far rules it out.
@@ -36,8 +42,8 @@ struct Frontier {
   std::size_t proved = 0;  // so many, from the first, are as cheap as any chain within their memory
 };
 
-// It ignores the price of memory.
-Frontier find_frontier(PlanBuilder& builder,
+// It ignores the price of memory. A timer, if there is one, simulates the plans.
+Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer = nullptr,
                        const std::function<void(std::size_t, std::size_t)>& on_progress = {});
 
 // A plan for a chain whose tables are all of one map.

@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "profile/calibration.hpp"
+
 namespace gfjit::runtime {
 
 using profile::Effort;
@@ -20,6 +22,8 @@ Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress)
   std::optional<profile::FormulaTimer> timer;
   if (decided.request.effort > Effort::estimate) {
     timer.emplace(problem, found.profile.is_estimate ? 0 : found.profile.cycle);
+    timer->stopwatch.quiet_core.patience = profile::thorough_patience;
+    if (timer->can_simulate()) timer->core = calibrate_core(*timer, problem.target);
     // A thorough profile has up to this many batches, whose sizes it learns as it goes.
     constexpr std::size_t batches = 7;
     timer->on_progress = [&, finished = std::size_t{0}](std::size_t done,
@@ -34,7 +38,7 @@ Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress)
     }
   }
   PlanBuilder builder(problem, found.profile);
-  found.frontier = find_frontier(builder, stage("searching"));
+  found.frontier = find_frontier(builder, timer ? &*timer : nullptr, stage("searching"));
   found.measured_ns.resize(found.frontier.plans.size());
   if (!timer) return found;
 
@@ -67,6 +71,8 @@ std::shared_ptr<BinaryPlanner> planner_at(const Tradeoffs& tradeoffs, std::size_
   Decision& decision = planner->decision;
   decision.profile = tradeoffs.profile;
   decision.plan = PlanBuilder(planner->problem, tradeoffs.profile).build(point.recipe);
+  decision.plan.predicted_ns = point.predicted_ns;
+  decision.best_chain = std::nullopt;
   decision.optimal = is_best && index < tradeoffs.frontier.proved;
   decision.measured_ns = request.is_quadratic ? std::nullopt : tradeoffs.measured_ns.at(index);
   planner->problem.budget_bytes = request.budget_bytes;

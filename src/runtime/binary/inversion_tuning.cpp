@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "profile/calibration.hpp"
 #include "runtime/binary/candidates.hpp"
 #include "runtime/binary/race.hpp"
 #include "runtime/request/log.hpp"
@@ -26,11 +27,6 @@ void log_profile(const Log& log, const Profile& profile) {
   for (const std::string& reason : profile.skipped) log.debug("skipped " + reason);
 }
 
-// The time that an ordinary init aims to keep within. On a quiet core it needs about half.
-std::chrono::milliseconds usual_duration(const field::BinaryField& field) {
-  return std::chrono::milliseconds(std::max(20 * field.words() - 30, 70));
-}
-
 class Tuner {
  public:
   Tuner(const profile::Problem& problem, const Request& request, const Draft& chain)
@@ -39,7 +35,7 @@ class Tuner {
   Decision run() {
     const Effort effort = request_.effort;
     try {
-      if (effort > Effort::estimate) measure(effort);
+      if (effort > Effort::estimate || problem_.target.isa != jit::Isa::portable) measure(effort);
     } catch (const profile::OutOfTime&) {
       log_.debug("the time limit came");
     }
@@ -61,10 +57,13 @@ class Tuner {
 
  private:
   void measure(Effort effort) {
-    profile::FormulaTimer timer(problem_);
+    profile::FormulaTimer timer(problem_,
+                                effort == Effort::estimate ? profile::nominal_cycle_ns : 0);
     request_.direct(timer);
+    if (effort > Effort::estimate && timer.can_simulate())
+      timer.core = calibrate_core(timer, problem_.target);
     decide(measure_profile(timer, least_tables()), &timer);
-    if (effort == Effort::measure) return;
+    if (effort < Effort::thorough) return;
     Profile guess = best_.value().profile;
     guess.variant = best_.value().plan.recipe.variant;
     decide(thorough_profile(timer, guess, least_tables()), &timer);
@@ -86,16 +85,18 @@ class Tuner {
     Candidates candidates = chain_ ? complete_chain(builder, *chain_)
                                    : find_candidates(builder, has_time ? usual_max_states : 0);
     decision.optimal = candidates.has_optimal_chain;
+    decision.best_chain = candidates.best_chain;
     // A plan that has won a race keeps its place until another beats it in one.
     decision.plan = earlier ? builder.build(earlier->plan.recipe) : candidates.plans.front();
     if (timer == nullptr) return;
     const auto is_open = [](const search::DraftStep& step) { return !step.method; };
-    Race race(*timer, builder, decision.plan, start_ + usual_duration(problem_.field));
+    Race race(*timer, builder, decision.plan);
     race.try_leaders(std::move(candidates.plans));
     race.try_relatives();
     race.try_swaps(!chain_ || std::ranges::all_of(*chain_, is_open));
     finished_ = decision.profile.effort;  // the final heat only confirms
     race.hold_final();
+    builder.simulate(decision.plan, *timer);
   }
 
   [[nodiscard]] std::string reason_for_no_tables() const {
@@ -103,14 +104,15 @@ class Tuner {
     if (profile.maps.empty() && !profile.skipped.empty())
       return "skipped " + profile.skipped.back();
     if (chain_) return "no tables, since the chain asks for none and none would pay";
-    return problem_.price_ns_per_kib > 0
-               ? "no tables, since none that the budget holds is worth its price"
+    if (problem_.price_ns_per_kib > 0)
+      return "no tables, since none that the budget holds is worth its price";
+    return best_.value().plan.recipe.ending == profile::Ending::division_steps
+               ? "no tables, since division steps beat any that the budget holds"
                : "no tables, since squaring is quicker than any that the budget holds";
   }
 
   const profile::Problem& problem_;
   const Request& request_;
-  Request::Clock::time_point start_ = Request::Clock::now();
   const Draft& chain_;
   Log log_;
   std::optional<Decision> best_;

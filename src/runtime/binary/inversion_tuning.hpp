@@ -19,8 +19,9 @@ struct Decision {
   // found quicker than it.
   bool optimal = false;
   std::optional<double> measured_ns = {};
-  std::vector<std::string> notes = {};        // the reason for each fallback
-  profile::OperationsRecipe operations = {};  // chosen after the rest
+  std::vector<std::string> notes = {};             // the reason for each fallback
+  profile::OperationsRecipe operations = {};       // chosen after the rest
+  std::optional<profile::Recipe> best_chain = {};  // if it was searched for
 };
 
 // Climbs through the levels of effort. At the deadline it stops with the best plan so far.

@@ -50,7 +50,7 @@ LinearChoice::LinearChoice(const profile::Problem& problem, const jit::Variant& 
   if (forms.has_matrix) {
     bool has_masks = false;
     for (const jit::MapShape& shape : jit::map_shapes(problem.field, problem.target)) {
-      if (shape.chunks > 1) continue;
+      if (shape.chunks > 1 || shape.reduces_first) continue;
       consider({shape});
       has_masks = has_masks || shape.method == MapMethod::masks;
     }

@@ -26,17 +26,24 @@ std::string arithmetic_rows(const Profile& profile) {
   text +=
       fmt::format("{:<12}{}{}\n", "multiply", cell(profile.lone_multiply), cell(profile.multiply));
   text += fmt::format("{:<12}{}{}\n", "square", cell(profile.lone_square), cell(profile.square));
+  if (profile.division > 0) text += fmt::format("{:<12}{}\n", "division", cell(profile.division));
   return text + fmt::format("{:<12}{}\n", "empty call", cell(profile.overhead));
 }
 
 std::string map_row(const MapCosts& map, const Profile& profile, std::size_t columns) {
   const field::MapLayout& layout = map.layout;
-  const char* joins = layout.chunks() == 1 ? "" : layout.join_lanes == 0 ? "plain" : "premult.";
+  const char* joins = map.shape.reduces_first  ? "reduced"
+                      : layout.chunks() == 1   ? ""
+                      : layout.pairs_rows      ? "in pairs"
+                      : layout.join_lanes == 0 ? "plain"
+                                               : "premult.";
   std::string text = fmt::format("{:<19}{:>6}  {:<8}{:>10.1f}", layout.family(), layout.chunks(),
                                  joins, static_cast<double>(layout.bytes()) / 1024);
   for (std::size_t n = 1; n <= std::min(columns, map.by_table_count.size()); ++n) {
-    text += fmt::format("{:>7}", fmt::format("{}{:.0f}", map.timed_counts.contains(n) ? "" : "~",
-                                             map.by_table_count[n - 1] / profile.cycle));
+    text += fmt::format(
+        "{:>7}",
+        fmt::format("{}{:.0f}", !profile.is_estimate && map.timed_counts.contains(n) ? "" : "~",
+                    map.by_table_count[n - 1] / profile.cycle));
   }
   return text + "\n";
 }
@@ -46,7 +53,7 @@ std::string map_rows(const Profile& profile) {
   std::vector<MapCosts> maps = profile.maps;
   std::ranges::sort(maps, {}, [](const MapCosts& map) {
     return std::tuple(map.shape.method, map.shape.block_bits, map.shape.chunks,
-                      map.shape.premultiplies);
+                      map.shape.premultiplies, map.shape.pairs_rows);
   });
   std::size_t columns = 0;
   for (const MapCosts& map : maps)

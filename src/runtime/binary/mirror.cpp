@@ -10,13 +10,17 @@ namespace gfjit::runtime {
 using field::Formula;
 using field::Polynomial;
 
+Polynomial reciprocal(const Polynomial& modulus) {
+  std::vector<int> exponents = modulus.exponents();
+  for (int& exponent : exponents) exponent = modulus.degree() - exponent;
+  return Polynomial::from_exponents(exponents);
+}
+
 std::optional<field::BinaryField> quicker_mirror(const field::BinaryField& field) {
   // In one word, the reversals and the product cost about what they would save.
   if (field.words() == 1 || jit::shifted_copies(field) <= jit::max_shifted_copies)
     return std::nullopt;
-  std::vector<int> exponents = field.modulus().exponents();
-  for (int& exponent : exponents) exponent = field.degree() - exponent;
-  field::BinaryField mirror(Polynomial::from_exponents(exponents));
+  field::BinaryField mirror(reciprocal(field.modulus()));
   if (jit::shifted_copies(mirror) > jit::max_shifted_copies) return std::nullopt;
   return mirror;
 }

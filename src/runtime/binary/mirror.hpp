@@ -9,6 +9,9 @@
 
 namespace gfjit::runtime {
 
+// With its coefficients in the opposite order.
+field::Polynomial reciprocal(const field::Polynomial& modulus);
+
 // The field of the reciprocal modulus, if it is much the quicker to work in.
 std::optional<field::BinaryField> quicker_mirror(const field::BinaryField& field);
 

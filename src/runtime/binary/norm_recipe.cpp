@@ -4,21 +4,16 @@
 #include <array>
 
 #include "profile/prediction.hpp"
+#include "runtime/binary/tower.hpp"
 
 namespace gfjit::runtime {
 namespace {
 
 using profile::Conjugation;
+using profile::Ending;
 
 // A step down by a larger prime would be a chain of its own, and gains little.
 constexpr std::array descending_factors{3, 2};
-
-bool is_smooth(int degree) {
-  for (const int factor : descending_factors) {
-    while (degree % factor == 0) degree /= factor;
-  }
-  return degree == 1;
-}
 
 // Greedy, from the top: the earlier a map comes, the more squarings it saves.
 class NormPlanner {
@@ -32,18 +27,16 @@ class NormPlanner {
         degree_(builder.problem.field.degree()),
         room_(room) {}
 
-  std::optional<profile::Recipe> run(double ceiling_ns) {
-    if (map_.shape.method == field::MapMethod::bit_matrix && degree_ % 8 == 0 &&
-        is_smooth(degree_)) {
-      const auto [to_byte, from_byte] = builder_.byte_tables();
-      recipe_.inverts_byte = take(to_byte.layout.bytes() + from_byte.layout.bytes());
-    }
-    const int floor = recipe_.inverts_byte ? 8 : 1;
+  std::optional<profile::Recipe> run(const NormEnd& end, double ceiling_ns) {
+    recipe_.ending = end.ending;
+    if (end.ending == Ending::tower && !take(builder_.tower(end.degree).table_bytes()))
+      return std::nullopt;
     for (const int factor : descending_factors) {
-      while (degree_ / floor % factor == 0) descend(factor);
+      while (degree_ / end.degree % factor == 0) descend(factor);
     }
-    if (recipe_.descents.empty() && !recipe_.inverts_byte) return std::nullopt;
-    const bool has_chain = degree_ > 1 && !recipe_.inverts_byte;
+    if (end.ending == Ending::division_steps)
+      work_ns_ += division_ns(degree_, profile_, builder_.problem);
+    const bool has_chain = degree_ > 1 && recipe_.ending == Ending::chain;
     const Choice map = has_chain ? best_map(1) : Choice();
     if (has_chain) work_ns_ += search::cost_lower_bound(degree_, chain_costs(map, map.ns));
     if (std::min(profile_.overlap.exposed, profile_.exposed_products) * work_ns_ >= ceiling_ns)
@@ -112,10 +105,29 @@ class NormPlanner {
 
 }  // namespace
 
+std::vector<NormEnd> norm_ends(const PlanBuilder& builder, const profile::MapCosts& map) {
+  const int degree = builder.problem.field.degree();
+  int lowest = degree;
+  for (const int factor : descending_factors) {
+    while (lowest % factor == 0) lowest /= factor;
+  }
+  std::vector<NormEnd> ends;
+  if (map.shape.method == field::MapMethod::bit_matrix && lowest == 1) {
+    // A tower's level is quicker than a descent, unless its maps are long.
+    for (int top = highest_tower_degree; is_tower_degree(top) && ends.size() < 2; top /= 2) {
+      if (degree % top == 0) ends.push_back({Ending::tower, top});
+    }
+  }
+  if (lowest < degree) ends.push_back({Ending::chain, lowest});
+  if (lowest < degree && lowest > 1 && builder.can_restrict_to(lowest))
+    ends.push_back({Ending::division_steps, lowest});
+  return ends;
+}
+
 std::optional<profile::Recipe> norm_recipe(PlanBuilder& builder, const profile::MapCosts& map,
-                                           const jit::Variant& variant, std::size_t room,
-                                           double ceiling_ns) {
-  return NormPlanner(builder, map, variant, room).run(ceiling_ns);
+                                           const jit::Variant& variant, const NormEnd& end,
+                                           std::size_t room, double ceiling_ns) {
+  return NormPlanner(builder, map, variant, room).run(end, ceiling_ns);
 }
 
 }  // namespace gfjit::runtime

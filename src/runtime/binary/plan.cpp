@@ -1,5 +1,6 @@
 #include "runtime/binary/plan.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "search/draft.hpp"
@@ -13,9 +14,14 @@ std::string Plan::outline() const {
       text += " " + std::to_string(step.numbers.back().second) +
               (step.method == "squarings" ? "" : "*");
   }
-  if (recipe.chain.empty() && !recipe.inverts_byte) return text.empty() ? "one squaring" : text;
-  return text + (text.empty() ? "" : ", ") +
-         (recipe.inverts_byte ? "byte inverse" : "chain" + outline_of(steps_of(recipe.chain)));
+  const std::string before = text.empty() ? "" : text + ", ";
+  if (recipe.ending == profile::Ending::tower) {
+    const bool is_high = std::ranges::count(steps, "tower", &PlanStep::op) > 0;
+    return before + (is_high ? "tower" : "byte inverse");
+  }
+  if (recipe.ending == profile::Ending::division_steps) return before + "division steps";
+  if (recipe.chain.empty()) return text.empty() ? "one squaring" : text;
+  return before + "chain" + outline_of(steps_of(recipe.chain));
 }
 
 std::string describe_tables(const field::Formula& formula) {

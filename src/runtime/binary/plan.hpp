@@ -12,7 +12,7 @@
 namespace gfjit::runtime {
 
 struct PlanStep {
-  std::string op;  // chain, norm, byte_inverse, multiply or mirror
+  std::string op;  // chain, norm, byte_inverse, tower, division_steps, multiply or mirror
   std::vector<std::pair<std::string, int>> numbers;  // such as a chain step's sum and shift
   std::string equation;
   std::string method;  // squarings, product, or the name of a map's method
@@ -29,9 +29,11 @@ struct Plan {
   double final_squaring_ns = 0;  // of a chain, after its last step; 0 if there is none
   // By the model, without the call's overhead. It is below the sum of the steps where they overlap.
   double predicted_ns = 0;
+  bool is_simulated = false;  // or else that figure is from the profile's costs alone
 
   [[nodiscard]] std::string_view algorithm() const {
-    return recipe.descents.empty() && !recipe.inverts_byte ? "chain" : "norm";
+    if (!recipe.descents.empty() || recipe.ending == profile::Ending::tower) return "norm";
+    return recipe.ending == profile::Ending::chain ? "chain" : "division_steps";
   }
   // As "chain 2 3 6 12* 24*", with a star on each step that applies a map.
   [[nodiscard]] std::string outline() const;

@@ -9,6 +9,7 @@
 #include "field/subfield.hpp"
 #include "profile/prediction.hpp"
 #include "runtime/binary/mirror.hpp"
+#include "runtime/binary/tower.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 using field::Formula;
 using field::Polynomial;
 using profile::Conjugation;
+using profile::Ending;
 using Ref = Formula::Ref;
 
 // Finding the bits that tell a larger subfield's elements apart takes too long.
@@ -32,18 +34,9 @@ std::string raised(const std::string& name, int power) {
   return name + "^(2^" + std::to_string(power) + ")";
 }
 
-field::MapLayout unsplit_layout(const field::LinearMap& map, const jit::MapShape& shape,
-                                int output_bits) {
-  const int bits = (static_cast<int>(map.columns.size()) + 7) / 8 * 8;
-  return {.method = shape.method,
-          .input_bits = bits,
-          .output_bits = output_bits,
-          .chunk_bits = bits,
-          .block_bits = shape.block_bits};
-}
-
-Formula::Table byte_table(const field::LinearMap& map, int output_bits) {
-  return {map, unsplit_layout(map, {field::MapMethod::bit_matrix}, output_bits)};
+Formula::Table unsplit_table(const field::LinearMap& map, const jit::MapShape& shape,
+                             int output_bits, const jit::Target& target) {
+  return {map, unsplit_layout(shape, map, output_bits, target)};
 }
 
 // With n_d the norm of x in GF(2^d) and c the product of the conjugates that made it, 1/x = c/n_d.
@@ -53,18 +46,22 @@ class Assembly {
   Assembly(PlanBuilder& builder, const profile::Recipe& recipe)
       : builder_(builder), problem_(builder.problem), degree_(problem_.field.degree()) {
     plan_.recipe = recipe;
+    // Division steps take any modulus alike.
+    is_mirrored_ = problem_.is_mirror && plan_.algorithm() != "division_steps";
   }
 
   Plan run() {
     const profile::Recipe& recipe = plan_.recipe;
-    if (problem_.is_mirror) norm_ = enter_mirror(formula_);
+    if (is_mirrored_) norm_ = enter_mirror(formula_);
     first_unclaimed_ = formula_.operations().size();
     for (const profile::Descent& descent : recipe.descents) descend(descent);
-    require(recipe.chain.empty() || (degree_ > 1 && !recipe.inverts_byte),
+    require(recipe.chain.empty() || (degree_ > 1 && recipe.ending == Ending::chain),
             "it has a chain that it does not need");
     // The norm to GF(2) is 1, or else c is 0 as well.
-    if (degree_ > 1 || recipe.inverts_byte) {
-      const Ref inverse = recipe.inverts_byte ? invert_as_byte() : invert_by_chain();
+    if (degree_ > 1 || recipe.ending != Ending::chain) {
+      const Ref inverse = recipe.ending == Ending::tower   ? invert_in_tower()
+                          : recipe.ending == Ending::chain ? invert_by_chain()
+                                                           : invert_by_division_steps();
       if (cofactor_) {
         formula_.multiply(inverse, *cofactor_, result_name());
         add_step({"multiply",
@@ -73,7 +70,7 @@ class Assembly {
                   "product"});
       }
     }
-    if (problem_.is_mirror) {
+    if (is_mirrored_) {
       leave_mirror(formula_, problem_.field);
       add_step({"mirror", {}, "reverse the bits at both ends, and rescale", "product"});
     }
@@ -97,7 +94,7 @@ class Assembly {
       for (Ref ref = spans_[i].first; ref < spans_[i].second; ++ref)
         plan_.steps[i].ns += costs[ref];
     }
-    if (problem_.is_mirror) plan_.steps.back().ns += costs[1];
+    if (is_mirrored_) plan_.steps.back().ns += costs[1];
     plan_.predicted_ns = prediction.ns;
   }
 
@@ -110,8 +107,7 @@ class Assembly {
     return apply(a, builder_.table_for(by, degree_, power, plan_.recipe.variant), std::move(label));
   }
 
-  // In the mirror field, y is x reversed.
-  [[nodiscard]] std::string result_name() const { return problem_.is_mirror ? "1/r" : "1/a"; }
+  [[nodiscard]] std::string result_name() const { return is_mirrored_ ? "1/r" : "1/a"; }
 
   static std::string method_of(const Conjugation& by) {
     return std::string(by.map ? field::name_of(by.map->method) : "squarings");
@@ -155,15 +151,43 @@ class Assembly {
     degree_ = lower;
   }
 
-  Ref invert_as_byte() {
-    require(degree_ == 8 && problem_.target.gfni,
-            "it inverts a byte, which needs GF(2^8) and GFNI");
-    const auto [to_byte, from_byte] = builder_.byte_tables();
-    const std::string name = "1/" + norm_name(8);
-    const Ref inverse =
-        apply(formula_.invert_byte(apply(norm_, to_byte, "n8 as a byte"), name + " as a byte"),
-              from_byte, name);
-    add_step({"byte_inverse", {}, name + " as a byte", "gfni"});
+  Ref invert_in_tower() {
+    require(is_tower_degree(degree_) && problem_.target.gfni,
+            "it inverts in a tower, which needs GFNI and a subfield of 1, 2, 4 or 8 bytes");
+    const Ref inverse = formula_.include(builder_.tower(degree_), norm_);
+    const std::string name = "1/" + norm_name(degree_);
+    if (degree_ == 8) {
+      add_step({"byte_inverse", {}, name + " as a byte", "gfni"});
+    } else {
+      add_step({"tower", {{"from", degree_}}, name + " in a tower over GF(2^8)", "gfni"});
+    }
+    return inverse;
+  }
+
+  Ref invert_by_division_steps() {
+    const field::BinaryField& field = problem_.field;
+    const std::string name = "1/" + (cofactor_ ? norm_name(degree_) : "a");
+    Ref inverse = 0;
+    if (cofactor_) {
+      require(degree_ > 1 && builder_.can_restrict_to(degree_),
+              "it takes division steps in a subfield that is too large or too small");
+      const jit::MapShape shape =
+          plan_.recipe.descents.back().back().map.value_or(jit::MapShape{field::MapMethod::masks});
+      const field::Subfield& subfield = builder_.subfield(degree_);
+      const Ref own =
+          apply(norm_, unsplit_table(subfield.to_own_basis, shape, degree_, problem_.target),
+                norm_name(degree_) + " in a basis of its subfield");
+      inverse = apply(
+          formula_.invert_modulo(own, subfield.modulus, name + " in that basis"),
+          unsplit_table({.columns = subfield.basis}, shape, field.degree(), problem_.target), name);
+    } else {
+      inverse = formula_.invert_modulo(
+          norm_, problem_.is_mirror ? reciprocal(field.modulus()) : field.modulus(), name);
+    }
+    add_step({"division_steps",
+              {{"count", 2 * degree_ - 1}},
+              name + " by " + std::to_string(2 * degree_ - 1) + " division steps",
+              "division_steps"});
     return inverse;
   }
 
@@ -175,23 +199,28 @@ class Assembly {
     std::map<int, std::map<int, Ref>> powers{{1, {{0, norm_}}}};
     for (const profile::ChainStep& step : chain) {
       const int other = step.sum - step.shift;
-      const std::string label = raised(chain_name(other), step.shift);
+      const bool squares = plan_.recipe.squares_early && &step == &chain.back();
+      const int shift = step.shift + (squares ? 1 : 0);
+      const std::string label = raised(chain_name(other), shift);
       std::map<int, Ref>& known = powers.at(other);
       // Squarings go on from the nearest power that an earlier step has made.
       const auto [start, from] =
-          step.by.map ? *known.begin() : *std::prev(known.upper_bound(step.shift));
-      if (start < step.shift)
-        known[step.shift] = conjugate(from, step.shift - start, step.by, label);
-      const Ref shifted = known.at(step.shift);
-      const Ref plain = powers.at(step.shift).at(0);
-      const std::string name = chain_name(step.sum);
+          step.by.map ? *known.begin() : *std::prev(known.upper_bound(shift));
+      if (start < shift) known[shift] = conjugate(from, shift - start, step.by, label);
+      const Ref shifted = known.at(shift);
+      const std::string plain_name = chain_name(step.shift) + (squares ? "^2" : "");
+      std::map<int, Ref>& plains = powers.at(step.shift);
+      if (squares && !plains.contains(1)) plains[1] = formula_.square(plains.at(0), 1, plain_name);
+      const Ref plain = plains.at(squares ? 1 : 0);
+      const std::string name = squares ? "1/b1" : chain_name(step.sum);
       powers[step.sum][0] = step.shifted_is_late ? formula_.multiply(shifted, plain, name)
                                                  : formula_.multiply(plain, shifted, name);
       add_step({"chain",
                 {{"sum", step.sum}, {"shift", step.shift}},
-                chain_name(step.sum) + " = " + label + " * " + chain_name(step.shift),
+                name + " = " + label + " * " + plain_name,
                 method_of(step.by)});
     }
+    if (plan_.recipe.squares_early && !chain.empty()) return powers.rbegin()->second.at(0);
     plan_.final_squaring_ns = builder_.profile.square;
     ++first_unclaimed_;
     return formula_.square(powers.rbegin()->second.at(0), 1, "1/b1");
@@ -204,6 +233,7 @@ class Assembly {
   std::vector<std::pair<Ref, Ref>> spans_;  // each step's operations
   Ref first_unclaimed_ = 0;
   int degree_;  // of the subfield that holds the norm so far
+  bool is_mirrored_ = false;
   Ref norm_ = Formula::input;
   std::optional<Ref> cofactor_;
 };
@@ -211,6 +241,14 @@ class Assembly {
 }  // namespace
 
 Plan PlanBuilder::build(const profile::Recipe& recipe) { return Assembly(*this, recipe).run(); }
+
+void PlanBuilder::simulate(Plan& plan, profile::FormulaTimer& timer) const {
+  if (plan.is_simulated || !timer.can_simulate()) return;
+  const double ns = timer.simulated_ns({plan.formula, plan.recipe.variant}) +
+                    unsimulated_ns(plan.formula, profile, problem);
+  plan.predicted_ns = std::max(ns - profile.overhead, 0.0);
+  plan.is_simulated = true;
+}
 
 bool PlanBuilder::allows(const Plan& plan) const {
   return plan.formula.table_bytes() <= problem.allowance &&
@@ -232,7 +270,12 @@ field::MapLayout PlanBuilder::layout_for(const Conjugation& by, int subfield_deg
                                          const jit::Variant& variant) {
   const jit::MapShape& shape = by.map.value();
   if (!by.is_restricted) return jit::layout_of(shape, problem.field, variant, problem.target);
-  return unsplit_layout(restricted_map(subfield_degree, power), shape, problem.field.degree());
+  return unsplit_layout(shape, restricted_map(subfield_degree, power), problem.field.degree(),
+                        problem.target);
+}
+
+const field::Subfield& PlanBuilder::subfield(int degree) {
+  return subfields_.try_emplace(degree, problem.field, degree).first->second;
 }
 
 const field::LinearMap& PlanBuilder::restricted_map(int subfield_degree, int power) {
@@ -240,21 +283,18 @@ const field::LinearMap& PlanBuilder::restricted_map(int subfield_degree, int pow
   require(can_restrict_to(subfield_degree), "it restricts a map to a subfield that is too large");
   const auto [map, is_new] = restricted_maps_.try_emplace({subfield_degree, power});
   if (is_new) {
-    std::vector<Polynomial>& basis = bases_[subfield_degree];
-    if (basis.empty()) basis = field::subfield_basis(field, subfield_degree);
+    const std::vector<Polynomial>& basis = subfield(subfield_degree).basis;
     map->second = field::map_on_span(
         basis, field.powers(field.frobenius(basis.at(1), power), subfield_degree));
   }
   return map->second;
 }
 
-std::pair<Formula::Table, Formula::Table> PlanBuilder::byte_tables() {
-  if (byte_basis_.empty()) byte_basis_ = field::byte_field_basis(problem.field);
-  std::vector<Polynomial> bits;
-  bits.reserve(8);
-  for (int i = 0; i < 8; ++i) bits.push_back(Polynomial::monomial(i));
-  return {byte_table(field::map_on_span(byte_basis_, bits), 8),
-          byte_table({.columns = byte_basis_}, problem.field.degree())};
+const Formula& PlanBuilder::tower(int degree) {
+  const auto known = towers_.find(degree);
+  if (known != towers_.end()) return known->second;
+  return towers_.emplace(degree, tower_inversion(problem.field, degree, problem.target))
+      .first->second;
 }
 
 }  // namespace gfjit::runtime

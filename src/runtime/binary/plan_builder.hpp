@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "field/subfield.hpp"
 #include "profile/profile.hpp"
 #include "runtime/binary/plan.hpp"
 
@@ -21,6 +22,9 @@ class PlanBuilder {
   // std::invalid_argument, naming the fault, if it would not invert.
   Plan build(const profile::Recipe& recipe);
 
+  // Predicts the plan's time from its code, if the target has any. Throws OutOfTime.
+  void simulate(Plan& plan, profile::FormulaTimer& timer) const;
+
   // Whether the plan keeps the budget, and constant time if that was asked for.
   [[nodiscard]] bool allows(const Plan& plan) const;
   // What planning minimises: a time, and the rent of the tables.
@@ -29,13 +33,14 @@ class PlanBuilder {
   }
 
   [[nodiscard]] bool can_restrict_to(int subfield_degree) const;
+  const field::Subfield& subfield(int degree);
   // The table for a -> a^(2^power) on a subfield. `by` has a map.
   field::Formula::Table table_for(const profile::Conjugation& by, int subfield_degree, int power,
                                   const jit::Variant& variant);
   field::MapLayout layout_for(const profile::Conjugation& by, int subfield_degree, int power,
                               const jit::Variant& variant);
-  // From GF(2^8) as a subfield to a byte, and back.
-  std::pair<field::Formula::Table, field::Formula::Table> byte_tables();
+  // As `tower_inversion`.
+  const field::Formula& tower(int degree);
 
   const profile::Problem& problem;
   const profile::Profile& profile;
@@ -44,9 +49,9 @@ class PlanBuilder {
   const field::LinearMap& restricted_map(int subfield_degree, int power);
 
   // These are slow to find, and a race asks for them again and again.
-  std::map<int, std::vector<field::Polynomial>> bases_;
+  std::map<int, field::Subfield> subfields_;
   std::map<std::pair<int, int>, field::LinearMap> restricted_maps_;  // by degree and power
-  std::vector<field::Polynomial> byte_basis_;
+  std::map<int, field::Formula> towers_;
 };
 
 }  // namespace gfjit::runtime

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <tuple>
 #include <utility>
+
+#include "runtime/binary/candidates.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -15,16 +18,21 @@ struct Entry {
   std::size_t racers;
   double margin;  // over the winner's score, by the model
 };
-constexpr Entry usual_leaders{7, 1.25};
+constexpr Entry usual_leaders{5, 1.15};
 constexpr Entry thorough_leaders{12, 1.25};
-constexpr Entry usual_relatives{3, 1.15};
+constexpr Entry usual_relatives{2, 1.1};
 constexpr Entry thorough_relatives{8, 1.15};
-constexpr Entry usual_swaps{2, 1.01};
 constexpr Entry thorough_swaps{12, 1.05};
-constexpr int usual_relative_heats = 2;
+// The simulator is seldom further out than this, unless plans differ in kind.
+constexpr Entry usual_final{4, 1.1};
+constexpr Entry thorough_final{9, HUGE_VAL};
 constexpr int thorough_heats = 4;
-constexpr std::size_t finalists = 9;
-constexpr std::chrono::milliseconds longest_final_wait{100};
+
+// Plans of one kind have the same errors in a model.
+auto kind_of(const Plan& plan) {
+  return std::tuple(plan.algorithm(), plan.recipe.ending, plan.recipe.descents.size(),
+                    plan.formula.is_constant_time());
+}
 
 void keep_best(std::vector<Plan>& plans, const Entry& entry, const PlanBuilder& builder,
                const Plan& winner) {
@@ -65,50 +73,87 @@ void Race::enter(std::vector<Plan>& rivals, const Recipe& recipe) {
   if (builder_.allows(plan)) rivals.push_back(std::move(plan));
 }
 
-// Returns whether a rival won.
 bool Race::heat(std::vector<Plan> rivals) {
+  return heat(std::move(rivals), is_thorough()           ? profile::thorough_care
+                                 : timer_.can_simulate() ? profile::by_model
+                                                         : profile::racing_care);
+}
+
+// Returns whether a rival won.
+bool Race::heat(std::vector<Plan> rivals, const profile::Care& care) {
   if (rivals.empty()) return false;
+  const bool simulates = care.rounds == 0;
   rivals.insert(rivals.begin(), winner_);
   std::vector<profile::Trial> trials;
   trials.reserve(rivals.size());
-  for (const Plan& plan : rivals) {
+  for (Plan& plan : rivals) {
     trials.push_back({plan.formula, plan.recipe.variant});
+    if (simulates) {
+      builder_.simulate(plan, timer_);
+      trials.back().estimated_ns = plan.predicted_ns + builder_.profile.overhead;
+    }
     trials.back().name = summary_of(plan) + "; " +
                          std::to_string(plan.predicted_ns + builder_.profile.overhead) +
                          " ns predicted";
   }
-  const profile::Ranking ranking =
-      timer_.rank(trials, is_thorough() ? profile::thorough_care : profile::racing_care, true);
+  const profile::Ranking ranking = timer_.rank(trials, care, true);
   const std::vector<double>& scores = ranking.scores;
   const std::size_t best = ranking.order.front();
   for (std::size_t i = 0; i < rivals.size(); ++i) {
     if (i != best && std::isfinite(scores[i]))
-      losers_.emplace(scores[i] / scores[best], std::move(rivals[i]));
+      losers_.emplace(scores[i] / (simulates ? 1 : scores[best]), std::move(rivals[i]));
   }
+  winners_score_ = simulates ? scores[best] : 1;
   winner_ = std::move(rivals[best]);
   return best > 0;
 }
 
 void Race::try_leaders(std::vector<Plan> plans) {
   std::erase_if(plans, [&](const Plan& plan) { return plan.recipe == winner_.recipe; });
-  // The model is weakest where it compares algorithms.
-  const auto other = std::ranges::find_if(
-      plans, [&](const Plan& plan) { return plan.algorithm() != winner_.algorithm(); });
-  const std::optional<Recipe> outsider =
-      other == plans.end() ? std::nullopt : std::optional(other->recipe);
+  // A model is weakest where it compares plans of different kinds.
+  std::vector<Plan> outsiders;
+  for (const Plan& plan : plans) {
+    if (kind_of(plan) != kind_of(winner_) &&
+        std::ranges::count(outsiders, kind_of(plan), kind_of) == 0)
+      outsiders.push_back(plan);
+  }
+  keep_best(outsiders, {3, outsiders_margin}, builder_, winner_);
   keep_best(plans, is_thorough() ? thorough_leaders : usual_leaders, builder_, winner_);
-  if (outsider) enter(plans, *outsider);
+  for (const Plan& plan : outsiders) enter(plans, plan.recipe);
   heat(std::move(plans));
 }
 
 void Race::try_relatives() {
-  for (int heats = is_thorough() ? thorough_heats : usual_relative_heats; heats > 0; --heats) {
-    if (!heat(relatives()) || is_late()) return;
+  // Division steps have nothing to vary.
+  if (winner_.algorithm() == "division_steps") return;
+  const int words = builder_.problem.field.words();
+  const jit::Variant& variant = winner_.recipe.variant;  // it follows the heats
+  for (int rounds = is_thorough() ? thorough_heats : 1; rounds > 0; --rounds) {
+    const Recipe before = winner_.recipe;
+    std::vector<jit::Variant> others = builder_.profile.close_variants;
+    for (jit::Variant& other : others) other.inline_limit = variant.inline_limit;
+    heat(with_variants(others));
+    heat(with_other_maps());
+    if (!timer_.can_simulate()) return;
+
+    others.clear();
+    for (int count = 1; variant.squares_by_gfni && count <= jit::most_squarings_at_once; ++count) {
+      if (count == 2 || is_thorough()) others.emplace_back(variant).squarings_at_once = count;
+    }
+    heat(with_variants(others));
+
+    others.clear();
+    // The core reorders short operations by itself, and long ones gain nothing from inlining.
+    if (is_thorough()) others.emplace_back(variant).reorders = !variant.reorders;
+    for (const int limit : jit::inline_limits) {
+      if (words <= 16 && is_thorough()) others.emplace_back(variant).inline_limit = limit;
+    }
+    heat(with_variants(others));
+    if (winner_.recipe == before) return;
   }
 }
 
-std::vector<Plan> Race::relatives() {
-  const profile::Problem& problem = builder_.problem;
+std::vector<Plan> Race::with_other_maps() {
   std::vector<Plan> rivals;
   for (const profile::MapCosts& map : builder_.profile.maps) {
     Recipe recipe = winner_.recipe;
@@ -117,35 +162,23 @@ std::vector<Plan> Race::relatives() {
     }
     enter(rivals, recipe);
   }
-  keep_best(rivals, is_thorough() ? thorough_relatives : usual_relatives, builder_, winner_);
+  keep_best(rivals, is_thorough() ? thorough_relatives : usual_relatives, builder_,
+            builder_.build(winner_.recipe));
+  return rivals;
+}
 
-  const auto enter_variant = [&](const jit::Variant& variant) {
+std::vector<Plan> Race::with_variants(const std::vector<jit::Variant>& variants) {
+  std::vector<Plan> rivals;
+  for (const jit::Variant& variant : variants) {
     Recipe recipe = winner_.recipe;
     recipe.variant = variant;
     enter(rivals, recipe);
-  };
-  for (jit::Variant variant : builder_.profile.close_variants) {
-    variant.inline_limit = winner_.recipe.variant.inline_limit;
-    enter_variant(variant);
-  }
-  if (problem.target.isa != jit::Isa::portable) {
-    const int words = problem.field.words();
-    jit::Variant variant = winner_.recipe.variant;
-    variant.reorders = !variant.reorders;
-    // The core reorders short operations by itself, and long ones gain nothing from inlining.
-    if (words > 4 || is_thorough()) enter_variant(variant);
-    for (const int limit : jit::inline_limits) {
-      variant = winner_.recipe.variant;
-      const bool is_next = limit <= 3 * variant.inline_limit && variant.inline_limit <= 3 * limit;
-      variant.inline_limit = limit;
-      if (words <= 16 && (is_next || is_thorough())) enter_variant(variant);
-    }
   }
   return rivals;
 }
 
 void Race::try_swaps(bool may_add_or_drop) {
-  for (int heats = is_thorough() ? thorough_heats : 1; heats > 0 && !is_late(); --heats) {
+  for (int heats = is_thorough() ? thorough_heats : 0; heats > 0; --heats) {
     std::vector<Plan> rivals;
     Recipe recipe = winner_.recipe;
     const std::vector<Conjugation*> sites = conjugations_of(recipe);
@@ -155,19 +188,30 @@ void Race::try_swaps(bool may_add_or_drop) {
       for (const profile::MapCosts& map : builder_.profile.maps)
         enter(rivals, with_conjugation(recipe, i, {map.shape, sites[i]->is_restricted}));
     }
-    keep_best(rivals, is_thorough() ? thorough_swaps : usual_swaps, builder_, winner_);
+    keep_best(rivals, thorough_swaps, builder_, winner_);
     if (!heat(std::move(rivals))) return;
   }
 }
 
 void Race::hold_final() {
+  if (timer_.effort == profile::Effort::estimate) return;
+  const Entry& entry = is_thorough() ? thorough_final : usual_final;
   std::vector<Plan> rivals;
-  for (auto& [margin, plan] : std::exchange(losers_, {})) {
-    if (rivals.size() < finalists) rivals.push_back(std::move(plan));
+  for (auto& [score, plan] : std::exchange(losers_, {})) {
+    const bool is_outsider = kind_of(plan) != kind_of(winner_) &&
+                             std::ranges::count(rivals, kind_of(plan), kind_of) == 0;
+    const double margin = score / winners_score_;
+    if ((rivals.size() < entry.racers && margin <= entry.margin) || (is_outsider && margin <= 1.25))
+      rivals.push_back(std::move(plan));
   }
-  auto& patience = timer_.stopwatch.quiet_core.patience;
-  patience = std::max(patience, std::min<Clock::duration>(due_ - Clock::now(), longest_final_wait));
-  heat(std::move(rivals));
+  // The simulator does not see the caches of instructions, which decide how much to inline.
+  if (!is_thorough() && timer_.can_simulate() && winner_.algorithm() != "division_steps" &&
+      builder_.problem.field.words() <= 16) {
+    Recipe recipe = winner_.recipe;
+    recipe.variant.inline_limit *= 3;
+    if (recipe.variant.inline_limit <= jit::inline_limits.back()) enter(rivals, recipe);
+  }
+  heat(std::move(rivals), is_thorough() ? profile::thorough_care : profile::racing_care);
 }
 
 }  // namespace gfjit::runtime

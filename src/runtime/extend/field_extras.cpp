@@ -1,5 +1,7 @@
 #include "runtime/extend/field_extras.hpp"
 
+#include "runtime/binary/candidates.hpp"
+
 namespace gfjit::runtime {
 
 const jit::Kernel& FieldExtras::compile(std::string name, field::Formula formula) {
@@ -36,10 +38,10 @@ const jit::Kernel& FieldExtras::inversion(Secrecy secrecy, std::size_t most_byte
   if (secrecy == Secrecy::none || planner.decision.plan.formula.is_constant_time())
     return compiled.inversion();
   const profile::Problem problem = within(planner.problem, secrecy, most_bytes);
-  Request by_model = compiled.request;
-  by_model.effort = profile::Effort::estimate;
-  by_model.time_limit = {};
-  Plan plan = tune_inversion(problem, by_model, {}).plan;
+  // Rough costs keep a curve's start from a saved profile quick.
+  const profile::Profile costs = estimate_profile(problem);
+  PlanBuilder builder(problem, costs);
+  Plan plan = find_candidates(builder).plans.front();
   plan.formula.name = "inversion in constant time";
   return code.add(jit::BinaryBackend(problem.field, problem.target, plan.recipe.variant),
                   std::move(plan.formula), tables);

@@ -77,6 +77,7 @@ UserMap compile_map_for(const BinaryPlanner& planner, const Request& request,
   map.is_constant_time = formula.is_constant_time();
   const field::TableArena::Claim claim = map.budget.claim(formula.table_bytes());
   map.budget.map();
+  map.code.carry_if_small(map.budget, problem.target);
   field::TableSpace space = map.budget.space_of(claim);
   jit::Kernel& kernel = map.code.add(jit::BinaryBackend(problem.field, problem.target, variant),
                                      std::move(formula), space);

@@ -29,6 +29,8 @@ void CompiledField::add_kernels() {
   const field::TableArena::Claim claim = budget.claim(bytes);
   budget.map();
   field::TableSpace space = budget.space_of(claim);
+  // A curve writes its own tables after the field's code is sealed.
+  if (claim.earlier == 0) code.carry_if_small(budget, request.target);
 
   std::vector<std::pair<const PlannedKernel::Bind*, jit::Kernel*>> binds;
   for (PlannedKernel& next : planned) {
@@ -82,7 +84,7 @@ Report CompiledField::report() const {
                 .inversion = inversion(),
                 .listed = tuned_,
                 .operations = operations_,
-                .table_bytes = budget.pages().bytes().size(),
+                .table_bytes = budget.pages().size(),
                 .code_bytes = code.size().bytes(),
                 .stack_bytes = code.stack_bytes(),
                 .is_constant_time = is_constant_time,

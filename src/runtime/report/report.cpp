@@ -21,10 +21,12 @@ std::string with_line_ends(const std::string& text, const char* line_end) {
 std::string memory_of(const Report& report) {
   const field::PageKind kind = report.pages.kind();
   const std::size_t others = report.table_bytes - report.inversion.tables.size();
-  return fmt::format("{} of tables{}, mapped as {} of {}{} pages", size_of(report.table_bytes),
-                     others > 0 ? " (" + size_of(others) + " for other operations)" : "",
-                     size_of(report.pages.mapped_bytes()), field::name_of(kind),
-                     kind == field::PageKind::transparent ? " huge" : "");
+  const std::string tables = size_of(report.table_bytes) + " of tables" +
+                             (others > 0 ? " (" + size_of(others) + " for other operations)" : "");
+  if (report.pages.is_in_heap()) return tables + ", on the heap";
+  if (report.pages.bytes().empty()) return tables + ", among the code's constants";
+  return fmt::format("{}, mapped as {} of {}{} pages", tables, size_of(report.pages.mapped_bytes()),
+                     field::name_of(kind), kind == field::PageKind::transparent ? " huge" : "");
 }
 
 std::string step_rows(const Report& report) {
@@ -47,6 +49,7 @@ std::string text_of(const Report& report) {
   fact("time", times_of(report));
   fact("search", report.optimal ? "complete: this is the cheapest chain, or a plan that beat it"
                                 : "not complete: a cheaper chain may exist");
+  if (!report.best_chain.empty()) fact("best chain", report.best_chain);
   fact("constant time", report.is_constant_time ? "yes"
                         : request.is_for_curve
                             ? "yes for calls on keys; no for operations on elements"
@@ -125,12 +128,26 @@ std::string json_of(const Report& report) {
 }
 
 std::string edge_label(const Formula& formula, const Formula::Operation& operation) {
-  if (operation.kind == Formula::Kind::square)
-    return fmt::format("{} squaring{}", operation.count, operation.count == 1 ? "" : "s");
-  if (operation.kind == Formula::Kind::map)
-    return std::string(field::name_of(formula.tables()[operation.table].layout.method));
-  if (operation.kind == Formula::Kind::conjugate) return fmt::format("^(p^{})", operation.count);
-  return operation.kind == Formula::Kind::reverse ? "reversed" : "inverse";
+  switch (operation.kind) {
+    case Formula::Kind::square:
+      return fmt::format("{} squaring{}", operation.count, operation.count == 1 ? "" : "s");
+    case Formula::Kind::map:
+      return std::string(field::name_of(formula.tables()[operation.table].layout.method));
+    case Formula::Kind::conjugate:
+      return fmt::format("^(p^{})", operation.count);
+    case Formula::Kind::reverse:
+      return "reversed";
+    case Formula::Kind::add:
+      return "sum";
+    case Formula::Kind::multiply_bytes:
+      return "product of bytes";
+    case Formula::Kind::mix_bytes:
+      return "matrix of bytes";
+    case Formula::Kind::invert_modulo:
+      return "division steps";
+    default:
+      return "inverse";
+  }
 }
 
 // A product shows the time of the step that it is named after.
@@ -153,8 +170,11 @@ std::string graph_of(const Report& report) {
       continue;
     }
     if (operation.kind != Formula::Kind::multiply) {
-      text += fmt::format("  t{0} [label=\"{1}\"];\n  t{2} -> t{0} [label=\" {3}\"];\n", ref,
-                          operation.label, operation.a, edge_label(formula, operation));
+      text += fmt::format("  t{} [label=\"{}\"];\n", ref, operation.label);
+      operation.for_each_operand([&](Formula::Ref operand) {
+        text += fmt::format("  t{} -> t{} [label=\" {}\"];\n", operand, ref,
+                            edge_label(formula, operation));
+      });
       continue;
     }
     const auto step = std::ranges::find_if(report.steps, [&](const Report::Step& made) {

@@ -49,6 +49,7 @@ struct Report {
   std::vector<Step> steps = {};
   const field::Formula* graphed = nullptr;
   std::string algorithm = {};
+  std::string best_chain = {};  // and what beat it; empty if the plan is a chain
   bool optimal = false;
   profile::Effort effort = profile::Effort::estimate;
   double predicted_ns = 0;
