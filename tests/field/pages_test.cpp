@@ -157,13 +157,28 @@ bool holds_in_child(Check check) {
 
 }  // namespace
 
-TEST_CASE("capacity is the budget in whole pages") {
+TEST_CASE("capacity is the budget in whole pages, or all of it below a page") {
   const auto page = static_cast<std::size_t>(getpagesize());
   CHECK(table_capacity(0) == 0);
-  CHECK(table_capacity(page - 1) == 0);
+  CHECK(table_capacity(page - 1) == page - 1);
+  CHECK(least_budget(128) == 128);
+  CHECK(least_budget(page + 1) == 2 * page);
   CHECK(table_capacity(3 * page + 1) == 3 * page);
   CHECK(table_capacity(SIZE_MAX) == SIZE_MAX - page + 1);
-  CHECK_THROWS_AS(TablePages(1, page - 1, PagePolicy::any), std::invalid_argument);
+  CHECK_THROWS_AS(TablePages(page, page - 1, PagePolicy::any), std::invalid_argument);
+}
+
+TEST_CASE("tables that fit one small page map none, whatever the budget") {
+  for (const std::size_t bytes : {std::size_t{1}, std::size_t{128}, small_page_size()}) {
+    TablePages pages(bytes, SIZE_MAX, PagePolicy::any);
+    CHECK(pages.is_in_heap());
+    CHECK(reinterpret_cast<std::uintptr_t>(pages.bytes().data()) % 64 == 0);
+    CHECK(std::ranges::count(pages.bytes(), std::byte{0}) == std::ssize(pages.bytes()));
+    CHECK(pages.fallbacks().empty());
+    pages.release();
+    CHECK(pages.bytes().empty());
+    CHECK(pages.mapped_bytes() == bytes);
+  }
 }
 
 TEST_CASE("no tables map nothing") {
@@ -180,7 +195,7 @@ TEST_CASE("what is mapped is within the budget, as reported, sealed and then rel
       GENERATE(PagePolicy::any, PagePolicy::transparent_only, PagePolicy::small_only);
   for (const std::size_t budget : {64 * kib + 1, 2 * mib - 1, 2 * mib, 3 * mib, SIZE_MAX}) {
     for (const std::size_t bytes :
-         {std::size_t{1}, 16 * kib, std::min(table_capacity(budget), 5 * mib) - 7}) {
+         {small_page_size() + 1, 16 * kib, std::min(table_capacity(budget), 5 * mib) - 7}) {
       CAPTURE(policy, budget, bytes);
       TablePages pages(bytes, budget, policy);
       const std::byte* start = pages.bytes().data();
@@ -229,8 +244,8 @@ TEST_CASE("huge pages hold the tables whenever the budget covers one") {
 TEST_CASE("a process without huge pages gets only the small pages it needs, and the reason") {
   CHECK(holds_in_child([] {
     prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    const TablePages pages(1, SIZE_MAX, PagePolicy::transparent_only);
-    return pages.kind() == PageKind::small && pages.mapped_bytes() == small_page_size() &&
+    const TablePages pages(2 * small_page_size(), SIZE_MAX, PagePolicy::transparent_only);
+    return pages.kind() == PageKind::small && pages.mapped_bytes() == 2 * small_page_size() &&
            mentions(pages, "no transparent huge pages");
   }));
 }
@@ -251,15 +266,15 @@ TEST_CASE("the hugetlb pool is used when it delivers and the budget allows, libr
   CHECK(name_of(pages.kind()) == "hugetlb");
   CHECK(pages.mapped_bytes() == huge);
   CHECK(pages.fallbacks().empty());
-  CHECK(TablePages(1, huge, PagePolicy::transparent_only).kind() != PageKind::hugetlb);
-  CHECK(mentions(TablePages(1, huge - 1, PagePolicy::any), "no hugetlb pages: the budget"));
+  CHECK(TablePages(128 * kib, huge, PagePolicy::transparent_only).kind() != PageKind::hugetlb);
+  CHECK(mentions(TablePages(128 * kib, huge - 1, PagePolicy::any), "no hugetlb pages: the budget"));
 }
 
 TEST_CASE("libhugetlbfs, which prints when it fails, is left alone where pages are scarce") {
   const FakeHost host(Pool::full, FAKE_HUGETLBFS ".missing");
   const auto asks_library = [] {
     FakeHost::library_loads = 0;
-    CHECK(TablePages(1, SIZE_MAX, PagePolicy::any).kind() == PageKind::hugetlb);
+    CHECK(TablePages(128 * kib, SIZE_MAX, PagePolicy::any).kind() == PageKind::hugetlb);
     return FakeHost::library_loads > 0;
   };
   pretend_pool(2 * mib, 3);
@@ -317,7 +332,7 @@ TEST_CASE("nothing is printed, whatever the real pool holds") {
     const int output = memfd_create("output", 0);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    const TablePages pages(1, SIZE_MAX, PagePolicy::any);
+    const TablePages pages(128 * kib, SIZE_MAX, PagePolicy::any);
     return lseek(output, 0, SEEK_END) == 0;
   }));
 }

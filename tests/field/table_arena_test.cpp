@@ -10,8 +10,8 @@ TEST_CASE("claims share one budget, and get spaces that lie apart") {
   const std::size_t page = field::small_page_size();
   field::TableArena arena(3 * page + 1, field::PagePolicy::small_only);
   const field::TableArena::Claim first = arena.claim(128);
-  CHECK(arena.left() == 2 * page);
-  CHECK_THROWS_AS(arena.claim(2 * page + 1), std::invalid_argument);
+  CHECK(arena.left() == 3 * page - 128);
+  CHECK_THROWS_AS(arena.claim(3 * page - 64), std::invalid_argument);
   CHECK(field::TableArena(arena).claim(64).earlier == 128);
   const field::TableArena::Claim last = arena.claim(2 * page);
   arena.map();

@@ -80,7 +80,23 @@ TEST_CASE("every end of a norm inverts like NTL, and GFNI offers a tower") {
       }
       INFO(degree << " on " << describe(processor));
       CHECK(endings.contains(profile::Ending::tower) == (processor.target.gfni && degree % 8 == 0));
-      CHECK(endings.contains(profile::Ending::division_steps) == (degree % 8 != 0));
+    }
+  }
+}
+
+TEST_CASE("a norm may end in division steps, in a basis of the subfield's own") {
+  std::mt19937_64 rng(4);
+  for (const char* name : {"6", "122", "213", "254", "128,127,126,121", "640"}) {
+    const BinaryField field(field::parse_modulus(name));
+    for (const Processor& processor : processors()) {
+      if (is_thinned_out(rng, 8)) continue;
+      Planner planner(problem_for(field, processor.target, 1 << 20));
+      const profile::Conjugation by{any_of(planner.profile.maps, rng).shape};
+      const runtime::Plan plan = planner.builder.build(
+          {.variant = planner.profile.variant,
+           .descents = {profile::Descent(field.degree() % 2 == 0 ? 1 : 2, by)},
+           .ending = profile::Ending::division_steps});
+      check_inverses(plan, planner.problem.field, field, processor, rng);
     }
   }
 }

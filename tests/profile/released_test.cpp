@@ -45,7 +45,13 @@ TEST_CASE("every released profile opens whole, and its plan inverts") {
     }
     key.is_quadratic = stored.value("quadratic", false);
     const profile::Saved saved = read_saved(text, key);
-    CHECK(nlohmann::json::parse(write_saved(saved, key)) == document);
+    // The latest version only adds members.
+    for (const nlohmann::json& change :
+         nlohmann::json::diff(document, nlohmann::json::parse(write_saved(saved, key)))) {
+      INFO(change);
+      CHECK(
+          (change["op"] == "add" || change["path"] == "/version" || change["path"] == "/checksum"));
+    }
 
     runtime::PlanBuilder builder(problem, saved.profile);
     const runtime::Plan plan = builder.build(saved.recipe);

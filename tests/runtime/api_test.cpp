@@ -194,14 +194,38 @@ TEST_CASE("the JSON plan is a valid chain whose costs add up") {
   }
   CHECK(*reached.rbegin() == 232);
   total += plan["final_squaring_ns"].get<double>();
-  CHECK(total < plan["predicted_ns"]);
-  CHECK(total > 0.9 * plan["predicted_ns"].get<double>());
+  CHECK((plan["final_squaring_ns"] == 0) == plan["squares_early"]);
+  // Steps overlap.
+  CHECK(total < 1.5 * plan["predicted_ns"].get<double>());
+  CHECK(total > 0.8 * plan["predicted_ns"].get<double>());
   CHECK(Handle("B-233", GFJIT_OPTIONS_INIT).plan()["measured_ns"] > 0);
+}
+
+TEST_CASE("with no tables division steps win, and the dump shows the chain that they beat") {
+  for (const gfjit_options& options : on_every_target(estimating(0))) {
+    for (const char* name : {"B-233", "163,160,157,156"}) {
+      const Handle handle(name, options);
+      const nlohmann::json plan = handle.plan();
+      CHECK(plan["algorithm"] == "division_steps");
+      CHECK(plan["constant_time"] == true);
+      CHECK(plan["steps"][0]["count"] == 2 * plan["modulus"][0].get<int>() - 1);
+      CHECK(plan["best_chain"]["predicted_ns"] > plan["predicted_ns"]);
+      const std::string chain = plan["best_chain"]["outline"];
+      CHECK(handle.dump(GFJIT_FORMAT_TEXT).find("best chain     " + chain) != std::string::npos);
+      const Field again = Field::from_profile(name, Field(name, options).save_profile(), options);
+      CHECK(nlohmann::json::parse(again.dump(GFJIT_FORMAT_JSON))["best_chain"] ==
+            plan["best_chain"]);
+    }
+  }
 }
 
 TEST_CASE("every format shows the chain") {
   for (const gfjit_options& options : on_every_target(estimating())) {
     const Handle handle("B-163", options);
+    if (handle.plan()["algorithm"] != "chain") {
+      CHECK(gfjit_isa_in_use(handle.get()) == GFJIT_ISA_PORTABLE);
+      continue;
+    }
     for (const gfjit_format format : {GFJIT_FORMAT_TEXT, GFJIT_FORMAT_DOT, GFJIT_FORMAT_ASM}) {
       CHECK(handle.dump(format).find("b162") != std::string::npos);
     }

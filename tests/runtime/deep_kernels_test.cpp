@@ -44,7 +44,8 @@ TEST_CASE("a kernel that is too deep in line is made of subroutines") {
   Planner planner(problem_for(field::BinaryField(field::low_weight_modulus(1312)),
                               {jit::Isa::avx512, true, false}, 16 << 10, true));
   const profile::Problem& problem = planner.problem;
-  const runtime::Plan plan = find_candidates(planner.builder, 0).plans.front();
+  const runtime::Plan plan =
+      planner.builder.build(find_candidates(planner.builder, 0).best_chain.value());
   const jit::Program as_planned =
       jit::lower(plan.formula, problem.field, problem.target, plan.recipe.variant, nullptr);
   REQUIRE(jit::encode(as_planned, problem.target, nullptr).stack_bytes > 24 << 10);

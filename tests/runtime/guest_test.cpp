@@ -48,16 +48,37 @@ TEST_CASE("the tables are read-only and inside the budget, by what is mapped") {
       const nlohmann::json plan = handle.plan();
       const std::size_t mapped = anonymous_bytes("r--p") - before;
       CHECK(mapped <= budget);
-      CHECK(plan["mapped_bytes"] == mapped);
-      CHECK(plan["table_bytes"] <= mapped);
-      CHECK((plan["pages"] == "none") == (mapped == 0));
+      const std::size_t tables = plan["table_bytes"];
+      CHECK(plan["mapped_bytes"] == (tables <= page_bytes ? tables : mapped));
+      CHECK(tables <= (mapped == 0 ? std::min(budget, page_bytes) : mapped));
+      CHECK((mapped == 0) == (tables <= page_bytes));
+      CHECK((plan["pages"] == "none") == (tables == 0));
       CHECK(anonymous_bytes("rwxp") == 0);
       plans_with_tables += mapped > 0 ? 1 : 0;
     }
   }
-  // Three of the fields gain by tables, in the five budgets that hold several pages of any size.
-  CHECK(plans_with_tables >= 15);
+  // Two of the fields gain by tables on any target, in the budgets that hold many.
+  CHECK(plans_with_tables >= 10);
   CHECK(anonymous_bytes("r--p") == before);
+}
+
+TEST_CASE("tables that fit one small page lie among the code, and count at their own size") {
+  for (const gfjit_options& options : on_every_target(estimating(1000))) {
+    const std::array<gfjit_step, 4> steps{
+        {{2, 0, 0}, {3, 0, 0}, {6, 3, GFJIT_METHOD_MAP}, {7, 0, 0}}};
+    gfjit_field* field = nullptr;
+    REQUIRE(gfjit_init_with_chain(&field, "aes", &options, steps.data(), steps.size()) == GFJIT_OK);
+    std::uint64_t x = 0x53;
+    gfjit_invert_fn(field)(&x, &x);
+    CHECK(x == 0xca);
+    char* text = nullptr;
+    REQUIRE(gfjit_dump(&text, field, GFJIT_FORMAT_TEXT) == GFJIT_OK);
+    const bool is_emitted = gfjit_isa_in_use(field) != GFJIT_ISA_PORTABLE;
+    CHECK(std::string(text).find(is_emitted ? "bytes of tables, among the code"
+                                            : "bytes of tables, on the heap") != std::string::npos);
+    gfjit_free_text(text);
+    gfjit_free(field);
+  }
 }
 
 TEST_CASE("huge pages can be turned off") {

@@ -58,13 +58,12 @@ void check_rejected(const char* name, const std::string& text, gfjit_options opt
         field.profile_reason());
 }
 
-TEST_CASE("named operations and the extension are part of a profile's key, in version 2") {
+TEST_CASE("named operations and the extension are part of a profile's key") {
   gfjit_options named = estimating(64 << 10);
   const std::string plain = Field("127,63", named).save_profile();
   named.operations = GFJIT_OPERATION_SOLVE | GFJIT_OPERATION_FROBENIUS;
   const std::string text = Field("127,63", named).save_profile();
-  CHECK(json::parse(plain)["version"] == 1);
-  CHECK(json::parse(text)["version"] == 2);
+  CHECK(json::parse(plain)["version"] == 4);
   check_rejected("127,63", plain, named, GFJIT_PROFILE_FOREIGN, "here it is 'solve,frobenius'");
   check_rejected("127,63", text, estimating(64 << 10), GFJIT_PROFILE_FOREIGN,
                  "its operations is 'solve,frobenius'");
@@ -210,16 +209,16 @@ TEST_CASE("a profile for another field, host or options is foreign") {
 TEST_CASE("a whole profile whose plan cannot be built is stale") {
   gfjit_options options = estimating(16 << 10);
   options.constant_time = 1;
-  const std::string text = Field("127,63", options).save_profile();
+  // The plan may be division steps, so the best chain takes its place.
+  const std::string text = forged(Field("127,63", options).save_profile(),
+                                  [](json& it) { it["plan"].update(it["best_chain"]); });
   const auto check = [&](const std::function<void(json&)>& change, const char* cause) {
     check_rejected("127,63", forged(text, [&](json& it) { change(it["plan"]); }), options,
                    GFJIT_PROFILE_STALE, cause);
   };
   const auto map = [](const char* method, int block_bits) {
-    return json{{"method", method},
-                {"block_bits", block_bits},
-                {"chunks", 1},
-                {"premultiplies", false},
+    return json{{"method", method},       {"block_bits", block_bits}, {"chunks", 1},
+                {"premultiplies", false}, {"pairs_rows", false},      {"reduces_first", false},
                 {"restricted", false}};
   };
   check([](json& plan) { plan["chain"].erase(0); }, "cannot be built");
@@ -231,6 +230,8 @@ TEST_CASE("a whole profile whose plan cannot be built is stale") {
       },
       "2 or 3");
   check([](json& plan) { plan["inverts_byte"] = true; }, "cannot be built");
+  check([](json& plan) { plan["division_steps"] = true; }, "does not need");
+  check([](json& plan) { plan["arithmetic"]["squarings_at_once"] = 0; }, "arithmetic");
   check([](json& plan) { plan["mirror"] = true; }, "representation");
   check([](json& plan) { plan["arithmetic"]["working_bits"] = 5; }, "arithmetic");
   check([](json& plan) { plan["arithmetic"]["after_product"] = "magic"; }, "magic");

@@ -33,7 +33,7 @@ std::string write_saved(const Saved& saved, const Key& key) {
   plan.add("mirror", key.problem.is_mirror);
   plan.add("optimal", saved.optimal);
   plan.add("measured_ns", saved.measured_ns ? Json(*saved.measured_ns) : Json());
-  plan.add("predicted_ns", saved.predicted_ns.value());
+  if (saved.predicted_ns) plan.add("predicted_ns", *saved.predicted_ns);
   Json document = start_document(
       written_version, with_second_version(binary_key_json(key), key.operations, key.is_quadratic));
   document.add("measurements", profile_json(saved.profile));

@@ -120,6 +120,7 @@ void BinaryPlanner::describe(Report& report) const {
   report.json = Json::object({{"modulus", Json::array(field.modulus().exponents())},
                               {"quadratic", request.is_quadratic},
                               {"best_chain", best_chain},
+                              {"squares_early", plan.recipe.squares_early},
                               {"tables", Json::array(plan.formula.tables(), table_json)},
                               {"final_squaring_ns", profile::rounded(plan.final_squaring_ns)}});
   report.measurements = measurements(report);

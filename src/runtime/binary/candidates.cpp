@@ -31,13 +31,13 @@ MapCosts map_of(const TableChoice& choice, const profile::Profile& profile) {
 // The distinct plans that the constraints allow.
 class Pool {
  public:
-  enum class Keeps { all, frontier };
+  enum class Keeps { all, as_given, frontier };
 
   explicit Pool(PlanBuilder& builder, Keeps keeps = Keeps::all)
       : builder_(builder), profile_(builder.profile), keeps_(keeps) {}
 
   void add_chain(const std::vector<search::Step>& steps, const TableChoice& choice) {
-    add(chain_plan(builder_, steps, map_of(choice, profile_)));
+    add(chain_plan(builder_, steps, map_of(choice, profile_), keeps_ != Keeps::as_given));
   }
 
   void add_division_steps() {
@@ -69,14 +69,15 @@ class Pool {
           norm_recipe(builder_, map, variant, end, room, ceiling == nullptr ? HUGE_VAL : *ceiling);
       if (!recipe) return;
       Plan plan = builder_.build(*recipe);
-      const std::size_t bytes = std::min(plan.formula.table_bytes(), room);
+      const std::size_t bytes = plan.formula.table_bytes();
       if (ceiling == nullptr) {
         add(std::move(plan));
       } else if (builder_.score(plan) < *ceiling && builder_.allows(plan)) {
         *ceiling = builder_.score(plan);
         add(std::move(plan));
       }
-      if (bytes == 0) return;
+      // Division steps change the basis by tables that they cannot do without.
+      if (bytes == 0 || bytes > room) return;
       room = bytes - 1;
     }
   }
@@ -128,12 +129,15 @@ std::vector<TableChoice> choices_to_search(const PlanBuilder& builder) {
 
 }  // namespace
 
-Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps, const MapCosts& map) {
+Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps, const MapCosts& map,
+                bool may_square_early) {
   const profile::Profile& profile = builder.profile;
   profile::Recipe recipe{
       .variant = profile.variant,
       .chain = profile::chain_of(steps, profile.costs(map), profile.overlap.lead, {map.shape})};
-  recipe.squares_early = can_square_early(recipe.chain);
+  // The interpreter runs one operation at a time, so it would hide nothing.
+  recipe.squares_early = may_square_early && builder.problem.target.isa != jit::Isa::portable &&
+                         can_square_early(recipe.chain);
   return builder.build(recipe);
 }
 
@@ -197,7 +201,7 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
 
 Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft) {
   const int degree = builder.problem.field.degree();
-  Pool pool(builder);
+  Pool pool(builder, Pool::Keeps::as_given);
   for (const TableChoice& choice : choices_to_search(builder)) {
     if (const auto steps = search::complete_draft(draft, degree, choice.costs))
       pool.add_chain(*steps, choice);

@@ -48,6 +48,6 @@ Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer = null
 
 // A plan for a chain whose tables are all of one map.
 Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps,
-                const profile::MapCosts& map);
+                const profile::MapCosts& map, bool may_square_early = true);
 
 }  // namespace gfjit::runtime

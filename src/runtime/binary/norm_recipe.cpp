@@ -119,7 +119,9 @@ std::vector<NormEnd> norm_ends(const PlanBuilder& builder, const profile::MapCos
     }
   }
   if (lowest < degree) ends.push_back({Ending::chain, lowest});
-  if (lowest < degree && lowest > 1 && builder.can_restrict_to(lowest))
+  if (lowest > 1 && builder.can_restrict_to(lowest) &&
+      division_ns(lowest, builder.profile, builder.problem) <
+          search::cost_lower_bound(lowest, builder.profile.costs(map)) * 2)
     ends.push_back({Ending::division_steps, lowest});
   return ends;
 }

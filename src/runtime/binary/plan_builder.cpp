@@ -212,7 +212,7 @@ class Assembly {
       std::map<int, Ref>& plains = powers.at(step.shift);
       if (squares && !plains.contains(1)) plains[1] = formula_.square(plains.at(0), 1, plain_name);
       const Ref plain = plains.at(squares ? 1 : 0);
-      const std::string name = squares ? "1/b1" : chain_name(step.sum);
+      const std::string name = chain_name(step.sum) + (squares ? "^2" : "");
       powers[step.sum][0] = step.shifted_is_late ? formula_.multiply(shifted, plain, name)
                                                  : formula_.multiply(plain, shifted, name);
       add_step({"chain",
@@ -283,7 +283,8 @@ const field::LinearMap& PlanBuilder::restricted_map(int subfield_degree, int pow
   require(can_restrict_to(subfield_degree), "it restricts a map to a subfield that is too large");
   const auto [map, is_new] = restricted_maps_.try_emplace({subfield_degree, power});
   if (is_new) {
-    const std::vector<Polynomial>& basis = subfield(subfield_degree).basis;
+    std::vector<Polynomial>& basis = bases_[subfield_degree];
+    if (basis.empty()) basis = field::subfield_basis(field, subfield_degree);
     map->second = field::map_on_span(
         basis, field.powers(field.frobenius(basis.at(1), power), subfield_degree));
   }

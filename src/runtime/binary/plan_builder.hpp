@@ -49,6 +49,7 @@ class PlanBuilder {
   const field::LinearMap& restricted_map(int subfield_degree, int power);
 
   // These are slow to find, and a race asks for them again and again.
+  std::map<int, std::vector<field::Polynomial>> bases_;
   std::map<int, field::Subfield> subfields_;
   std::map<std::pair<int, int>, field::LinearMap> restricted_maps_;  // by degree and power
   std::map<int, field::Formula> towers_;

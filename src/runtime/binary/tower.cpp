@@ -144,15 +144,16 @@ class TowerWriter {
       }
       return column;
     };
-    const Ref rows = mix(cofactor, bytes, bytes * level.bytes, times_basis, "the cofactor's rows");
+    const Ref rows =
+        mix(cofactor, bytes, bytes * level.bytes, times_basis, "the rows for " + name_of(level));
     Ref sum = 0;
     for (int k = 0; k < level.bytes; ++k) {
+      const std::string of_level = " " + std::to_string(k) + " for " + name_of(level);
       const auto spread = [&](int i) { return i == level.bytes + k ? ones(bytes) : Polynomial(); };
-      const Ref term =
-          formula_.multiply_bytes(mix(forms, 2 * level.bytes, bytes, spread,
-                                      "a byte of " + name_of(level) + "'s conjugate"),
-                                  slice(rows, bytes * k, bytes, "one row"), "its share");
-      sum = k == 0 ? term : formula_.add(sum, term, "the cofactor");
+      const Ref term = formula_.multiply_bytes(
+          mix(forms, 2 * level.bytes, bytes, spread, "byte" + of_level),
+          slice(rows, bytes * k, bytes, "row" + of_level), "term" + of_level);
+      sum = k == 0 ? term : formula_.add(sum, term, "the sum to term" + of_level);
     }
     return sum;
   }
@@ -162,7 +163,8 @@ class TowerWriter {
     Ref conjugate = slice(forms, top_.bytes, top_.bytes, name_of(top_) + "'s conjugate");
     Ref cofactor = conjugate;
     for (Level level = top_;;) {
-      const Ref products = formula_.multiply_bytes(forms, conjugate, "the values of the norm");
+      const Ref products =
+          formula_.multiply_bytes(forms, conjugate, "the values of " + name_of(level) + "'s norm");
       Level lower(field_, byte_basis_, level.bytes / 2);
       const auto to_forms = [&](int i) {
         return field::image_under(lower.to_forms, of_byte(level.from_products, i));
