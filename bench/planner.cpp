@@ -125,6 +125,43 @@ std::string summary_of(const json& plan) {
   return plan["descents"].empty() ? text : text + ", after a norm";
 }
 
+// Cycles of the saved plans, timed side by side.
+std::vector<double> cycles_of(const std::vector<std::string>& profiles, const std::string& name,
+                              const gfjit_options& options) {
+  std::mt19937_64 random(1);
+  std::vector<Workload> workloads;
+  for (const std::string& saved : profiles) {
+    const BuiltField field({}, name, options, saved);
+    const int degree = static_cast<int>(gfjit_degree(field.get()));
+    workloads.emplace_back(
+        [run = inverter_of(field).run, x = random_element(degree, random),
+         c = random_element(degree, random)](std::uint64_t steps) mutable { run(x, c, steps); });
+  }
+  std::vector<double> cycles;
+  for (const Timing& timing : race(workloads, 0.15 * static_cast<double>(profiles.size())))
+    cycles.push_back(timing.cycles);
+  return cycles;
+}
+
+std::vector<std::string> effort_cells(const std::string& name, const Request& request) {
+  std::vector<std::uint32_t> efforts{GFJIT_EFFORT_ESTIMATE, GFJIT_EFFORT_THOROUGH};
+  efforts.insert(efforts.end(), static_cast<std::size_t>(request.repeats), GFJIT_EFFORT_MEASURE);
+  gfjit_options options = request.options;
+  std::vector<std::string> profiles;
+  for (const std::uint32_t effort : efforts) {
+    options.effort = effort;
+    profiles.push_back(first_init([&] { return BuiltField({}, name, options); })["saved"]);
+  }
+  // A profile serves any request for as much effort or less.
+  options.effort = GFJIT_EFFORT_ESTIMATE;
+  options.require_profile = 1;
+  const std::vector<double> cycles = cycles_of(profiles, name, options);
+  const double best = std::ranges::min(cycles);
+  const std::vector<double> measured(cycles.begin() + 2, cycles.end());
+  return {fixed(best, 0), fixed(cycles[0] / best, 2), fixed(profile::median(measured) / best, 2),
+          fixed(cycles[1] / best, 2)};
+}
+
 std::vector<std::string> steadiness_cells(const std::string& name, const Request& request) {
   std::vector<std::string> profiles;
   {
@@ -136,17 +173,7 @@ std::vector<std::string> steadiness_cells(const std::string& name, const Request
   // Copies of one plan differ too, by where their tables lie and the noise that they meet.
   const auto inits = std::ssize(profiles);
   profiles.resize(2 * profiles.size(), profiles.front());
-  std::mt19937_64 random(1);
-  std::vector<Workload> workloads;
-  for (const std::string& saved : profiles) {
-    const BuiltField field({}, name, request.options, saved);
-    const int degree = static_cast<int>(gfjit_degree(field.get()));
-    workloads.emplace_back(
-        [run = inverter_of(field).run, x = random_element(degree, random),
-         c = random_element(degree, random)](std::uint64_t steps) mutable { run(x, c, steps); });
-  }
-  std::vector<double> cycles;
-  for (const Timing& timing : race(workloads, 0.3 * request.inits)) cycles.push_back(timing.cycles);
+  std::vector<double> cycles = cycles_of(profiles, name, request.options);
   const std::vector<double> copies(cycles.begin() + inits, cycles.end());
   cycles.resize(copies.size());
   for (std::size_t i = 0; request.lists_plans && i < cycles.size(); ++i)
@@ -160,14 +187,15 @@ void run(CLI::App& app, int argc, char** argv) {
   Request request;
   std::vector<std::string> fields;
   std::string baseline;
-  std::vector<std::uint32_t> parts{0, 1, 2};
+  std::vector<std::uint32_t> parts{0, 1, 2, 3};
   app.add_option("--field", fields,
                  "A field; repeatable (default: eight fields, and for start-up two more)")
       ->type_name("FIELD")
       ->allow_extra_args(false);
   app.add_option("--only", parts, "The tables to make, joined by commas")
       ->delimiter(',')
-      ->transform(cli::one_of({{"startup", 0}, {"prediction", 1}, {"steadiness", 2}}));
+      ->transform(
+          cli::one_of({{"startup", 0}, {"prediction", 1}, {"steadiness", 2}, {"efforts", 3}}));
   app.add_option("--repeats", request.repeats, "Inits behind each median")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();
@@ -209,6 +237,8 @@ void run(CLI::App& app, int argc, char** argv) {
         "Plans chosen while another core is busy, then timed in cycles. The control is copies of "
         "one.",
         {"within 5%", "best", "median", "worst", "control"}, steadiness_cells);
+  table(3, "Each effort's plan over the best of them all. For `measure` it is the median plan.",
+        {"best, cycles", "estimate", "measure", "thorough"}, effort_cells);
 }
 
 }  // namespace

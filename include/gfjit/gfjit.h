@@ -103,7 +103,7 @@ typedef enum gfjit_isa {
 typedef struct gfjit_options {
   uint32_t size;              /* sizeof(gfjit_options), as the caller compiled it */
   uint32_t constant_time;     /* nonzero: no branch or address depends on an element */
-  uint64_t budget_bytes;      /* cap on table memory, page rounding included; SIZE_MAX: 64 MiB */
+  uint64_t budget_bytes;      /* cap on table memory, as it is mapped; SIZE_MAX: 64 MiB */
   uint32_t effort;            /* a gfjit_effort */
   uint32_t huge_pages;        /* a gfjit_huge_pages */
   uint32_t max_isa;           /* a gfjit_isa; the stricter of it and $GFJIT_ISA wins */

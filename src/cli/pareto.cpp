@@ -53,6 +53,11 @@ std::string to_json(const Json& plan, const Points& points) {
   return json.dump(2) + "\n";
 }
 
+// As --budget takes it.
+std::string budget_text(std::uint64_t bytes) {
+  return bytes > 0 && bytes % 1024 == 0 ? fmt::format("{}K", bytes / 1024) : std::to_string(bytes);
+}
+
 std::string to_text(const std::string& title, const Points& points) {
   std::size_t width = 0;
   for (const gfjit_tradeoff& point : points)
@@ -64,8 +69,8 @@ std::string to_text(const std::string& title, const Points& points) {
       title + "\n\n" +
       row("budget", "KiB", "predicted", "measured", "error", "leaks", "tables", "steps");
   for (const gfjit_tradeoff& point : points) {
-    text += row(point.budget_bytes == 0 ? "0" : fmt::format("{}K", point.budget_bytes / 1024),
-                fmt::format("{:.1f}", kib_of(point)), fmt::format("{:.1f}", point.predicted_ns),
+    text += row(budget_text(point.budget_bytes), fmt::format("{:.1f}", kib_of(point)),
+                fmt::format("{:.1f}", point.predicted_ns),
                 is_measured(point) ? fmt::format("{:.1f}", point.measured_ns) : "-",
                 is_measured(point) ? fmt::format("{:+.1f}%", percent_error(point)) : "-",
                 point.constant_time != 0 ? "no" : "yes", point.layout, point.outline);

@@ -17,19 +17,24 @@ std::string Kernel::listing() const {
   return text;
 }
 
+Kernel& Module::add(const Program& program, const Target& target) {
+  const CodeSize before = size();
+  const std::size_t first = kernels_.size();
+  for (const std::size_t offset : code_->add(program, target))
+    kernels_.emplace_back().offset_ = offset;
+  Kernel& kernel = kernels_.at(first);
+  kernel.size = {size().instructions - before.instructions, size().constants - before.constants};
+  return kernel;
+}
+
 Kernel& Module::add(std::string name, const Target& target, std::function<Program()> lower,
                     Interpreted stand_in) {
-  const CodeSize before = size();
-  std::vector<std::size_t> offsets;
-  if (target.isa != Isa::portable) offsets = code_->add(lower(), target);
-  Kernel& first = kernels_.emplace_back();
+  const bool emits = target.isa != Isa::portable;
+  Kernel& first = emits ? add(lower(), target) : kernels_.emplace_back();
   first.name = std::move(name);
-  first.size = {size().instructions - before.instructions, size().constants - before.constants};
   first.target_ = target;
   first.interpreter_ = std::move(stand_in);
-  if (!offsets.empty()) first.lower_ = std::move(lower);
-  for (std::size_t i = 0; i < offsets.size(); ++i)
-    (i == 0 ? first : kernels_.emplace_back()).offset_ = offsets[i];
+  if (emits) first.lower_ = std::move(lower);
   return first;
 }
 

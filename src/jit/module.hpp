@@ -84,6 +84,8 @@ class Module {
   // A SweepFunction for each. They share their constants, and the first has the listing of all.
   std::vector<const Kernel*> add(const Backend& backend, std::string name,
                                  std::vector<Sweep> sweeps, int digit_bytes = word_bytes);
+  // One for each of the program's kernels, in order. It gives the first, and they have no listing.
+  Kernel& add(const Program& program, const Target& target);
   // Code that is no formula. On the portable target, `stand_in` takes its place.
   Kernel& add(std::string name, const Target& target, std::function<Program()> lower,
               Interpreted stand_in = {});

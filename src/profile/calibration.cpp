@@ -16,6 +16,7 @@ using jit::Work;
 // Enough to hide any latency, and few enough for sixteen registers.
 constexpr int many_chains = 12;
 constexpr int passes = 32;
+constexpr int pause_length = 24;
 // Noise only adds time, and these loops have no luck of their own.
 constexpr Care least_of_few{5, 1000, false, 0};
 
@@ -25,8 +26,9 @@ struct Probe {
   int width;
   int chains;
   int shuffle_chains = 0;
+  bool pauses = false;  // each round waits for the last, and then for a chain of logic
 
-  [[nodiscard]] int rounds() const { return chains == 1 ? 16 : 4; }
+  [[nodiscard]] int rounds() const { return chains == 1 ? 16 : pauses ? 1 : 4; }
 };
 
 Value link(jit::Builder& code, Work work, int width, Value chain, Value other) {
@@ -59,6 +61,8 @@ void add_kernel(jit::Program& program, const jit::Target& target, const Probe& p
       const Work work = std::cmp_less(i - 2, probe.chains) ? probe.work : Work::shuffle;
       state[i] = link(loop, work, probe.width, state[i], state[1]);
     }
+    for (int i = 0; probe.pauses && i < pause_length; ++i)
+      state[1] = link(loop, Work::logic, probe.width, state[1], state.back());
   }
   program.routines.push_back(loop.finish("probe", state, jit::Routine::Kind::loop));
 
@@ -88,7 +92,8 @@ bool is_offered(Work work, int width, const jit::Target& target) {
   return work != Work::affine || target.gfni;
 }
 
-// For each kind of work, by rising width: its latency and its rate. Last, its effect on shuffles.
+// For each kind of work, by rising width: its latency and its rate. Then the rate of a burst of
+// carry-less products, and last the effect of each kind on shuffles.
 std::vector<Probe> list_probes(const jit::Target& target) {
   std::vector<Probe> probes;
   for (std::size_t kind = 0; is_vector_work(static_cast<Work>(kind)); ++kind) {
@@ -99,6 +104,8 @@ std::vector<Probe> list_probes(const jit::Target& target) {
       probes.push_back({work, width, many_chains});
     }
   }
+  probes.push_back(
+      {.work = Work::clmul, .width = target.clmul_bytes(), .chains = many_chains, .pauses = true});
   for (const Work work : {Work::shift, Work::blend, Work::permute, Work::affine, Work::clmul}) {
     const int width = work == Work::clmul ? target.clmul_bytes() : target.vector_bytes();
     const int chains = work == Work::clmul ? 2 : many_chains / 2;
@@ -118,11 +125,9 @@ jit::Core calibrate_core(Ranker& ranker, const jit::Target& target) {
     entrants[i].build = [&, i](jit::Module& code) {
       if (i == 0) {
         first = code.kernels().size();
-        code.add("calibration", target, [probes, target] {
-          jit::Program program;
-          for (const Probe& probe : probes) add_kernel(program, target, probe);
-          return program;
-        });
+        jit::Program program;
+        for (const Probe& probe : probes) add_kernel(program, target, probe);
+        code.add(program, target);
         code.seal();
       }
       return Stopwatch::Runner{code.kernels()[first + i].as<jit::UnaryFunction>()};
@@ -138,7 +143,13 @@ jit::Core calibrate_core(Ranker& ranker, const jit::Target& target) {
     const std::size_t width = jit::width_kind(probe.width);
     jit::Core::Cost& cost = core[probe.work];
     // The bounds keep the simulator quick under an emulator, whose times mean nothing.
-    if (probe.shuffle_chains > 0) {
+    if (probe.pauses) {
+      const double burst =
+          round - cost.latency[width] - pause_length * core[Work::logic].latency[width];
+      const double interval = whole_interval(std::clamp(burst / (probe.chains - 1), 0.5, 8.0));
+      core.sustained_clmul_interval = interval < cost.interval[width] ? cost.interval[width] : 0;
+      for (double& of_width : cost.interval) of_width = std::min(of_width, interval);
+    } else if (probe.shuffle_chains > 0) {
       const double added = round - probe.shuffle_chains * core[Work::shuffle].interval[width];
       cost.shuffle_share = std::clamp(added / (probe.chains * cost.interval[width]), 0.0, 1.0);
     } else if (probe.chains == 1) {

@@ -37,8 +37,9 @@ struct Problem : Constraints {
   Problem(field::BinaryField given, const jit::Target& on, std::size_t budget = 0)
       : Problem(std::move(given), Constraints{on, budget}) {}
 
-  field::BinaryField field;  // the one that kernels work in
-  bool is_mirror = false;    // the caller's modulus is the reciprocal of the field's
+  field::BinaryField field;   // the one that kernels work in
+  bool is_mirror = false;     // the caller's modulus is the reciprocal of the field's
+  bool lends_tables = false;  // to a curve, which wants the shifts that a chain has by itself
   // The bytes of tables that this plan may take. Others may need the rest of the budget.
   std::size_t allowance = field::table_capacity(budget_bytes);
 };

@@ -49,8 +49,9 @@ Profile estimate_profile(const Problem& problem, const jit::Variant& variant,
     if (!with_smaller_maps.maps.empty()) return with_smaller_maps;
   }
   if (profile.maps.empty()) {
-    profile.skipped.push_back("all tables: the smallest takes " + std::to_string(smallest) +
-                              " bytes, and the budget holds " + std::to_string(problem.allowance));
+    profile.skipped.push_back("all tables: the smallest for a chain with this arithmetic takes " +
+                              std::to_string(smallest) + " bytes, and the budget holds " +
+                              std::to_string(problem.allowance));
   }
   rank_maps(profile, problem);
   return profile;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <new>
 
-#include "jit/binary/lowering.hpp"
 #include "jit/encoding/simulator.hpp"
 
 namespace gfjit::profile {
@@ -19,6 +18,20 @@ void fill_with_noise(std::span<std::byte> bytes) {
 }
 
 }  // namespace
+
+jit::Program& FormulaTimer::lower(const Trial& trial) {
+  // Each holds every step that it has lowered, and a long field's steps are large.
+  const std::size_t most_kept = problem.field.words() <= 16 ? 8 : 1;
+  const auto known = std::ranges::find_if(
+      lowerings_, [&](const jit::Lowering& lowering) { return lowering.serves(trial.variant); });
+  if (known != lowerings_.end()) {
+    lowerings_.splice(lowerings_.begin(), lowerings_, known);
+  } else {
+    lowerings_.emplace_front(problem.field, problem.target, trial.variant);
+    if (lowerings_.size() > most_kept) lowerings_.pop_back();
+  }
+  return lowerings_.front().lower(trial.formula, trial.variant);
+}
 
 void FormulaTimer::forget_kernels() {
   compiled_.clear();
@@ -41,6 +54,21 @@ void FormulaTimer::reserve_tables(std::size_t bytes) {
   }
 }
 
+jit::Kernel& FormulaTimer::compile(jit::Module& code, const Trial& trial) {
+  const auto by_module = [&]() -> jit::Kernel& {
+    return code.add(jit::BinaryBackend(problem.field, problem.target, trial.variant), trial.formula,
+                    scratch_.bytes());
+  };
+  if (!can_simulate()) return by_module();
+  jit::Program& program = lower(trial);
+  program.tables = scratch_.bytes().data();
+  try {
+    return code.add(program, problem.target);
+  } catch (const jit::StackTooDeep&) {
+    return by_module();  // which tries again with less in line
+  }
+}
+
 std::optional<Stopwatch::Runner> FormulaTimer::build(jit::Module& code, const Trial& trial) {
   const field::Formula& formula = trial.formula;
   if (formula.table_bytes() > scratch_.bytes().size()) return std::nullopt;
@@ -49,8 +77,7 @@ std::optional<Stopwatch::Runner> FormulaTimer::build(jit::Module& code, const Tr
   });
   jit::Kernel* kernel = known == compiled_.end() ? nullptr : known->second;
   if (kernel == nullptr) {
-    kernel = &code.add(jit::BinaryBackend(problem.field, problem.target, trial.variant), formula,
-                       scratch_.bytes());
+    kernel = &compile(code, trial);
     code.seal();
     compiled_.emplace_back(trial, kernel);
   }
@@ -64,9 +91,7 @@ std::optional<Stopwatch::Runner> FormulaTimer::build(jit::Module& code, const Tr
 
 double FormulaTimer::simulated_ns(const Trial& trial) {
   if (Clock::now() >= deadline) throw OutOfTime();
-  const jit::Program program =
-      lower(trial.formula, problem.field, problem.target, trial.variant, nullptr);
-  return simulate(program, problem.target, core) * stopwatch.cycle_ns();
+  return simulate(lower(trial), problem.target, core) * stopwatch.cycle_ns();
 }
 
 Ranking FormulaTimer::rank(std::span<const Trial> trials, const Care& care, bool keeps_code) {
@@ -77,14 +102,14 @@ Ranking FormulaTimer::rank(std::span<const Trial> trials, const Care& care, bool
     Entrant& entrant = entrants.emplace_back();
     entrant.build = [&](jit::Module& code) { return build(code, trial); };
     if (trial.estimated_ns) entrant.estimate_ns = [ns = *trial.estimated_ns] { return ns; };
-    if (!trial.estimated_ns && care.rounds == 0)
+    if (!trial.estimated_ns && care.simulates())
       entrant.estimate_ns = [&] { return simulated_ns(trial); };
     entrant.table_bytes = sizes.back();
     entrant.leaks = !trial.formula.is_constant_time();
     entrant.name = trial.name;
   }
   std::ranges::sort(sizes, std::greater());
-  if (care.rounds == 0) return rank(entrants, care);
+  if (care.simulates()) return rank(entrants, care);
   for (const std::size_t bytes : sizes) reserve_tables(bytes);
   Ranking ranking = rank(entrants, care);
   if (!keeps_code) forget_kernels();

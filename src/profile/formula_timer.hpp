@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <list>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "jit/binary/lowering.hpp"
 #include "jit/ir/core_model.hpp"
 #include "profile/ranker.hpp"
 
@@ -49,10 +51,13 @@ class FormulaTimer : public Ranker {
   jit::Core core = jit::typical_core;
 
  private:
+  jit::Program& lower(const Trial& trial);
+  jit::Kernel& compile(jit::Module& code, const Trial& trial);
   void forget_kernels();
   void reserve_tables(std::size_t bytes);
   std::optional<Stopwatch::Runner> build(jit::Module& code, const Trial& trial);
 
+  std::list<jit::Lowering> lowerings_;  // the last to be used first
   field::TablePages scratch_;
   std::vector<std::uint64_t> pair_;                      // of operands
   std::deque<std::pair<Trial, jit::Kernel*>> compiled_;  // for the present scratch

@@ -86,7 +86,7 @@ void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> 
     return std::max((ns - profile.overhead) / static_cast<double>(steps) - profile.multiply,
                     least_cost);
   };
-  const bool simulates = care.rounds == 0;
+  const bool simulates = care.simulates();
   const auto is_timed = [&](const MapTrial& trial) {
     return !simulates ||
            (timer.effort > Effort::estimate && needs_clock(profile.maps[trial.map], trial.tables));

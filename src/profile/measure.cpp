@@ -11,7 +11,9 @@ namespace {
 
 // The estimate is not trusted to rule out a map whose chain it puts this close to the best.
 constexpr double estimate_margin = 1.3;
-constexpr int shapes_per_method = 5;
+constexpr int shapes_in_constant_time = 5;
+constexpr int shapes_of_lookups = 8;
+constexpr int shapes_of_other_methods = 2;
 constexpr std::size_t maps_kept = 4;
 
 // Each with its likely number of tables.
@@ -25,10 +27,11 @@ std::vector<MapTrial> shortlist(const Profile& profile, const Problem& problem) 
     if (i == 0) best = prospect.bound;
     if (prospect.bound > estimate_margin * best) break;
     // Lookups have the most shapes, and are the hardest to estimate.
-    const bool leads_by_lookups =
-        map.shape.method == profile.maps.front().shape.method && !map.layout.is_constant_time();
-    if (taken[map.shape.method]++ < shapes_per_method + (leads_by_lookups ? 3 : 0))
-      trials.push_back({i, prospect.tables});
+    const bool leads = map.shape.method == profile.maps.front().shape.method;
+    const int most = !leads                          ? shapes_of_other_methods
+                     : map.layout.is_constant_time() ? shapes_in_constant_time
+                                                     : shapes_of_lookups;
+    if (taken[map.shape.method]++ < most) trials.push_back({i, prospect.tables});
   }
   return trials;
 }

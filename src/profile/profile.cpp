@@ -6,6 +6,15 @@
 
 namespace gfjit::profile {
 
+void Profile::limit_to(std::size_t allowance) {
+  for (MapCosts& map : maps) {
+    const std::size_t room = std::min(map.by_table_count.size(), allowance / map.layout.bytes());
+    map.by_table_count.resize(room);
+    map.timed_counts.erase(map.timed_counts.upper_bound(room), map.timed_counts.end());
+  }
+  std::erase_if(maps, [](const MapCosts& map) { return map.by_table_count.empty(); });
+}
+
 std::vector<search::Family> Profile::families() const {
   std::vector<search::Family> all;
   all.reserve(maps.size());

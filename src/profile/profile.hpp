@@ -47,6 +47,8 @@ struct Profile {
   }
   // One for each map, in order; with no maps, one with no tables.
   [[nodiscard]] std::vector<search::Family> families() const;
+  // Drops the costs of tables that so many bytes cannot hold.
+  void limit_to(std::size_t allowance);
 };
 
 // From rough formulas for a typical core. Its maps are all of which the allowance holds

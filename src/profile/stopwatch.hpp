@@ -21,6 +21,8 @@ struct Care {
   bool settles_every_round = false;
   // Of a kernel's samples. Noise only adds time, so a low one ranks kernels more steadily.
   double quantile = 0.5;
+
+  [[nodiscard]] bool simulates() const { return rounds == 0; }
 };
 
 // No time at all: the simulator stands in for the clock.

@@ -67,11 +67,11 @@ class VariantSearch {
                            Mix{0, 2, mix_.squarings}, entry_margin, finalists_);
     for (const bool prepares : {false, true}) add_other_lengths(leaders, prepares);
     for (const int width : space_.vector_bytes) add_other_splits(leaders, width);
-    return race(leaders, mix_, close_margin, 1 + most_runners_up);
+    return race(leaders, mix_, close_margin, simulates() ? most_runners_up : 1 + most_runners_up);
   }
 
  private:
-  [[nodiscard]] bool simulates() const { return care_.rounds == 0; }
+  [[nodiscard]] bool simulates() const { return care_.simulates(); }
 
   // One choice after another, since nearly all the time goes into lowering the trials.
   std::vector<Variant> leaders_by_model() {
@@ -101,6 +101,12 @@ class VariantSearch {
             // Shifts like whole words, and folds a few spare bytes.
             const int kept_bits = prepares ? bits - 63 : bits;
             if (kept_bits % (reduction == Reduction::folds ? 8 : 64) != 0) continue;
+            // Preparing rows is one short reduction after another, where a quotient saves nothing.
+            const bool is_barrett =
+                reduction == Reduction::barrett || reduction == Reduction::barrett_shifts;
+            if (simulates() && prepares && is_barrett &&
+                space_.reductions.front() == Reduction::shifts)
+              continue;
             all.emplace_back(variant).after_product = reduction;
           }
         }

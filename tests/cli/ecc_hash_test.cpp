@@ -352,7 +352,7 @@ TEST_CASE("ecc_hash names what is wrong, and then prints no digest") {
 TEST_CASE("ecc_hash shows its chain and rate apart from the digest") {
   const Outcome outcome = run_ecc_hash({"-v"}, "a\nb\n");
   CHECK(outcome.output == digest_line({"a", "b"}));
-  CHECK(outcome.errors.find("b60 = ") != std::string::npos);
+  CHECK(outcome.errors.find("Inversion in GF(2^61)") != std::string::npos);
   CHECK(outcome.errors.find("2 elements in") != std::string::npos);
 }
 

@@ -128,7 +128,7 @@ TEST_CASE("limits: a profile's size, values, nesting and version") {
       {std::string(16, '[') + std::string(16, ']'), "not a gfjit profile"},
       {std::string(17, '[') + std::string(17, ']'), "nested more than 16 deep"},
       {std::string(mebibyte, '['), "nested more than 16 deep"},
-      {R"({"format": "gfjit profile", "version": 4})", "reads up to 3"}};
+      {R"({"format": "gfjit profile", "version": 5})", "reads up to 4"}};
   const test::Folder folder;
   const auto capped_plan = [](const std::string& path) {
     return capped_gfjit({"plan", "aes", "--profile", path, "--require-profile"});

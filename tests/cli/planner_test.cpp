@@ -91,6 +91,19 @@ TEST_CASE("pareto gives the same points as a table, JSON and a plot") {
   CHECK(!std::regex_search(test::contents_of(folder.path("plot.svg")), std::regex("nan|inf")));
 }
 
+TEST_CASE("the budget in a row of pareto's table is that of its point, to the byte") {
+  const Arguments arguments{"pareto", "B-163", "--effort", "estimate", "--budget", "16K"};
+  const std::string table = run_gfjit(arguments).output;
+  std::vector<std::uint64_t> printed;
+  const std::regex row(R"(\n +(\d+)(K?) +\d+\.\d )");
+  for (std::sregex_iterator match(table.begin(), table.end(), row), end; match != end; ++match)
+    printed.push_back(std::stoull((*match)[1]) * ((*match)[2] == "K" ? 1024 : 1));
+  const json frontier = json_of(arguments);
+  std::vector<std::uint64_t> budgets;
+  for (const json& point : frontier["points"]) budgets.push_back(point["budget_bytes"]);
+  CHECK(printed == budgets);
+}
+
 TEST_CASE("an axis holds its values, and its ticks keep apart") {
   const std::vector<std::vector<double>> samples{
       {0}, {5}, {0, 1e-3}, {99, 100}, {370, 1465}, {1, 3}, {0, 0.3, 9e5}, {1e-200, 1e200}};

@@ -167,9 +167,10 @@ TEST_CASE("plan hands its flags to init") {
   CHECK(plain.at("budget_bytes") == 4 << 20);
 
   CHECK(plan_with({"--budget", "64K"}).at("budget_bytes") == 65536);
-  // Without GFNI, lookups are the quickest map by far, so only the flag can rule them out.
-  CHECK(plan_with({"--max-isa", "portable"}).at("constant_time") == false);
-  CHECK(plan_with({"--max-isa", "portable", "--constant-time"}).at("constant_time") == true);
+  // Without GFNI, lookups are the quickest by far, so only the flag can rule them out.
+  if (plain.at("isa") != "portable")
+    CHECK(plan_with({"--disable", "gfni"}).at("constant_time") == false);
+  CHECK(plan_with({"--disable", "gfni", "--constant-time"}).at("constant_time") == true);
   CHECK(plan_with({"--huge-pages", "off"}).at("pages") == "small");
   CHECK(plan_with({"--max-isa", "PORTABLE"}).at("isa") == "portable");
   // The AVX-512 target needs VPCLMULQDQ.

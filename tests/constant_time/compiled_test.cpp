@@ -55,7 +55,8 @@ TEST_CASE("the public pointer leaks only where the API says so") {
   for (const gfjit_isa isa : {GFJIT_ISA_PORTABLE, GFJIT_ISA_SSE, GFJIT_ISA_AVX2}) {
     gfjit_options options = estimating();
     options.max_isa = isa;
-    CHECK(public_pointer_leaks("127,63", options));
+    // On the portable path, division steps beat lookups.
+    CHECK(public_pointer_leaks("127,63", options) == (isa != GFJIT_ISA_PORTABLE));
     options.constant_time = 1;
     CHECK_FALSE(public_pointer_leaks("127,63", options));
     if (isa != GFJIT_ISA_PORTABLE) continue;

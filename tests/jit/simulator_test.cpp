@@ -46,6 +46,7 @@ TEST_CASE("a simulated chain takes its latencies, and independent work its rates
   jit::Core core = jit::typical_core;
   core[Work::clmul].latency[0] = 7;
   core[Work::clmul].interval[0] = 2;
+  core.sustained_clmul_interval = 0;
   CHECK(is_near(cycles_of_pass({Op::clmul}, core), 7));
   CHECK(is_near(cycles_of_pass(std::vector(3, Op::clmul), core), 7));
   CHECK(is_near(cycles_of_pass(std::vector(12, Op::clmul), core), 24));

@@ -80,7 +80,8 @@ TEST_CASE("the calls on frontiers accept or refuse null arguments") {
   gfjit_frontier_free(nullptr);
 }
 
-TEST_CASE("from one profile, a larger budget never gives a plan that is predicted to be slower") {
+// Not exactly, for only a few of the candidates are simulated.
+TEST_CASE("a larger budget never gives a plan that is predicted to be much slower") {
   std::mt19937_64 rng(2);
   for (const char* name : {"24", "64", "127,63", "ghash", "B-163", "254"}) {
     for (gfjit_options options : on_every_target(estimating())) {
@@ -91,9 +92,19 @@ TEST_CASE("from one profile, a larger budget never gives a plan that is predicte
         options.budget_bytes = std::uint64_t{kib} << 10;
         CAPTURE(name, options.max_isa, options.disabled_features, options.constant_time, kib);
         const double predicted = plan_of(Field(name, options))["predicted_ns"];
-        CHECK(predicted <= last);
-        last = predicted;
+        CHECK(predicted <= 1.05 * last);
+        last = std::min(last, predicted);
       }
+    }
+  }
+}
+
+TEST_CASE("in the smallest fields, two or three products beat division steps") {
+  for (const char* name : {"3", "4"}) {
+    for (const gfjit_options& options : on_every_target(estimating(0))) {
+      CAPTURE(name, options.max_isa, options.disabled_features);
+      if (options.max_isa != GFJIT_ISA_PORTABLE)
+        CHECK(plan_of(Field(name, options))["algorithm"] != "division_steps");
     }
   }
 }

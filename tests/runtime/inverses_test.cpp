@@ -75,7 +75,8 @@ TEST_CASE("moduli with their terms at the top invert in the mirror field") {
   for (const char* name : {"65,64,62,61", "127,126", "128,127,126,121", "163,160,157,156",
                            "256,254,251,246", "283,278,276,271", "571,569,566,561", "3217,3150"}) {
     const Polynomial modulus = field::parse_modulus(name);
-    CHECK(Handle(name, estimating()).plan()["steps"].back()["op"] == "mirror");
+    const nlohmann::json plan = Handle(name, estimating()).plan();
+    CHECK((plan["steps"].back()["op"] == "mirror") == (plan["algorithm"] != "division_steps"));
     for (const std::uint64_t budget : {0U, 1U << 20}) {
       for (const gfjit_options& options : on_every_target(estimating(budget))) {
         if (!is_thinned_out(rng, 8))

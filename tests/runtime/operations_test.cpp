@@ -187,7 +187,8 @@ TEST_CASE("naming an operation buys it tables from the one budget, and else it h
       CHECK(tables_of(field, "quadratic root") > 0);
       CHECK(tables_of(field, "Frobenius") > 0);
       CHECK(tables_of(field, "square root") == 0);
-      CHECK(tables_of(field, "") < plan_of(field)["table_bytes"]);
+      CHECK((tables_of(field, "") < plan_of(field)["table_bytes"]) ==
+            !plan_of(field)["tables"].empty());
       CHECK(plan_of(field)["mapped_bytes"] <= options.budget_bytes);
       CHECK(contains(field.dump(), "operation      quadratic root: "));
     }

@@ -20,7 +20,7 @@ std::optional<BasePowers::Map> BasePowers::best_map(std::size_t count) const {
   };
   if (lender_ != nullptr && lender_->maps_.contains(count)) consider(lender_->maps_.at(count));
   if (const auto ns = source_.shared_ns(static_cast<int>(count))) consider({nullptr, *ns, true});
-  if (const auto ns = source_.own_ns()) consider({nullptr, *ns});
+  if (const auto ns = source_.own_ns(static_cast<int>(count))) consider({nullptr, *ns});
   return best;
 }
 

@@ -75,7 +75,7 @@ LanePoly lower_squarings(Context& context, const LanePoly& a, int count) {
                          return field_square(inner, input[0], at_once);
                        });
   };
-  const int at_once = context.variant.squarings_at_once;
+  const int at_once = context.variant.squares_by_gfni ? context.variant.squarings_at_once : 1;
   repeat(at_once, count / at_once);
   repeat(count % at_once, 1);
   return value;
@@ -179,15 +179,21 @@ LanePoly lower_operation(Context& context, const Formula& formula, std::span<con
 
 }  // namespace
 
-Program lower(const Formula& formula, const field::BinaryField& field, const Target& target,
-              const Variant& variant, const std::byte* tables, Convention convention) {
-  Program program;
-  program.title = field.name() + " " + formula.name;
-  program.tables = tables;
-  program.routines.emplace_back();
-  Builder code(program, target);
-  Context::Shared shared;
-  Context context(code, field, variant, shared);
+Lowering::Lowering(field::BinaryField field, const Target& target, const Variant& variant)
+    : field_(std::move(field)), target_(target), variant_(variant) {
+  program_.routines.emplace_back();
+}
+
+bool Lowering::serves(Variant variant) const {
+  variant.squarings_at_once = variant_.squarings_at_once;
+  return variant == variant_;
+}
+
+Program& Lowering::lower(const Formula& formula, const Variant& variant, Convention convention) {
+  const std::size_t earlier_routines = program_.routines.size();
+  program_.title = field_.name() + " " + formula.name;
+  Builder code(program_, target_);
+  Context context(code, field_, variant, shared_);
   const bool takes_words = convention == Convention::words;
   const Value out = takes_words ? no_value : code.parameter(0);
 
@@ -201,7 +207,7 @@ Program lower(const Formula& formula, const field::BinaryField& field, const Tar
           code,
           takes_words
               ? from_vectors(code, std::array{code.emit(Op::from_integer, word_bytes, {operand})},
-                             field.degree())
+                             field_.degree())
               : load_element(context, operand, part)));
     }
   }
@@ -224,10 +230,20 @@ Program lower(const Formula& formula, const field::BinaryField& field, const Tar
   } else {
     store_elements(context, out, parts);
   }
-  program.routines.front() = code.finish("kernel", std::move(returned), Routine::Kind::kernel);
+  std::vector<Routine>& routines = program_.routines;
+  routines.front() = code.finish("kernel", std::move(returned), Routine::Kind::kernel);
   if (variant.reorders) {
-    for (Routine& routine : program.routines) schedule(routine, target);
+    schedule(routines.front(), target_);
+    for (Routine& routine : std::span(routines).subspan(earlier_routines))
+      schedule(routine, target_);
   }
+  return program_;
+}
+
+Program lower(const Formula& formula, const field::BinaryField& field, const Target& target,
+              const Variant& variant, const std::byte* tables, Convention convention) {
+  Program program = std::move(Lowering(field, target, variant).lower(formula, variant, convention));
+  program.tables = tables;
   return program;
 }
 

@@ -61,7 +61,8 @@ LanePoly field_square(Context& context, const LanePoly& a, int count) {
     std::vector<field::Polynomial> columns{field::Polynomial::monomial(0)};
     // So does a multiple of the modulus that ends at a byte, where the working length allows one.
     const int degree = context.field.degree();
-    const int cut = std::max(std::min(variant.working_bits, degree + 7) / 8 * 8, degree);
+    const int kept_bits = variant.working_bits - (variant.prepares ? 63 : 0);
+    const int cut = std::max(std::min(kept_bits, degree + 7) / 8 * 8, degree);
     const field::Polynomial multiple = context.field.modulus() << (cut - degree);
     while (std::ssize(columns) < 8L * a.bytes()) {
       field::Polynomial next = columns.back() << (1 << count);

@@ -27,9 +27,9 @@ double join_cycles(const MapLayout& layout, const field::BinaryField& field, con
   const int joins = layout.chunks() - 1;
   if (joins == 0) return 0;
   if (layout.pairs_rows)
-    return 22 + 1.1 * layout.join_rows() * std::ceil(2.0 * (words + 1) / layout.join_lanes) / 2;
+    return 20 + 0.72 * layout.join_rows() * std::ceil(2.0 * (words + 1) / layout.join_lanes) / 2;
   if (layout.join_lanes != 0)
-    return 12 + 1.9 * layout.join_rows() * std::ceil(2.0 * words / layout.join_lanes) / 2;
+    return 12 + 1.2 * layout.join_rows() * std::ceil(2.0 * words / layout.join_lanes) / 2;
   if (target.isa == Isa::portable) return joins * rough_multiply_cycles(field, target);
   return joins * (rough_product_cycles(words, target) + 2 * words) + 10 +
          reduction_cycles(field, target);
@@ -121,12 +121,16 @@ double cache_miss_cycles(const MapLayout& layout, std::size_t all_table_bytes) {
                            : static_cast<double>(layout.bytes()) / 64;
   double cycles = 0;
   for (const Level& level : beyond) {
-    const double missed =
-        lines * std::max(1 - level.bytes / static_cast<double>(all_table_bytes), 0.0);
-    // A table that is read in order is fetched ahead.
-    cycles += is_random ? std::min(missed, 1.0) * level.first_line_cycles +
-                              missed * level.further_line_cycles
-                        : missed * level.further_line_cycles / 2;
+    const auto bytes = static_cast<double>(all_table_bytes);
+    if (is_random) {
+      const double missed = lines * std::max(1 - level.bytes / bytes, 0.0);
+      cycles +=
+          std::min(missed, 1.0) * level.first_line_cycles + missed * level.further_line_cycles;
+    } else {
+      // Tables that are read in turn push out just what is needed next, but are fetched ahead.
+      cycles += lines * std::clamp(bytes / level.bytes - 1.1, 0.0, 1.0) *
+                level.further_line_cycles * 0.75;
+    }
   }
   return cycles;
 }

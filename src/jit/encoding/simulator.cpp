@@ -37,11 +37,8 @@ class Simulator {
         pipeline_(core) {}
 
   double run() {
-    double instructions = 0;
-    for (std::size_t index = 0; index < program_.routines.size(); ++index) {
-      allocated_.push_back(allocate_registers(program_, program_.routines[index], target_, rules_));
-      instructions += static_cast<double>(allocated_.back().code.size());
-    }
+    allocated_.resize(program_.routines.size());
+    const double instructions = allocate(0);
     const double missed = std::clamp(instructions / cached_instructions - 1, 0.0, 1.0);
     fetch_delays_.assign(allocated_.size(), missed * fetch_cycles);
     Frame none;
@@ -53,6 +50,16 @@ class Simulator {
   using Frame = std::vector<int>;  // when each word of it can be loaded
 
   [[nodiscard]] double now() const { return pipeline_.retired() + skipped_; }
+
+  // Gives the instructions that it adds, with those of the routines that it calls.
+  double allocate(std::size_t index) {
+    MachineRoutine& routine = allocated_[index];
+    if (!routine.code.empty()) return 0;
+    routine = allocate_registers(program_, program_.routines[index], target_, rules_);
+    auto instructions = static_cast<double>(routine.code.size());
+    for (const Call& call : program_.routines[index].calls) instructions += allocate(call.routine);
+    return instructions;
+  }
 
   int& in_register(Kind kind, int index) {
     return registers_[kind == Kind::vector ? 1 : 0][static_cast<std::size_t>(index)];

@@ -109,6 +109,8 @@ struct Core {
 
   std::array<Cost, work_kinds> costs{};
   double dispatch_interval = 0;
+  // Some cores start carry-less products quickly in a burst, but hold their average to this.
+  double sustained_clmul_interval = 0;
 
   constexpr Cost& operator[](Work work) { return costs[static_cast<std::size_t>(work)]; }
   constexpr const Cost& operator[](Work work) const {
@@ -122,14 +124,15 @@ inline constexpr Core typical_core{{{{{2, 2, 2}, {0.25, 0.25, 0.3}, 0},
                                      {{2, 2, 2}, {0.5, 0.5, 0.5}, 1},
                                      {{3, 4, 5}, {0.5, 0.5, 0.5}, 1},
                                      {{3, 3, 3}, {0.5, 0.5, 0.5}, 1},
-                                     {{5, 5, 5}, {2, 2, 2}, 0.3},
+                                     {{5, 5, 5}, {1, 1, 1}, 0.5},
                                      {{8, 8, 8}, {0.5, 0.5, 0.5}},
                                      {{2, 2, 2}, {0.5, 0.5, 1}},
                                      {{4, 4, 4}, {1, 1, 1}},
                                      {{1, 1, 1}, {0.25, 0.25, 0.25}},
                                      {{3, 3, 3}, {1, 1, 1}},
                                      {}}},
-                                   1.0 / 6};
+                                   1.0 / 6,
+                                   2};
 
 // The builder and the scheduler count in whole cycles, and on fewer kinds of unit.
 enum class Unit : std::uint8_t {
@@ -142,7 +145,6 @@ enum class Unit : std::uint8_t {
   word_multiplier
 };
 inline constexpr std::size_t unit_kinds = 7;
-// By unit. For the multiplier, it is in each pair of cycles.
 inline constexpr std::array<std::uint8_t, unit_kinds> starts_per_cycle{1, 1, 2, 2, 3, 3, 1};
 
 constexpr Unit unit_of(Work work) {
@@ -185,19 +187,18 @@ class UnitSchedule {
     while (cycle < taken_.size() && taken_[cycle][kind] == starts_per_cycle[kind]) ++cycle;
     if (cycle >= taken_.size()) taken_.resize((cycle | 255) + 1);
     ++taken_[cycle][kind];
-    if (unit == Unit::multiplier) ++taken_[cycle ^ 1][kind];
     return first_cycle_ + static_cast<int>(cycle);
   }
 
   // Nothing will be reserved before this cycle. A loop can pass millions, which need no record.
   void skip_to(int cycle) {
-    const auto passed = std::min<std::ptrdiff_t>((cycle & ~1) - first_cycle_, std::ssize(taken_));
+    const auto passed = std::min<std::ptrdiff_t>(cycle - first_cycle_, std::ssize(taken_));
     taken_.erase(taken_.begin(), taken_.begin() + passed);
-    first_cycle_ = cycle & ~1;
+    first_cycle_ = cycle;
   }
 
  private:
-  int first_cycle_ = 0;                                                     // even
+  int first_cycle_ = 0;
   std::vector<std::array<std::uint8_t, std::bit_ceil(unit_kinds)>> taken_;  // by cycle, from that
 };
 
@@ -215,8 +216,7 @@ class UnitsInOrder {
     const int start = first_free(unit, earliest);
     state.starts = start == state.free_from ? state.starts + 1 : 1;
     state.free_from = start;
-    if (state.starts == starts_per_cycle[kind])
-      state = {(unit == Unit::multiplier ? start | 1 : start) + 1, 0};
+    if (state.starts == starts_per_cycle[kind]) state = {start + 1, 0};
     return start;
   }
 

@@ -38,6 +38,7 @@ std::uint8_t& Pipeline::taken(std::size_t cycle, std::size_t resource) {
 }
 
 int Pipeline::execute(Work work, int width, int ready, int length) {
+  if (work == Work::clmul) ready = std::max(ready, static_cast<int>(next_clmul_));
   const Claims& claims = claims_[static_cast<std::size_t>(work)][width_kind(width)];
   auto cycle = static_cast<std::size_t>(std::max(ready, static_cast<int>(dispatched_)));
   const auto is_full = [&](const Claim& claim) {
@@ -53,6 +54,9 @@ int Pipeline::execute(Work work, int width, int ready, int length) {
       amount -= share;
     }
   }
+  if (work == Work::clmul)
+    next_clmul_ = std::max(next_clmul_, static_cast<double>(cycle) - burst_cycles) +
+                  core_.sustained_clmul_interval;
   if (is_vector_work(work)) wait_to_start(static_cast<int>(cycle));
   return static_cast<int>(cycle) + length * core_[work].latency[width_kind(width)];
 }

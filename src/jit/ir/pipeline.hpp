@@ -32,6 +32,8 @@ class Pipeline {
   static constexpr std::size_t window = 448;
   // Nor can it while so many vector instructions wait to start.
   static constexpr int waiting_room = 64;
+  // A burst of carry-less products can use what so many cycles before it left unused.
+  static constexpr double burst_cycles = 128;
 
   // Each kind of work is a resource. That of logic also stands for all the vector pipes together.
   struct Claim {
@@ -52,6 +54,7 @@ class Pipeline {
   std::vector<Cycle> cycles_;
   double dispatched_ = 0;  // the cycle in which the last instruction entered
   int retired_ = 0;
+  double next_clmul_ = 0;  // the earliest that the sustained rate allows
   std::array<int, window> retirements_{};
   std::size_t entered_ = 0;
   int waiting_ = 0;  // vector instructions that start in cycle `counted_` or later

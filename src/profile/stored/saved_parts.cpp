@@ -119,14 +119,9 @@ Json map_json(const MapCosts& map) {
 MapCosts read_map(const Json& json, const jit::MapShape& shape, const jit::Variant& variant,
                   const Problem& problem) {
   MapCosts map{shape, jit::layout_of(shape, problem.field, variant, problem.target), {}};
-  const std::size_t room = problem.allowance / map.layout.bytes();
-  for (const Json& ns : json["ns"].items()) {
-    if (map.by_table_count.size() < room) map.by_table_count.push_back(read_ns(ns));
-  }
-  for (const Json& count : json["timed"].items()) {
-    const auto tables = static_cast<std::size_t>(count.integer(1, largest_number));
-    if (tables <= map.by_table_count.size()) map.timed_counts.insert(tables);
-  }
+  for (const Json& ns : json["ns"].items()) map.by_table_count.push_back(read_ns(ns));
+  for (const Json& count : json["timed"].items())
+    map.timed_counts.insert(static_cast<std::size_t>(count.integer(1, largest_number)));
   return map;
 }
 
@@ -174,8 +169,9 @@ Profile read_profile(const Json& json, const Offer& offer) {
     if (!shape) continue;
     MapCosts map = read_map(stored, *shape, profile.variant, offer.problem);
     const bool is_allowed = map.layout.is_constant_time() || !offer.problem.constant_time;
-    if (is_allowed && !map.by_table_count.empty()) profile.maps.push_back(std::move(map));
+    if (is_allowed) profile.maps.push_back(std::move(map));
   }
+  profile.limit_to(offer.problem.allowance);
   return profile;
 }
 

@@ -47,6 +47,7 @@ profile::OperationsRecipe defaults_of(const BinaryPlanner& planner) {
 
 BinaryPlanner::BinaryPlanner(std::string_view field_name, const Options& options)
     : FieldPlanner(options), field(field::parse_modulus(field_name)), problem(field, request) {
+  problem.lends_tables = request.is_for_curve;
   if (request.is_quadratic) check_extensible(field.degree());
   if (std::optional<field::BinaryField> mirror = quicker_mirror(field)) {
     problem.field = std::move(*mirror);

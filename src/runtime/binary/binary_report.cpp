@@ -26,6 +26,10 @@ std::string legend_of(const BinaryPlanner& planner) {
   if (plan.algorithm() == "chain") {
     text += fmt::format("bk is {0}^(2^k - 1), so b1 is {0}, and its inverse is b{1} squared.\n",
                         input, planner.field.degree() - 1);
+  } else if (plan.recipe.descents.empty()) {
+    return text +
+           fmt::format("n{} is {}. Tables change its basis to one in which GFNI inverts bytes.\n",
+                       planner.field.degree(), input);
   } else {
     text += fmt::format(
         "n{1} is {0}, and nd is its norm: a product of its powers that lies in the subfield "
@@ -56,7 +60,11 @@ Report::Step reported(const PlanStep& step) {
 std::vector<Report::Step> reported_steps(const BinaryPlanner& planner) {
   const Plan& plan = planner.decision.plan;
   std::vector<Report::Step> steps(plan.steps.size());
-  std::ranges::transform(plan.steps, steps.begin(), reported);
+  const bool is_one_step = plan.steps.size() == 1 && plan.final_squaring_ns == 0;
+  std::ranges::transform(plan.steps, steps.begin(), [&](PlanStep step) {
+    if (is_one_step) step.ns = plan.predicted_ns;  // which is more exact, where it is simulated
+    return reported(step);
+  });
   const auto after_chain = std::ranges::find_if(plan.steps, [](const PlanStep& step) {
     return step.op == "multiply" || step.op == "mirror";
   });
@@ -105,7 +113,7 @@ void BinaryPlanner::describe(Report& report) const {
                                {"predicted_ns", profile::rounded(ns)}});
     if (plan.algorithm() != "chain")
       report.best_chain =
-          fmt::format("{}, at {:.1f} ns predicted; beaten by {}", chain.outline(), ns,
+          fmt::format("{}, at roughly {:.0f} ns; beaten by {}", chain.outline(), ns,
                       plan.algorithm() == "division_steps" ? "division steps" : "the norm");
   }
   report.optimal = decision.optimal;

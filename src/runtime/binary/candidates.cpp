@@ -16,7 +16,7 @@ namespace {
 using profile::MapCosts;
 using search::TableChoice;
 
-// Above this, maps keep the core too busy for anything to run beside them.
+// Above this, maps of more than one lane keep the core too busy for anything to run beside them.
 constexpr double most_exposed = 0.85;
 
 bool is_never_dearer(const search::Costs& a, const search::Costs& b) {
@@ -44,10 +44,25 @@ class Pool {
     add(builder_.build({.variant = profile_.variant, .ending = profile::Ending::division_steps}));
   }
 
+  // A short chain never reaches the steady state for which the profile's variant was chosen.
+  void add_with_fewest_bits(profile::Recipe recipe, const jit::VariantSpace& space) {
+    jit::Variant& variant = recipe.variant;
+    variant.squares_by_gfni = space.can_square_by_gfni;
+    variant.squarings_at_once = 1;
+    for (const bool prepares : {false, true}) {
+      variant.prepares = prepares;
+      variant.working_bits = std::ranges::min(prepares ? space.prepared_bits : space.working_bits);
+      for (const jit::Reduction reduction : space.reductions) {
+        variant.after_product = variant.after_square = reduction;
+        add(builder_.build(recipe));
+      }
+    }
+  }
+
   // One share cannot describe every chain, so bolder chains are sought too. They tend to take more
   // tables than the caches hold, so each comes also with just one table more than the serial chain.
   void add_overlapped_chains(const std::vector<search::Step>& serial, const TableChoice& choice) {
-    if (profile_.overlap.exposed > most_exposed) return;
+    if (profile_.overlap.exposed > most_exposed && builder_.problem.field.words() > 2) return;
     const std::size_t few = search::table_shifts(serial).size() + 1;
     const auto add_best = [&](double exposed, const search::Costs& costs) {
       const search::Plan plan = search::overlapped_plan(builder_.problem.field.degree(), costs,
@@ -55,7 +70,9 @@ class Pool {
       add_chain(plan.steps, choice);
       return search::table_shifts(plan.steps).size();
     };
-    for (const double exposed : {profile_.overlap.exposed, 0.5, 0.3, 0.15}) {
+    const bool is_thorough = profile_.effort == profile::Effort::thorough;
+    for (const double exposed : is_thorough ? std::vector{profile_.overlap.exposed, 0.5, 0.3, 0.15}
+                                            : std::vector{0.6, 0.3}) {
       if (add_best(exposed, choice.costs) > few) add_best(exposed, choice.costs.with_at_most(few));
     }
   }
@@ -136,7 +153,8 @@ Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps, co
       .variant = profile.variant,
       .chain = profile::chain_of(steps, profile.costs(map), profile.overlap.lead, {map.shape})};
   // The interpreter runs one operation at a time, so it would hide nothing.
-  recipe.squares_early = may_square_early && builder.problem.target.isa != jit::Isa::portable &&
+  recipe.squares_early = may_square_early && !builder.problem.lends_tables &&
+                         builder.problem.target.isa != jit::Isa::portable &&
                          can_square_early(recipe.chain);
   return builder.build(recipe);
 }
@@ -195,8 +213,14 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
                             &ceilings.try_emplace({map.shape.method, end}, HUGE_VAL).first->second);
     }
   }
-  return {std::move(pool).by_score(), is_proved,
-          chain_plan(builder, best.steps, map_of(*best_choice, profile)).recipe};
+  profile::Recipe best_chain =
+      chain_plan(builder, best.steps, map_of(*best_choice, profile)).recipe;
+  if (degree <= largest_tiny_degree && space.is_emitted) {
+    pool.add_with_fewest_bits(best_chain, space);
+    const search::Plan by_squarings = search::quick_plan(degree, profile.costs(MapCosts()));
+    pool.add_with_fewest_bits(chain_plan(builder, by_squarings.steps, {}).recipe, space);
+  }
+  return {std::move(pool).by_score(), is_proved, std::move(best_chain)};
 }
 
 Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftStep> draft) {

@@ -21,6 +21,10 @@ inline constexpr std::size_t usual_max_states = 180'000;
 // behind.
 inline constexpr double outsiders_margin = 1.4;
 
+// Up to here a profile's costs are least exact, and a simulation is quickest, so many more plans
+// are simulated.
+inline constexpr int largest_tiny_degree = 32;
+
 struct Candidates {
   std::vector<Plan> plans;  // by rising score; never empty
   // They include a chain that is proved the cheapest to run step by step, with the rent of its

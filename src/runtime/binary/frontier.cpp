@@ -69,14 +69,15 @@ std::shared_ptr<BinaryPlanner> planner_at(const Tradeoffs& tradeoffs, std::size_
                                 std::to_string(least) + " bytes");
   const bool is_best = index + 1 == tradeoffs.frontier.plans.size();
   Decision& decision = planner->decision;
+  planner->problem.budget_bytes = request.budget_bytes;
+  planner->problem.allowance = field::table_capacity(request.budget_bytes);
   decision.profile = tradeoffs.profile;
-  decision.plan = PlanBuilder(planner->problem, tradeoffs.profile).build(point.recipe);
+  decision.profile.limit_to(planner->problem.allowance);
+  decision.plan = PlanBuilder(planner->problem, decision.profile).build(point.recipe);
   decision.plan.predicted_ns = point.predicted_ns;
   decision.best_chain = std::nullopt;
   decision.optimal = is_best && index < tradeoffs.frontier.proved;
   decision.measured_ns = request.is_quadratic ? std::nullopt : tradeoffs.measured_ns.at(index);
-  planner->problem.budget_bytes = request.budget_bytes;
-  planner->problem.allowance = field::table_capacity(request.budget_bytes);
   planner->notes = {"the plan is point " + std::to_string(index) + " of a frontier"};
   // Named operations get what the point leaves, by the model, and keep it constant time if it is.
   Request for_others = request;

@@ -72,6 +72,7 @@ void tune_products(profile::FormulaTimer& timer, profile::OperationsRecipe& reci
       variant.vector_bytes = width;
       variant.after_square = reduction;
       variant.squares_by_gfni = false;
+      variant.squarings_at_once = 1;
       squares.push_back(variant);
       variant.after_product = reduction;
       variant.inline_limit = recipe.multiply.inline_limit;

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "jit/binary/rough_costs.hpp"
 #include "runtime/binary/candidates.hpp"
 
 namespace gfjit::runtime {
@@ -18,20 +19,22 @@ struct Entry {
   std::size_t racers;
   double margin;  // over the winner's score, by the model
 };
-constexpr Entry usual_leaders{5, 1.15};
+constexpr Entry usual_leaders{4, 1.12};
 constexpr Entry thorough_leaders{12, 1.25};
-constexpr Entry usual_relatives{2, 1.1};
+constexpr Entry tiny_leaders{24, 3};
+constexpr Entry usual_relatives{2, 1.04};
 constexpr Entry thorough_relatives{8, 1.15};
 constexpr Entry thorough_swaps{12, 1.05};
 // The simulator is seldom further out than this, unless plans differ in kind.
-constexpr Entry usual_final{4, 1.1};
+constexpr Entry usual_final{3, 1.08};
 constexpr Entry thorough_final{9, HUGE_VAL};
+constexpr double final_outsiders_margin = 1.25;
 constexpr int thorough_heats = 4;
 
 // Plans of one kind have the same errors in a model.
 auto kind_of(const Plan& plan) {
   return std::tuple(plan.algorithm(), plan.recipe.ending, plan.recipe.descents.size(),
-                    plan.formula.is_constant_time());
+                    plan.formula.is_constant_time(), plan.recipe.variant.inline_limit);
 }
 
 void keep_best(std::vector<Plan>& plans, const Entry& entry, const PlanBuilder& builder,
@@ -41,6 +44,16 @@ void keep_best(std::vector<Plan>& plans, const Entry& entry, const PlanBuilder& 
                 [&](const Plan& plan) { return score(plan) > entry.margin * score(winner); });
   std::ranges::stable_sort(plans, {}, score);
   if (plans.size() > entry.racers) plans.resize(entry.racers);
+}
+
+// Whether more inlining would change the plan, and might pay.
+bool has_calls(const Plan& plan, const profile::Problem& problem) {
+  const auto is_called = [&](const field::Formula::Table& table) {
+    return jit::rough_map_cycles(table.layout, problem.field, problem.target) >
+           plan.recipe.variant.inline_limit;
+  };
+  return problem.field.words() <= 8 &&
+         (plan.formula.tables().empty() || std::ranges::any_of(plan.formula.tables(), is_called));
 }
 
 std::string summary_of(const Plan& plan) {
@@ -82,7 +95,7 @@ bool Race::heat(std::vector<Plan> rivals) {
 // Returns whether a rival won.
 bool Race::heat(std::vector<Plan> rivals, const profile::Care& care) {
   if (rivals.empty()) return false;
-  const bool simulates = care.rounds == 0;
+  const bool simulates = care.simulates();
   rivals.insert(rivals.begin(), winner_);
   std::vector<profile::Trial> trials;
   trials.reserve(rivals.size());
@@ -118,7 +131,13 @@ void Race::try_leaders(std::vector<Plan> plans) {
       outsiders.push_back(plan);
   }
   keep_best(outsiders, {3, outsiders_margin}, builder_, winner_);
-  keep_best(plans, is_thorough() ? thorough_leaders : usual_leaders, builder_, winner_);
+  const bool is_tiny =
+      builder_.problem.field.degree() <= largest_tiny_degree && timer_.can_simulate();
+  keep_best(plans,
+            is_tiny         ? tiny_leaders
+            : is_thorough() ? thorough_leaders
+                            : usual_leaders,
+            builder_, winner_);
   for (const Plan& plan : outsiders) enter(plans, plan.recipe);
   heat(std::move(plans));
 }
@@ -143,10 +162,13 @@ void Race::try_relatives() {
     heat(with_variants(others));
 
     others.clear();
-    // The core reorders short operations by itself, and long ones gain nothing from inlining.
     if (is_thorough()) others.emplace_back(variant).reorders = !variant.reorders;
     for (const int limit : jit::inline_limits) {
-      if (words <= 16 && is_thorough()) others.emplace_back(variant).inline_limit = limit;
+      const bool is_next =
+          limit == 3 * variant.inline_limit && has_calls(winner_, builder_.problem);
+      // Long operations gain nothing from inlining.
+      if (words <= 16 && (is_thorough() || is_next))
+        others.emplace_back(variant).inline_limit = limit;
     }
     heat(with_variants(others));
     if (winner_.recipe == before) return;
@@ -201,15 +223,9 @@ void Race::hold_final() {
     const bool is_outsider = kind_of(plan) != kind_of(winner_) &&
                              std::ranges::count(rivals, kind_of(plan), kind_of) == 0;
     const double margin = score / winners_score_;
-    if ((rivals.size() < entry.racers && margin <= entry.margin) || (is_outsider && margin <= 1.25))
+    if ((rivals.size() < entry.racers && margin <= entry.margin) ||
+        (is_outsider && margin <= final_outsiders_margin))
       rivals.push_back(std::move(plan));
-  }
-  // The simulator does not see the caches of instructions, which decide how much to inline.
-  if (!is_thorough() && timer_.can_simulate() && winner_.algorithm() != "division_steps" &&
-      builder_.problem.field.words() <= 16) {
-    Recipe recipe = winner_.recipe;
-    recipe.variant.inline_limit *= 3;
-    if (recipe.variant.inline_limit <= jit::inline_limits.back()) enter(rivals, recipe);
   }
   heat(std::move(rivals), is_thorough() ? profile::thorough_care : profile::racing_care);
 }

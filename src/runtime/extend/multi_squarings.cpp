@@ -35,7 +35,10 @@ double MultiSquarings::squarings_ns(std::size_t count) const {
   return 0.7 * static_cast<double>(count) * extras_.profile().square;
 }
 
-std::optional<double> MultiSquarings::own_ns() const {
+std::optional<double> MultiSquarings::own_ns(int shift) const {
+  // A second table of the same method would gain less than it costs the first in the caches.
+  const field::Formula::Table* shared = shared_table(shift);
+  if (shape_ && shared != nullptr && shared->layout.method == shape_->method) return std::nullopt;
   if (!shape_ || bytes_ > extras_.tables.left()) return std::nullopt;
   // The model cannot tell two maps apart more finely than this, and a new one takes memory.
   constexpr double margin = 1.1;

@@ -15,8 +15,8 @@ class MultiSquarings {
   MultiSquarings(FieldExtras& extras, Secrecy secrecy, std::size_t most_bytes);
 
   [[nodiscard]] double squarings_ns(std::size_t count) const;
-  // With the table's rent. None if no table fits, or pays.
-  [[nodiscard]] std::optional<double> own_ns() const;
+  // With the table's rent. None if no table fits, or pays, or beats the inversion's.
+  [[nodiscard]] std::optional<double> own_ns(int shift) const;
   // None unless the inversion has that table, and it keeps the secrecy. It then costs no memory.
   [[nodiscard]] std::optional<double> shared_ns(int shift) const;
 
