@@ -16,7 +16,7 @@ namespace {
 using profile::MapCosts;
 using search::TableChoice;
 
-// Above this, maps of more than one lane keep the core too busy for anything to run beside them.
+// Above this, maps keep the core too busy for anything to run beside them.
 constexpr double most_exposed = 0.85;
 
 bool is_never_dearer(const search::Costs& a, const search::Costs& b) {
@@ -62,7 +62,7 @@ class Pool {
   // One share cannot describe every chain, so bolder chains are sought too. They tend to take more
   // tables than the caches hold, so each comes also with just one table more than the serial chain.
   void add_overlapped_chains(const std::vector<search::Step>& serial, const TableChoice& choice) {
-    if (profile_.overlap.exposed > most_exposed && builder_.problem.field.words() > 2) return;
+    if (profile_.overlap.exposed > most_exposed) return;
     const std::size_t few = search::table_shifts(serial).size() + 1;
     const auto add_best = [&](double exposed, const search::Costs& costs) {
       const search::Plan plan = search::overlapped_plan(builder_.problem.field.degree(), costs,
@@ -201,6 +201,11 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
     best_choice = &choice;
   }
   pool.add_overlapped_chains(best.steps, *best_choice);
+  // Those want more tables, for which the budget may hold only smaller ones.
+  const auto most_tables = [](const auto& entry) { return entry.second.costs.lookup.size(); };
+  if (best_choice->costs.lookup.size() <= search::table_shifts(best.steps).size())
+    pool.add_overlapped_chains(best.steps,
+                               std::ranges::max_element(by_bound, {}, most_tables)->second);
   pool.add_division_steps();
 
   // A map on a subfield wants fully reduced values, which the profile's variant may not keep.

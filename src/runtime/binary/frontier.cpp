@@ -7,10 +7,31 @@
 #include <utility>
 
 #include "profile/calibration.hpp"
+#include "profile/workloads.hpp"
 
 namespace gfjit::runtime {
 
 using profile::Effort;
+
+namespace {
+
+// A fixed run of steps, with its predicted time. Timed in turn with the points, it shows how much
+// other programs slow the core just then.
+std::optional<Plan> gauge_of(const PlanBuilder& builder, profile::FormulaTimer& timer) {
+  const profile::Profile& profile = builder.profile;
+  if (profile.maps.empty() || !timer.can_simulate()) return std::nullopt;
+  const profile::MapCosts& map = profile.maps.front();
+  Plan gauge;
+  gauge.recipe.variant = profile.variant;
+  gauge.formula = profile::Workload()
+                      .squaring_steps(3, 2)
+                      .map_steps(5, map.layout, std::min<std::size_t>(map.by_table_count.size(), 3))
+                      .formula();
+  builder.simulate(gauge, timer);
+  return gauge;
+}
+
+}  // namespace
 
 Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress) {
   const auto stage = [&](const char* name) {
@@ -48,8 +69,15 @@ Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress)
     trials.push_back({plan.formula, plan.recipe.variant});
   timer->on_progress = stage("timing the points");
   timer->stopwatch.quiet_core.patience = profile::thorough_patience;
-  for (std::size_t i = 0; const double ns : timer->times_of(trials, profile::thorough_care)) {
-    if (std::isfinite(ns)) found.measured_ns[i] = ns;
+  const std::optional<Plan> gauge = gauge_of(builder, *timer);
+  if (gauge) trials.push_back({gauge->formula, gauge->recipe.variant});
+  const std::vector<double> times = timer->times_of(trials, profile::thorough_care);
+  const double overhead = found.profile.overhead;
+  const double scale =
+      gauge && std::isfinite(times.back()) ? (times.back() - overhead) / gauge->predicted_ns : 1;
+  for (std::size_t i = 0; Plan & plan : found.frontier.plans) {
+    if (scale > 0) plan.predicted_ns *= scale;
+    if (std::isfinite(times[i])) found.measured_ns[i] = times[i];
     ++i;
   }
   return found;
