@@ -23,6 +23,8 @@ constexpr Entry usual_leaders{4, 1.12};
 constexpr Entry thorough_leaders{12, 1.25};
 constexpr Entry tiny_leaders{24, 3};
 constexpr Entry usual_relatives{2, 1.04};
+// The costs of lookups are timed, so they carry noise.
+constexpr Entry lookup_relatives{3, 1.15};
 constexpr Entry thorough_relatives{8, 1.15};
 constexpr Entry thorough_swaps{12, 1.05};
 // The simulator is seldom further out than this, unless plans differ in kind.
@@ -33,8 +35,10 @@ constexpr int thorough_heats = 4;
 
 // Plans of one kind have the same errors in a model.
 auto kind_of(const Plan& plan) {
+  const auto& tables = plan.formula.tables();
   return std::tuple(plan.algorithm(), plan.recipe.ending, plan.recipe.descents.size(),
-                    plan.formula.is_constant_time(), plan.recipe.variant.inline_limit);
+                    plan.formula.is_constant_time(), plan.recipe.variant.inline_limit,
+                    tables.empty() ? 0 : tables.back().layout.block_bits);
 }
 
 void keep_best(std::vector<Plan>& plans, const Entry& entry, const PlanBuilder& builder,
@@ -184,7 +188,8 @@ std::vector<Plan> Race::with_other_maps() {
     }
     enter(rivals, recipe);
   }
-  keep_best(rivals, is_thorough() ? thorough_relatives : usual_relatives, builder_,
+  const Entry& usual = winner_.formula.is_constant_time() ? usual_relatives : lookup_relatives;
+  keep_best(rivals, is_thorough() ? thorough_relatives : usual, builder_,
             builder_.build(winner_.recipe));
   return rivals;
 }
