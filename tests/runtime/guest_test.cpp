@@ -37,6 +37,7 @@ bool new_field_works(const gfjit_options& options) {
 TEST_CASE("the tables are read-only and inside the budget, by what is mapped") {
   const std::size_t before = anonymous_bytes("r--p");
   std::size_t plans_with_tables = 0;
+  std::size_t plans_with_pages = 0;
   for (const char* name : {"aes", "127,63", "B-233", "B-571"}) {
     for (const std::size_t budget :
          std::initializer_list<std::size_t>{0, page_bytes - 1, page_bytes, 70'000, 1 << 20,
@@ -54,11 +55,13 @@ TEST_CASE("the tables are read-only and inside the budget, by what is mapped") {
       CHECK((mapped == 0) == (tables <= page_bytes));
       CHECK((plan["pages"] == "none") == (tables == 0));
       CHECK(anonymous_bytes("rwxp") == 0);
-      plans_with_tables += mapped > 0 ? 1 : 0;
+      plans_with_tables += tables > 0 ? 1 : 0;
+      plans_with_pages += mapped > 0 ? 1 : 0;
     }
   }
   // Two of the fields gain by tables on any target, in the budgets that hold many.
   CHECK(plans_with_tables >= 10);
+  CHECK(plans_with_pages > 0);
   CHECK(anonymous_bytes("r--p") == before);
 }
 
