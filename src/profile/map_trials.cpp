@@ -18,6 +18,9 @@ constexpr double least_cost = 0.01;
 // The lengths of the runs of squarings that a fit is made from.
 constexpr std::array<double, 5> timed_runs{1, 2, 4, 10, 24};
 constexpr std::array<double, 3> simulated_runs{1, 3, 6};
+// A long product has work that can start early, and so hides the first few squarings.
+constexpr int most_words_for_short_runs = 9;
+constexpr std::array<double, 3> long_simulated_runs{2, 16, 48};
 constexpr int fitted_steps = 2;
 
 // Squarings overlap with the product after them, so the two costs come from one fit. It leaves out
@@ -96,8 +99,10 @@ void time_maps(FormulaTimer& timer, Profile& profile, std::span<const MapTrial> 
     if (is_timed(trial)) trials.push_back(trial_of(profile.maps[trial.map], trial.tables));
   }
   const std::size_t map_trials = trials.size();
-  const std::span<const double> counts =
-      simulates ? std::span<const double>(simulated_runs) : timed_runs;
+  std::span<const double> counts = timed_runs;
+  if (simulates)
+    counts = timer.problem.field.words() <= most_words_for_short_runs ? simulated_runs
+                                                                      : long_simulated_runs;
   std::vector<Trial> arithmetic;
   if (fits_arithmetic) arithmetic = arithmetic_trials(profile.variant, counts);
   if (fits_arithmetic && !simulates) {

@@ -109,6 +109,19 @@ TEST_CASE("in the smallest fields, two or three products beat division steps") {
   }
 }
 
+TEST_CASE("in a long field, the costs of a chain's squarings add up to their simulated time") {
+  std::vector<gfjit_step> doublings;
+  for (std::uint32_t sum = 2; sum <= 1024; sum *= 2)
+    doublings.push_back({sum, 0, GFJIT_METHOD_SQUARINGS});
+  for (const gfjit_options& options : on_every_target(estimating(0))) {
+    CAPTURE(options.max_isa, options.disabled_features);
+    const nlohmann::json plan = plan_of(Field::with_chain("1025", doublings, options));
+    double sum = 0;
+    for (const nlohmann::json& step : plan["steps"]) sum += step["predicted_ns"].get<double>();
+    CHECK(std::abs(sum / plan["predicted_ns"].get<double>() - 1) < 0.25);
+  }
+}
+
 TEST_CASE("a price picks the point of the frontier that is cheapest with its rent") {
   gfjit_options options = estimating(1 << 20);
   const Frontier frontier(Field("B-163", options));
