@@ -18,10 +18,11 @@ struct MapTrial {
   std::size_t tables = 1;
 };
 
-// Whether the map's cost, with so many tables in use, is beyond the simulator.
+// Whether the map's cost, with so many tables in use, is beyond the simulator. A constant-time map
+// reads its tables in order, so its first misses cost little, and less than the noise of a timing.
 inline bool needs_clock(const MapCosts& map, std::size_t tables) {
   return tables * map.layout.bytes() >
-         (map.layout.is_constant_time() ? 4 : 3) * always_cached_bytes / 3;
+         (map.layout.is_constant_time() ? 3 : 1) * always_cached_bytes;
 }
 
 // Times the maps, and in the same rounds fits the profile's arithmetic if `fits_arithmetic`. Each
