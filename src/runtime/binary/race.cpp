@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "jit/binary/rough_costs.hpp"
+#include "profile/map_trials.hpp"
 #include "runtime/binary/candidates.hpp"
 
 namespace gfjit::runtime {
@@ -160,7 +161,10 @@ void Race::try_relatives() {
     if (!timer_.can_simulate()) return;
 
     others.clear();
-    for (int count = 1; variant.squares_by_gfni && count <= jit::most_squarings_at_once; ++count) {
+    // Each count has a matrix of its own, which could push the tables out of the nearest cache.
+    const bool has_room = winner_.formula.table_bytes() <= profile::always_cached_bytes;
+    for (int count = 1; has_room && variant.squares_by_gfni && count <= jit::most_squarings_at_once;
+         ++count) {
       if (count == 2 || is_thorough()) others.emplace_back(variant).squarings_at_once = count;
     }
     heat(with_variants(others));
