@@ -25,6 +25,6 @@ if(VALGRIND AND VALGRIND_INCLUDE_DIR AND NOT "${CMAKE_CXX_FLAGS};${options}" MAT
   target_include_directories(portable_constant_time PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_include_directories(portable_constant_time SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
   target_link_libraries(portable_constant_time PRIVATE gfjit_field)
-  add_test(NAME "arithmetic: portable products neither branch on nor index by their operands"
+  add_test(NAME "arithmetic: portable products and inverses neither branch on nor index by their operands"
     COMMAND ${VALGRIND} --quiet $<TARGET_FILE:portable_constant_time>)
 endif()

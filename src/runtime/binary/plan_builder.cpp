@@ -1,6 +1,7 @@
 #include "runtime/binary/plan_builder.hpp"
 
 #include <gfjit/gfjit.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <stdexcept>
 #include <string>
@@ -217,7 +218,7 @@ class Assembly {
                                                  : formula_.multiply(plain, shifted, name);
       add_step({"chain",
                 {{"sum", step.sum}, {"shift", step.shift}},
-                name + " = " + label + " * " + plain_name,
+                fmt::format("{} = {} * {}", name, label, plain_name),
                 method_of(step.by)});
     }
     if (plan_.recipe.squares_early && !chain.empty()) return powers.rbegin()->second.at(0);
