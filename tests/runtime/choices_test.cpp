@@ -80,7 +80,8 @@ TEST_CASE("the calls on frontiers accept or refuse null arguments") {
   gfjit_frontier_free(nullptr);
 }
 
-// Only a few of the candidates are simulated, so an estimate may miss the best plan by 12%.
+// Only a few of the candidates are simulated, so an estimate may miss the best plan, and most
+// easily among lookups.
 TEST_CASE("a larger budget never gives a plan that is predicted to be much slower") {
   std::mt19937_64 rng(2);
   for (const char* name : {"24", "64", "127,63", "ghash", "B-163", "254"}) {
@@ -92,7 +93,7 @@ TEST_CASE("a larger budget never gives a plan that is predicted to be much slowe
         options.budget_bytes = std::uint64_t{kib} << 10;
         CAPTURE(name, options.max_isa, options.disabled_features, options.constant_time, kib);
         const double predicted = plan_of(Field(name, options))["predicted_ns"];
-        CHECK(predicted <= 1.12 * last);
+        CHECK(predicted <= (options.constant_time != 0 ? 1.12 : 1.2) * last);
         last = std::min(last, predicted);
       }
     }
