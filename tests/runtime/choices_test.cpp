@@ -111,12 +111,13 @@ TEST_CASE("in the smallest fields, two or three products beat division steps") {
 }
 
 TEST_CASE("in a long field, the costs of a chain's squarings add up to their simulated time") {
-  std::vector<gfjit_step> doublings;
-  for (std::uint32_t sum = 2; sum <= 1024; sum *= 2)
-    doublings.push_back({sum, 0, GFJIT_METHOD_SQUARINGS});
+  std::vector<gfjit_step> steps;
+  for (const std::uint32_t sum :
+       {2U, 3U, 6U, 7U, 14U, 15U, 30U, 31U, 62U, 124U, 248U, 249U, 498U, 499U, 998U, 999U})
+    steps.push_back({sum, 0, GFJIT_METHOD_SQUARINGS});
   for (const gfjit_options& options : on_every_target(estimating(0))) {
     CAPTURE(options.max_isa, options.disabled_features);
-    const nlohmann::json plan = plan_of(Field::with_chain("1025", doublings, options));
+    const nlohmann::json plan = plan_of(Field::with_chain("1000", steps, options));
     double sum = 0;
     for (const nlohmann::json& step : plan["steps"]) sum += step["predicted_ns"].get<double>();
     CHECK(std::abs(sum / plan["predicted_ns"].get<double>() - 1) < 0.25);
