@@ -32,7 +32,7 @@ extern "C" {
 typedef enum gfjit_status {
   GFJIT_OK = 0,
   GFJIT_ERROR_ARGUMENT = 1, /* a null pointer, an unreduced element, or an option with no meaning */
-  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field or curve, or is not hex */
+  GFJIT_ERROR_SYNTAX = 2,   /* the text names no field or curve, or is no hex or formula */
   GFJIT_ERROR_DEGREE = 3,   /* the degree is out of range, or even for a curve */
   GFJIT_ERROR_REDUCIBLE = 4,  /* the modulus has a factor */
   GFJIT_ERROR_MEMORY = 5,     /* memory, or another resource of the process, ran out */
@@ -46,7 +46,8 @@ typedef enum gfjit_status {
   GFJIT_ERROR_MISMATCH = 13,  /* two multisets differ in their curve, hash or map */
   GFJIT_ERROR_POINT = 14,     /* the bytes are no point on the curve, or no valid public key */
   GFJIT_ERROR_KEY = 15,       /* a private key is 0, or not below the group's order */
-  GFJIT_ERROR_SIGNATURE = 16  /* the signature is malformed, or does not match */
+  GFJIT_ERROR_SIGNATURE = 16, /* the signature is malformed, or does not match */
+  GFJIT_ERROR_SINGULAR = 17   /* the matrix has no inverse */
 } gfjit_status;
 
 /* These two texts last as long as the library. */

@@ -42,8 +42,9 @@ TEST_CASE("the version and each status have a name") {
   CHECK_NAME(GFJIT_ERROR_SYNTAX);
   CHECK_NAME(GFJIT_ERROR_PROFILE);
   CHECK_NAME(GFJIT_ERROR_SIGNATURE);
+  CHECK_NAME(GFJIT_ERROR_SINGULAR);
 #undef CHECK_NAME
-  for (const int status : {-1, GFJIT_ERROR_SIGNATURE + 1})
+  for (const int status : {-1, GFJIT_ERROR_SINGULAR + 1})
     CHECK(std::string(gfjit_status_name(status)) == "unknown");
 }
 

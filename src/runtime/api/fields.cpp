@@ -72,6 +72,7 @@ const char* gfjit_status_name(int status) {
       "GFJIT_ERROR_POINT",
       "GFJIT_ERROR_KEY",
       "GFJIT_ERROR_SIGNATURE",
+      "GFJIT_ERROR_SINGULAR",
   };
   return status >= 0 && status < std::ssize(names) ? names[static_cast<std::size_t>(status)]
                                                    : "unknown";
