@@ -55,3 +55,14 @@ if(PARI_IS_RECENT)
 else()
   message(STATUS "PARI 2.15 not found: the comparison with it is disabled")
 endif()
+
+# CMAKE_PREFIX_PATH chooses another ISA-L than the system's, in a folder not yet configured.
+find_path(ISAL_INCLUDE_DIR isa-l/erasure_code.h)
+find_library(ISAL_LIBRARY isal)
+if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
+  add_library(peers::isal UNKNOWN IMPORTED)
+  set_target_properties(peers::isal PROPERTIES IMPORTED_LOCATION ${ISAL_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${ISAL_INCLUDE_DIR})
+else()
+  message(STATUS "ISA-L not found: the comparisons with it are disabled")
+endif()
