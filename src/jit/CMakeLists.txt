@@ -1,7 +1,7 @@
 gfjit_add_module(jit
   host/code_memory.cpp host/debug_object.cpp host/debugger_entry.cpp host/entry_pool.cpp
   host/host_cpu.cpp host/perf_map.cpp host/target.cpp host/wipe_registers.cpp
-  ir/builder.cpp ir/pipeline.cpp ir/program.cpp ir/scheduler.cpp
+  ir/builder.cpp ir/loop_registers.cpp ir/pipeline.cpp ir/program.cpp ir/scheduler.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
   encoding/routine_set.cpp encoding/simulator.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
@@ -14,8 +14,10 @@ gfjit_add_module(jit
   binary/patterns.cpp binary/positions.cpp binary/products.cpp binary/reduction.cpp
   binary/rough_costs.cpp binary/shuffle.cpp binary/sparse_map.cpp binary/variant.cpp
   binary/word_products.cpp
-  lanes/blake2_lanes.cpp lanes/byte_slicing.cpp lanes/lane_lookup.cpp lanes/root_sweep.cpp
-  lanes/slicing.cpp lanes/sweep_lowering.cpp lanes/sweep_variants.cpp lanes/word_slicing.cpp
+  lanes/blake2_lanes.cpp lanes/byte_products.cpp lanes/byte_slicing.cpp lanes/byte_terms.cpp
+  lanes/lane_lookup.cpp lanes/root_sweep.cpp
+  lanes/slicing.cpp lanes/sweep_evaluation.cpp lanes/sweep_lowering.cpp lanes/sweep_port.cpp
+  lanes/sweep_variants.cpp lanes/word_slicing.cpp
   backend.cpp code_bundle.cpp module.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE gfjit::asmjit)
 

@@ -14,8 +14,9 @@ Program Backend::lower_sweeps(std::span<const Sweep>, int) const {
   throw std::logic_error("this kind of field has no lanes");
 }
 
-std::shared_ptr<const Backend> BinaryBackend::copy() const {
-  return std::make_shared<BinaryBackend>(*this);
+std::shared_ptr<const Backend> BinaryBackend::on(const Target& other) const {
+  return std::make_shared<BinaryBackend>(field, other, variant,
+                                         other == target ? sweep_variant : std::nullopt);
 }
 
 // Operations in line share their loads and constants, which then wait on the stack. Subroutines
@@ -44,8 +45,8 @@ bool BinaryBackend::is_constant_time(const Formula& formula) const {
 }
 
 Program BinaryBackend::lower(const Formula& formula, const std::byte* tables,
-                             Convention convention) const {
-  return jit::lower(formula, field, target, variant, tables, convention);
+                             const Signature& signature) const {
+  return jit::lower(formula, field, target, variant, tables, signature);
 }
 
 Interpreted BinaryBackend::interpret(const Formula& formula, const std::byte* tables) const {
@@ -60,8 +61,8 @@ Program BinaryBackend::lower_sweeps(std::span<const Sweep> sweeps, int digit_byt
   return jit::lower(sweeps, field, target, sweep_variant.value(), digit_bytes);
 }
 
-std::shared_ptr<const Backend> OefBackend::copy() const {
-  return std::make_shared<OefBackend>(*this);
+std::shared_ptr<const Backend> OefBackend::on(const Target& other) const {
+  return std::make_shared<OefBackend>(field, other, variant, inverse);
 }
 
 std::string OefBackend::describe() const {
@@ -81,10 +82,11 @@ bool OefBackend::is_constant_time(const Formula&) const {
   return inverse == field::InverseMethod::fixed_euclid;
 }
 
-Program OefBackend::lower(const Formula& formula, const std::byte* tables, Convention) const {
+Program OefBackend::lower(const Formula& formula, const std::byte* tables,
+                          const Signature& signature) const {
   // The interpreter's limit on live values bounds the stack of emitted code too.
   field::place_results(formula, field.words());
-  return jit::lower(formula, field, target, variant, {inverse, tables});
+  return jit::lower(formula, field, target, variant, {inverse, tables}, signature);
 }
 
 Interpreted OefBackend::interpret(const Formula& formula, const std::byte* tables) const {

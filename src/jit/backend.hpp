@@ -12,6 +12,7 @@
 #include "field/oef/residue_inverse.hpp"
 #include "jit/binary/variant.hpp"
 #include "jit/host/functions.hpp"
+#include "jit/ir/kernel_port.hpp"
 #include "jit/lanes/sweep.hpp"
 #include "jit/oef/oef_variant.hpp"
 
@@ -22,7 +23,9 @@ class Backend {
   using Formula = field::Formula;
 
   virtual ~Backend() = default;
-  [[nodiscard]] virtual std::shared_ptr<const Backend> copy() const = 0;
+  [[nodiscard]] std::shared_ptr<const Backend> copy() const { return on(target); }
+  // The target is its own, or the portable one.
+  [[nodiscard]] virtual std::shared_ptr<const Backend> on(const Target& other) const = 0;
   // A slower one whose kernels take less stack, or null.
   [[nodiscard]] virtual std::shared_ptr<const Backend> with_less_stack() const { return nullptr; }
   [[nodiscard]] bool emits_code() const { return target.isa != Isa::portable; }
@@ -36,7 +39,7 @@ class Backend {
 
   // For one element at a time.
   [[nodiscard]] virtual Program lower(const Formula& formula, const std::byte* tables,
-                                      Convention convention) const = 0;
+                                      const Signature& signature) const = 0;
   [[nodiscard]] virtual Interpreted interpret(const Formula& formula,
                                               const std::byte* tables) const = 0;
 
@@ -55,18 +58,18 @@ class Backend {
 
 class BinaryBackend final : public Backend {
  public:
-  BinaryBackend(field::BinaryField given, const Target& on, const Variant& by,
+  BinaryBackend(field::BinaryField given, const Target& given_target, const Variant& by,
                 const std::optional<SweepVariant>& in_lanes = {})
-      : Backend(on), field(std::move(given)), variant(by), sweep_variant(in_lanes) {}
+      : Backend(given_target), field(std::move(given)), variant(by), sweep_variant(in_lanes) {}
 
-  [[nodiscard]] std::shared_ptr<const Backend> copy() const override;
+  [[nodiscard]] std::shared_ptr<const Backend> on(const Target& other) const override;
   [[nodiscard]] std::shared_ptr<const Backend> with_less_stack() const override;
   [[nodiscard]] std::string describe() const override;
   [[nodiscard]] std::size_t table_bytes(const Formula& formula) const override;
   void write_tables(const Formula& formula, std::span<std::byte> memory) const override;
   [[nodiscard]] bool is_constant_time(const Formula& formula) const override;
   [[nodiscard]] Program lower(const Formula& formula, const std::byte* tables,
-                              Convention convention) const override;
+                              const Signature& signature) const override;
   [[nodiscard]] Interpreted interpret(const Formula& formula,
                                       const std::byte* tables) const override;
   [[nodiscard]] std::size_t lanes(int digit_bytes) const override;
@@ -80,17 +83,17 @@ class BinaryBackend final : public Backend {
 // For an optimal extension field.
 class OefBackend final : public Backend {
  public:
-  OefBackend(const field::Oef& given, const Target& on, const OefVariant& by = {},
+  OefBackend(const field::Oef& given, const Target& given_target, const OefVariant& by = {},
              field::InverseMethod in_prime_field = field::InverseMethod::fixed_euclid)
-      : Backend(on), field(given), variant(by), inverse(in_prime_field) {}
+      : Backend(given_target), field(given), variant(by), inverse(in_prime_field) {}
 
-  [[nodiscard]] std::shared_ptr<const Backend> copy() const override;
+  [[nodiscard]] std::shared_ptr<const Backend> on(const Target& other) const override;
   [[nodiscard]] std::string describe() const override;
   [[nodiscard]] std::size_t table_bytes(const Formula& formula) const override;
   void write_tables(const Formula& formula, std::span<std::byte> memory) const override;
   [[nodiscard]] bool is_constant_time(const Formula& formula) const override;
   [[nodiscard]] Program lower(const Formula& formula, const std::byte* tables,
-                              Convention convention) const override;
+                              const Signature& signature) const override;
   [[nodiscard]] Interpreted interpret(const Formula& formula,
                                       const std::byte* tables) const override;
   // Of one call, by a model of a core.

@@ -39,7 +39,7 @@ Kernel& Module::add(std::string name, const Target& target, std::function<Progra
 }
 
 Kernel& Module::add(const Backend& backend, field::Formula formula,
-                    std::span<const std::byte> tables, Convention convention) {
+                    std::span<const std::byte> tables, const Signature& signature) {
   formula.forget_columns();
   const auto kept = std::make_shared<const field::Formula>(std::move(formula));
   std::optional<std::int64_t> distance;
@@ -51,7 +51,7 @@ Kernel& Module::add(const Backend& backend, field::Formula formula,
       kernel = &add(
           kept->name, by->target,
           [=] {
-            Program program = by->lower(*kept, tables.data(), convention);
+            Program program = by->lower(*kept, tables.data(), signature);
             program.tables_offset = distance;
             return program;
           },
@@ -65,7 +65,7 @@ Kernel& Module::add(const Backend& backend, field::Formula formula,
   kernel->formula = kept;
   kernel->tables = tables;
   kernel->operands_ = kept->operands();
-  kernel->convention_ = convention;
+  kernel->convention_ = signature.convention;
   return *kernel;
 }
 
@@ -99,6 +99,25 @@ std::vector<const Kernel*> Module::add(const Backend& backend, std::string name,
   std::vector<const Kernel*> added(kernels_.size() - first);
   for (std::size_t i = 0; i < added.size(); ++i) added[i] = &kernels_[first + i];
   return added;
+}
+
+Kernel& Module::add(const Target& target, const BoundArrayFunction& bound) {
+  Kernel& kernel = add("entry", target, [=] {
+    Program program;
+    program.title = "formula";
+    Builder code(program, target);
+    const auto [outputs, inputs, count] = code.integer_parameters<3>();
+    const auto address = [&](auto* pointer) {
+      return code.emit(Op::integer, 0, {}, reinterpret_cast<std::uintptr_t>(pointer));
+    };
+    Routine routine = code.finish(
+        "entry", {outputs, inputs, count, address(bound.context), address(bound.function)},
+        Routine::Kind::forwarder);
+    program.routines.push_back(std::move(routine));
+    return program;
+  });
+  if (target.isa == Isa::portable) kernel.entry_.emplace(bound);
+  return kernel;
 }
 
 void Module::carry_if_small(field::TableArena& arena, const Target& target) {

@@ -76,7 +76,7 @@ class Module {
   // formula's, and outlives the module.
   Kernel& add(const Backend& backend, field::Formula formula,
               std::span<const std::byte> tables = {},
-              Convention convention = Convention::addresses);
+              const Signature& signature = Convention::addresses);
   // It first writes the formula's tables there.
   Kernel& add(const Backend& backend, field::Formula formula, field::TableSpace& space);
   // With an element in each lane, if the backend has lanes.
@@ -89,6 +89,9 @@ class Module {
   // Code that is no formula. On the portable target, `stand_in` takes its place.
   Kernel& add(std::string name, const Target& target, std::function<Program()> lower,
               Interpreted stand_in = {});
+
+  // An ArrayFunction that calls it.
+  Kernel& add(const Target& target, const BoundArrayFunction& bound);
 
   // Where the arena's tables fit one small page, they will move in among the code at the next seal,
   // and the arena then lets them go. It must last until then, and nothing writes to them later.

@@ -21,6 +21,7 @@ double operation_ns(const Formula& formula, const Formula::Operation& operation,
     case Kind::input:
     case Kind::constant:
     case Kind::conjugate:
+    case Kind::invert:
     case Kind::invert_residue:
       return 0;
     case Kind::multiply:

@@ -4,8 +4,11 @@ gfjit_add_module(runtime
   request/log.cpp request/options.cpp request/profile_loading.cpp
   request/request.cpp
   report/report.cpp
-  calls/array_calls.cpp calls/array_sweeps.cpp calls/batch_inversion.cpp calls/blinding.cpp
+  calls/batch_inversion.cpp calls/batch_sweeps.cpp calls/blinding.cpp
   calls/element_calls.cpp calls/random.cpp
+  arrays/array_calls.cpp arrays/compiled_formula.cpp arrays/formula_check.cpp
+  arrays/formula_runner.cpp arrays/matrices.cpp arrays/row_calls.cpp arrays/schedule.cpp
+  arrays/segment_formula.cpp arrays/simplifier.cpp
   init/compiled_field.cpp
   binary/binary_check.cpp binary/binary_kernels.cpp binary/binary_planner.cpp
   binary/binary_report.cpp binary/candidates.cpp binary/default_recipes.cpp binary/frontier.cpp
@@ -14,10 +17,11 @@ gfjit_add_module(runtime
   binary/plan_builder.cpp binary/race.cpp binary/tower.cpp
   oef/oef_check.cpp oef/oef_formulas.cpp oef/oef_planner.cpp
   oef/oef_report.cpp oef/oef_tuning.cpp
-  extend/field_extras.cpp extend/multi_squarings.cpp extend/staged_kernel.cpp extend/user_map.cpp)
+  extend/field_extras.cpp extend/formula_report.cpp extend/multi_squarings.cpp
+  extend/staged_kernel.cpp extend/user_formula.cpp extend/user_map.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
 set(GFJIT_API_SOURCES
-  api/arrays.cpp api/c_boundary.cpp api/elements.cpp api/fields.cpp api/frontiers.cpp
-  api/last_error.cpp api/maps.cpp api/oef_search.cpp)
+  api/arrays.cpp api/c_boundary.cpp api/elements.cpp api/fields.cpp api/formulas.cpp
+  api/frontiers.cpp api/last_error.cpp api/maps.cpp api/oef_search.cpp)
 include(${PROJECT_SOURCE_DIR}/cmake/Library.cmake)

@@ -15,7 +15,7 @@
 #include "jit/encoding/encoder.hpp"
 #include "runtime/binary/default_recipes.hpp"
 #include "runtime/binary/operation_formulas.hpp"
-#include "runtime/calls/array_sweeps.hpp"
+#include "runtime/calls/batch_sweeps.hpp"
 #include "runtime/handle.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
@@ -235,22 +235,18 @@ TEST_CASE("the other operations are constant time on every target, and their loo
 
 // It also shows that each writes only where it may.
 void check_sweeps(const BinaryField& field, const jit::Target& target,
-                  const jit::SweepVariant& variant, std::size_t parts, int digit_bytes) {
+                  const jit::SweepVariant& variant, std::size_t parts) {
   INFO(field.modulus().to_string() << " on " << describe(target) << ": " << variant.describe());
-  CAPTURE(parts, digit_bytes);
-  const std::vector<jit::Sweep> sweeps = runtime::array_sweeps(parts, digit_bytes == 8);
+  CAPTURE(parts);
+  const std::vector<jit::Sweep> sweeps = runtime::batch_sweeps(parts);
   const jit::EncodedProgram code =
-      encode(lower(sweeps, field, target, variant, digit_bytes), target, nullptr);
-  const auto words = static_cast<std::size_t>(field.words());
-  const std::size_t part_bytes =
-      jit::group_size(target, variant, digit_bytes) * words * static_cast<std::size_t>(digit_bytes);
+      encode(lower(sweeps, field, target, variant, 8), target, nullptr);
+  const auto part_bytes = static_cast<std::size_t>(variant.vector_bytes * field.words());
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     std::vector<Argument> arguments{{Argument::Kind::count, 3}};
     for (const jit::Sweep::Operand& operand : sweeps[i].operands) {
-      using Access = jit::Sweep::Access;
-      const std::size_t group =
-          operand.writes.size() * (operand.access == Access::total ? 8 * words : part_bytes);
-      const bool is_array = operand.access == Access::packed || operand.access == Access::sliced;
+      const std::size_t group = operand.writes.size() * part_bytes;
+      const bool is_array = operand.access != jit::Sweep::Access::carried;
       arguments.push_back({.value = is_array ? 3 * group : group,
                            .before = is_array && sweeps[i].runs_backward ? 2 * group : 0});
     }
@@ -258,16 +254,13 @@ void check_sweeps(const BinaryField& field, const jit::Target& target,
   }
 }
 
-TEST_CASE("the sweeps are constant time on every target") {
+TEST_CASE("the sweeps of a batch are constant time on every target") {
   std::mt19937_64 rng(6);
   for (const BinaryField& field : varied_fields()) {
     for (const jit::Target& target : every_target) {
       const std::vector<jit::SweepVariant> variants = jit::sweep_variants(field, target);
-      for (const int digit_bytes : {1, 2, 4, 8}) {
-        if (digit_bytes == 8 || field.degree() <= 8 * digit_bytes)
-          check_sweeps(field, target, variants.front(), 1, digit_bytes);
-      }
-      check_sweeps(field, target, any_of(variants, rng), field.degree() % 2 == 1 ? 2 : 1, 8);
+      check_sweeps(field, target, variants.front(), 1);
+      check_sweeps(field, target, any_of(variants, rng), field.degree() % 2 == 1 ? 2 : 1);
     }
   }
 }

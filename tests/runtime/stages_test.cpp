@@ -3,9 +3,12 @@
 #include <set>
 #include <stdexcept>
 
+#include "field/arrays/formula_parser.hpp"
 #include "field/names/modulus.hpp"
 #include "profile/statistics.hpp"
 #include "profile/workloads.hpp"
+#include "runtime/arrays/formula_check.hpp"
+#include "runtime/extend/user_formula.hpp"
 #include "runtime/init/compiled_field.hpp"
 #include "search/search.hpp"
 #include "support/catch.hpp"
@@ -39,14 +42,26 @@ TEST_CASE("the self-check refuses each kernel that is wrong") {
   CHECK(is_refused([](Arithmetic& field) { field.multiply = field.add; }));
   CHECK(is_refused([](Arithmetic& field) { field.trace_mask[0] ^= 4; }));
   CHECK(is_refused([](Arithmetic& field) { ++field.frobenius_ladder.at(0).count; }));
-  for (std::size_t i = 0;
-       i < runtime::array_sweep_count && compiled->arithmetic.sweeps.back().group > 0; ++i) {
-    static jit::SweepFunction whole = nullptr;
-    whole = compiled->arithmetic.sweeps.back().functions[i];
-    const jit::SweepFunction short_one = [](std::size_t groups, void* first, const void* a,
-                                            const void* b,
-                                            void* last) { whole(groups - 1, first, a, b, last); };
-    CHECK(is_refused([&](Arithmetic& field) { field.sweeps.back().functions[i] = short_one; }));
+}
+
+TEST_CASE("the self-check of a formula refuses a wrong or a missing row") {
+  const auto on = binary_field("31", by_estimate({jit::Isa::avx2}, 0));
+  const auto read = [&](const char* text) {
+    return field::parse_formula(text, on->arithmetic.shape, 2);
+  };
+  for (const char* text : {"in a, b; out y; y = a/b", "in a, b; sum s; s = a*b + a"}) {
+    const auto right = runtime::UserFormula::compile(*on, read(text), 4);
+    const auto wrong =
+        runtime::UserFormula::compile(*on, read((text + std::string("^2")).c_str()), 4);
+    const auto check = [&](const runtime::ArrayCall& call) {
+      check_formula(read(text), right->compiled, call);
+    };
+    CHECK_NOTHROW(check(right->function));
+    CHECK_THROWS_AS(check(wrong->function), std::logic_error);
+    CHECK_THROWS_AS(check([&](void* const* outputs, const void* const* inputs, std::size_t count) {
+                      right->function(outputs, inputs, count > 1 ? count - 1 : count);
+                    }),
+                    std::logic_error);
   }
 }
 

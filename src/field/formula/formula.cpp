@@ -193,6 +193,9 @@ std::string Formula::describe(Ref ref) const {
     case Kind::conjugate:
       text += name(operation.a) + "^(p^" + std::to_string(operation.count) + ")";
       break;
+    case Kind::invert:
+      text += "1 / " + name(operation.a);
+      break;
     case Kind::invert_residue:
       text += name(operation.a) + " inverted in GF(p)";
       break;

@@ -33,6 +33,7 @@ class Formula {
     parity,
     either,
     unless_zero,
+    invert,  // only in lanes of bytes
     // Only in an optimal extension field, which also has the first five.
     subtract,
     conjugate,

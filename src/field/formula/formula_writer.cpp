@@ -51,6 +51,12 @@ Element FormulaWriter::square(const Element& a) {
   return conjugate(a, 1, [&](Ref part) { return formula.square(part, 1); });
 }
 
+// With a = even^2 + x odd^2, the root is even + odd sqrt(x).
+Formula::Ref FormulaWriter::square_root(Ref part, Ref root_of_x) {
+  const Ref product = formula.multiply(formula.alternate_bits(part, 1), root_of_x);
+  return formula.add(product, formula.alternate_bits(part, 0));
+}
+
 Element FormulaWriter::constant(const Constant& value) {
   Element parts;
   for (std::size_t i = 0; i < formula.parts(); ++i)

@@ -25,6 +25,9 @@ class FormulaWriter {
   Element multiply(const Element& a, const Element& early);
   Element square(const Element& a);
 
+  // Of one part, given the root of x.
+  Ref square_root(Ref part, Ref root_of_x);
+
   Element constant(const Constant& value);
   // These spend nothing on parts that are 0 or 1, and only shifts on short ones.
   Element plus(Element a, const Constant& term);

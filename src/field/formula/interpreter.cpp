@@ -195,6 +195,7 @@ void Interpreter::run(std::uint64_t* out, const std::uint64_t* first,
       case Formula::Kind::invert_bytes:
       case Formula::Kind::multiply_bytes:
       case Formula::Kind::mix_bytes:
+      case Formula::Kind::invert:
       case Formula::Kind::subtract:
       case Formula::Kind::conjugate:
       case Formula::Kind::invert_residue:

@@ -35,15 +35,16 @@ Value nibbles_of(Builder& code, Value bytes, int half, int width) {
                     code.constant(width, [](int) { return 0x0f; })});
 }
 
+Value gfni_matrix(Builder& code, const ByteMatrix& matrix, int width) {
+  std::uint64_t rows = 0;
+  for (std::size_t i = 0; i < 64; ++i)
+    rows |= std::uint64_t{(matrix[i % 8] >> i / 8 & 1) != 0} << (8 * (7 - i / 8) + i % 8);
+  return code.in_every_word(rows, width);
+}
+
 Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width) {
-  if (code.target().gfni) {
-    ByteMatrix rows{};
-    for (std::size_t i = 0; i < 64; ++i)
-      rows[7 - i / 8] |= static_cast<std::uint8_t>((matrix[i % 8] >> i / 8 & 1) << i % 8);
-    return code.emit(Op::affine, width, {bytes, code.constant(width, [&](int i) {
-                                           return rows[static_cast<std::size_t>(i % 8)];
-                                         })});
-  }
+  if (code.target().gfni)
+    return code.emit(Op::affine, width, {bytes, gfni_matrix(code, matrix, width)});
   std::vector<Value> images;
   for (const int half : {0, 1}) {
     if (std::ranges::count(std::span(matrix).subspan(half == 0 ? 0 : 4, 4), 0) == 4) continue;

@@ -17,6 +17,8 @@ ByteMatrix to_nibble(std::size_t first, std::size_t half);
 
 // The low or the high half of each byte.
 Value nibbles_of(Builder& code, Value bytes, int half, int width);
+// In every word, as Op::affine takes it.
+Value gfni_matrix(Builder& code, const ByteMatrix& matrix, int width);
 Value map_bytes(Builder& code, Value bytes, const ByteMatrix& matrix, int width);
 
 // The m bits of a reduced value, in the opposite order.

@@ -42,8 +42,19 @@ LanePoly load_element(Context& context, Value address, std::size_t part) {
   return vectors.size() <= 2 ? element : packed(code, element, context.variant.vector_bytes);
 }
 
-// All are gathered before any is stored, since the result may overwrite an operand.
-void store_elements(Context& context, Value address, std::span<const LanePoly> parts) {
+LanePoly from_integer(Context& context, Value integer) {
+  const Value word = context.code.emit(Op::from_integer, word_bytes, {integer});
+  return from_vectors(context.code, {&word, 1}, context.field.degree());
+}
+
+Value to_integer(Builder& code, const LanePoly& element) {
+  Positions low_word(lane_bytes);
+  low_word.set({0, word_bytes, 0});
+  return code.emit(Op::extract_word, 0, {gather(code, element, {&low_word, 1})[0]});
+}
+
+// All are gathered before any is stored, since a result may overwrite an operand.
+void store_elements(Context& context, KernelPort& port, std::span<const LanePoly> parts) {
   const int total = context.field.words() * word_bytes;
   std::vector<Positions> requests;
   std::vector<int> lengths;
@@ -57,11 +68,27 @@ void store_elements(Context& context, Value address, std::span<const LanePoly> p
   std::vector<Value> vectors;
   for (const LanePoly& part : parts)
     std::ranges::copy(gather(context.code, part, requests), back_inserter(vectors));
-  for (std::size_t i = 0, offset = 0; i < vectors.size(); ++i) {
-    const int bytes = lengths[i % lengths.size()];
-    context.code.store(bytes, address, offset, vectors[i]);
-    offset += static_cast<std::size_t>(bytes);
+  for (std::size_t part = 0, i = 0; part < parts.size(); ++part) {
+    auto [address, offset] = port.result(part, static_cast<std::size_t>(total));
+    for (const int bytes : lengths) {
+      context.code.store(bytes, address, offset, vectors[i++]);
+      offset += static_cast<std::size_t>(bytes);
+    }
   }
+}
+
+// Gives what the kernel returns.
+std::vector<Value> hand_over(Context& context, KernelPort& port, std::span<const LanePoly> parts) {
+  if (port.takes_words) return {to_integer(context.code, parts[0])};
+  if (port.digit_bytes == word_bytes) {
+    store_elements(context, port, parts);
+    return {};
+  }
+  std::vector<Value> digits;
+  for (const LanePoly& part : parts) digits.push_back(to_integer(context.code, part));
+  for (std::size_t i = 0; i < digits.size(); ++i)
+    context.code.store_digit(port.digit_bytes, port.result(i, 0).first, 0, digits[i]);
+  return {};
 }
 
 LanePoly lower_squarings(Context& context, const LanePoly& a, int count) {
@@ -189,26 +216,24 @@ bool Lowering::serves(Variant variant) const {
   return variant == variant_;
 }
 
-Program& Lowering::lower(const Formula& formula, const Variant& variant, Convention convention) {
+Program& Lowering::lower(const Formula& formula, const Variant& variant,
+                         const Signature& signature) {
   const std::size_t earlier_routines = program_.routines.size();
   program_.title = field_.name() + " " + formula.name;
   Builder code(program_, target_);
   Context context(code, field_, variant, shared_);
-  const bool takes_words = convention == Convention::words;
-  const Value out = takes_words ? no_value : code.parameter(0);
+  KernelPort port(code, formula, signature);
 
   std::vector<LanePoly> values;
-  std::vector<Value> operands(formula.operands());
-  for (Value& operand : operands) operand = code.parameter(0);
-  for (const Value operand : operands) {
+  for (std::size_t operand = 0; operand < formula.operands(); ++operand) {
     for (std::size_t part = 0; part < formula.parts(); ++part) {
       code.annotate(formula.describe(values.size()));
-      values.push_back(merged(
-          code,
-          takes_words
-              ? from_vectors(code, std::array{code.emit(Op::from_integer, word_bytes, {operand})},
-                             field_.degree())
-              : load_element(context, operand, part)));
+      const Value given = port.operand(operand);
+      values.push_back(
+          merged(code, port.takes_words ? from_integer(context, given)
+                       : port.digit_bytes == word_bytes
+                           ? load_element(context, given, part)
+                           : from_integer(context, code.load_digit(port.digit_bytes, given))));
     }
   }
   const std::vector<bool> is_summand = find_summands(formula);
@@ -222,14 +247,7 @@ Program& Lowering::lower(const Formula& formula, const Variant& variant, Convent
   std::vector<LanePoly> parts;
   for (const Formula::Ref result : formula.results())
     parts.push_back(fully_reduced(context, values[result]));
-  std::vector<Value> returned;
-  if (takes_words) {
-    Positions low_word(lane_bytes);
-    low_word.set({0, word_bytes, 0});
-    returned.push_back(code.emit(Op::extract_word, 0, {gather(code, parts[0], {&low_word, 1})[0]}));
-  } else {
-    store_elements(context, out, parts);
-  }
+  std::vector<Value> returned = hand_over(context, port, parts);
   std::vector<Routine>& routines = program_.routines;
   routines.front() = code.finish("kernel", std::move(returned), Routine::Kind::kernel);
   if (variant.reorders) {
@@ -241,8 +259,8 @@ Program& Lowering::lower(const Formula& formula, const Variant& variant, Convent
 }
 
 Program lower(const Formula& formula, const field::BinaryField& field, const Target& target,
-              const Variant& variant, const std::byte* tables, Convention convention) {
-  Program program = std::move(Lowering(field, target, variant).lower(formula, variant, convention));
+              const Variant& variant, const std::byte* tables, const Signature& signature) {
+  Program program = std::move(Lowering(field, target, variant).lower(formula, variant, signature));
   program.tables = tables;
   return program;
 }

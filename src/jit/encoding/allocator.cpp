@@ -127,9 +127,10 @@ class Allocator {
   void find_uses(std::span<const Value> order) {
     uses_.reserve(2 * order.size());
     std::vector<int> readers(states_.size(), 0);
-    // What a call, a store or the return reads counts twice, so that it is never deferred.
+    // What a call, an access or the return reads counts twice, so that it is never deferred.
     for (const Value value : order) {
-      const int weight = maker(value).op == Op::call || is_store(maker(value).op) ? 2 : 1;
+      const Op op = maker(value).op;
+      const int weight = op == Op::call || is_load(op) || is_store(op) ? 2 : 1;
       for_each_operand(routine_, maker(value), [&](Value operand) { readers[operand] += weight; });
     }
     for (const std::vector<Value>* results : {&routine_.results, &routine_.integer_results}) {
@@ -205,8 +206,9 @@ class Allocator {
   }
 
   [[nodiscard]] Place address_of(const Instruction& access) const {
+    const bool has_index = access.op == Op::load && access.in[1] != no_value;
     return {Kind::address, states_[access.in[0]].reg,
-            access.in[1] == no_value ? std::int8_t{-1} : states_[access.in[1]].reg,
+            has_index ? states_[access.in[1]].reg : std::int8_t{-1},
             static_cast<std::int32_t>(access.immediate)};
   }
 
@@ -295,7 +297,7 @@ class Allocator {
     note_ = instruction.note;
     if (instruction.op == Op::call) return call(instruction);
     if (instruction.op == Op::result) return receive_result(value);
-    if (instruction.op == Op::load || is_store(instruction.op)) return access_memory(value);
+    if (is_load(instruction.op) || is_store(instruction.op)) return access_memory(value);
     compute(value);
   }
 
@@ -303,18 +305,21 @@ class Allocator {
     const Instruction& instruction = maker(value);
     for_each_read(instruction, [&](Value operand) { bring_to_register(operand); });
     const Place address = address_of(instruction);
-    if (instruction.op == Op::store) {
-      copy(address, register_place(instruction.in[2]), instruction.width);
-    } else if (instruction.op == Op::store_lane) {
-      result_.code.push_back({Op::store_lane,
+    const bool loads = is_load(instruction.op);
+    if (loads) assign(value, free_register(file_of(value)));
+    const Place to = loads ? register_place(value) : address;
+    const Place from = loads ? address : register_place(instruction.in[2]);
+    if (instruction.op == Op::load || instruction.op == Op::store) {
+      copy(to, from, instruction.width);
+    } else {
+      const Place mask =
+          instruction.in[1] == no_value ? Place() : register_place(instruction.in[1]);
+      result_.code.push_back({instruction.op,
                               instruction.width,
                               note_,
-                              address,
-                              {register_place(instruction.in[2])},
+                              to,
+                              {from, mask},
                               instruction.immediate >> 32});
-    } else {
-      assign(value, free_register(file_of(value)));
-      copy(register_place(value), address, instruction.width);
     }
     release_operands(instruction);
   }
@@ -432,7 +437,8 @@ class Allocator {
     for (const std::vector<Value>* results : {&routine_.results, &routine_.integer_results}) {
       for (std::size_t position = 0; const Value value : *results) {
         const Instruction& made = maker(value);
-        moves.push_back({own_.result(made.is_vector(), position++), place_of(value), made.width});
+        const Place to = own_.result(made.is_vector(), position++);
+        moves.push_back({to, states_[value].home == to ? to : place_of(value), made.width});
       }
     }
     const auto is_overwritten = [&](const Move& move) {

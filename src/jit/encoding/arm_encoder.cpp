@@ -127,7 +127,13 @@ class Encoder {
                            : a64::ptr(a64::sp, static_cast<int>(i) * pair_bytes));
     }
     assembly_.frame_address_is(dwarf::arm_sp, 0);
-    out_.ret(a64::x30);
+    if (routine.forwards()) {
+      // With branch protection, a jump may enter a function only through this register or the next.
+      out_.mov(a64::x16, integer(routine.destination()));
+      out_.br(a64::x16);
+    } else {
+      out_.ret(a64::x30);
+    }
   }
 
   // From `depth` to stack_bytes_. It touches each page on the way, so that a large frame cannot
@@ -166,6 +172,8 @@ class Encoder {
         out_.bl(routines_.entry_of(instruction.immediate));
       } else if (instruction.op == Op::table) {
         find_table(integer(instruction.out.index), instruction.immediate);
+      } else if (instruction.op == Op::load_digit || instruction.op == Op::store_digit) {
+        copy_digit(instruction);
       } else if (instruction.width == 0) {
         words_.encode({&instruction, code.data() + code.size()});
       } else {
@@ -239,6 +247,17 @@ class Encoder {
     } else {
       out_.ldr(sized(to), memory_at(from, width));
     }
+  }
+
+  void copy_digit(const MachineInstruction& instruction) {
+    using Inst = a64::Inst;
+    constexpr std::array<asmjit::InstId, 3> loads{Inst::kIdLdrb, Inst::kIdLdrh, Inst::kIdLdr};
+    constexpr std::array<asmjit::InstId, 3> stores{Inst::kIdStrb, Inst::kIdStrh, Inst::kIdStr};
+    const bool is_loaded = instruction.op == Op::load_digit;
+    const a64::Mem memory = memory_at(is_loaded ? instruction.in[0] : instruction.out,
+                                      static_cast<int>(instruction.immediate));
+    out_.emit((is_loaded ? loads : stores)[instruction.immediate / 2],
+              integer((is_loaded ? instruction.out : instruction.in[0]).index).w(), memory);
   }
 
   void copy_integer(Place to, Place from) {

@@ -47,6 +47,12 @@ void encode_vector_operation(a64::Assembler& out, const MachineInstruction& inst
     case Op::subtract:
       out.sub(to.d2(), a.d2(), b.d2());
       return;
+    case Op::add_8:
+      out.add(to.b16(), a.b16(), b.b16());
+      return;
+    case Op::minimum_8:
+      out.umin(to.b16(), a.b16(), b.b16());
+      return;
     case Op::add_32:
       out.add(to.s4(), a.s4(), b.s4());
       return;

@@ -32,7 +32,8 @@ struct alignas(8) Place {
 };
 
 // Every copy, load and whole store is an Op::resize from in[0] to out. The immediate of a call is
-// its routine, and that of Op::store_lane its lane.
+// its routine. The other accesses also go from in[0] to out, with any mask in in[1], and a lane or
+// a digit's bytes as their immediate.
 struct MachineInstruction {
   Op op = Op::resize;
   std::uint8_t width = 0;

@@ -22,7 +22,7 @@ Place spare_register(const Move& move, const Target& target) {
 }  // namespace
 
 Passing::Passing(const Routine& routine, const Target& target, Place::Kind frame)
-    : target_(target), frame_(frame) {
+    : target_(target), most_vectors_(routine.most_vectors_in_registers), frame_(frame) {
   std::array<std::size_t, 2> parameters{};  // integers, vectors
   for (const Instruction& instruction : routine.code) {
     if (instruction.op != Op::parameter) continue;
@@ -37,9 +37,14 @@ Passing::Passing(const Routine& routine, const Target& target, Place::Kind frame
                  : area_at(arguments_.end, routine.results.size(), routine.integer_results.size());
 }
 
+int Passing::in_registers(bool is_vector) const {
+  const int count = passed_in_registers(is_vector, target_);
+  return is_vector ? std::min(count, most_vectors_) : count;
+}
+
 Passing::Area Passing::area_at(int start, std::size_t vectors, std::size_t integers) const {
   const auto in_memory = [&](bool is_vector, std::size_t count) {
-    return std::max(static_cast<int>(count) - passed_in_registers(is_vector, target_), 0);
+    return std::max(static_cast<int>(count) - in_registers(is_vector), 0);
   };
   const int middle = start + in_memory(true, vectors) * slot_bytes_;
   const int end = middle + in_memory(false, integers) * word_bytes;
@@ -48,7 +53,7 @@ Passing::Area Passing::area_at(int start, std::size_t vectors, std::size_t integ
 }
 
 Place Passing::place(const Area& area, bool is_vector, std::size_t position) const {
-  const int beyond = static_cast<int>(position) - passed_in_registers(is_vector, target_);
+  const int beyond = static_cast<int>(position) - in_registers(is_vector);
   if (beyond < 0) return passing_register(is_vector, static_cast<int>(position));
   return {.kind = frame_,
           .offset = is_vector ? area.vectors + beyond * slot_bytes_

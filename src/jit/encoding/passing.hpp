@@ -36,7 +36,10 @@ class Passing {
   [[nodiscard]] Area area_at(int start, std::size_t vectors, std::size_t integers) const;
   [[nodiscard]] Place place(const Area& area, bool is_vector, std::size_t position) const;
 
+  [[nodiscard]] int in_registers(bool is_vector) const;
+
   Target target_;
+  int most_vectors_;
   Place::Kind frame_;
   int slot_bytes_ = lane_bytes;  // of the widest vector that passes
   Area arguments_;

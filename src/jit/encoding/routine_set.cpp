@@ -16,7 +16,7 @@ RoutineSet::RoutineSet(const Program& program, const Target& target, const Regis
                        Assembly& assembly)
     : program_(program), assembly_(assembly) {
   for (std::size_t index = 0; index < program.routines.size(); ++index) {
-    if (program.routines[index].kind == Routine::Kind::kernel) allocate(index, target, rules);
+    if (program.routines[index].kind >= Routine::Kind::kernel) allocate(index, target, rules);
   }
 }
 

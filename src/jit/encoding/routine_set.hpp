@@ -20,7 +20,12 @@ struct AllocatedRoutine {
   std::size_t stack_bytes = 0;
   bool calls = false;
 
-  [[nodiscard]] bool is_kernel() const { return source->kind == Routine::Kind::kernel; }
+  [[nodiscard]] bool is_kernel() const { return source->kind >= Routine::Kind::kernel; }
+  [[nodiscard]] bool forwards() const { return source->kind == Routine::Kind::forwarder; }
+  // The integer register that holds the address that it jumps to.
+  [[nodiscard]] int destination() const {
+    return static_cast<int>(source->integer_results.size()) - 1;
+  }
   [[nodiscard]] bool is_loop() const { return source->kind == Routine::Kind::loop; }
 };
 

@@ -120,6 +120,10 @@ class Encoder {
       grow_stack(routine.machine.frame_bytes);
     }
     encode_body(routine);
+    if (routine.forwards()) {
+      out_.jmp(integer(routine.destination()));
+      return;
+    }
     if (!routine.source->integer_results.empty()) out_.mov(x86::rax, integer(0));
     if (has_frame) {
       out_.leave();
@@ -202,6 +206,29 @@ class Encoder {
     out_.emit(id, operand(to, width), operand(from, width));
   }
 
+  void copy_digit(const MachineInstruction& instruction) {
+    const bool loads = instruction.op == Op::load_digit;
+    const auto bytes = static_cast<std::uint32_t>(instruction.immediate);
+    asmjit::Operand memory = other_operand(loads ? instruction.in[0] : instruction.out);
+    memory.as<x86::Mem>().GFJIT_ASMJIT_NAME(setSize, set_size)(bytes);
+    const x86::Gp whole = integer((loads ? instruction.out : instruction.in[0]).index);
+    if (loads) {
+      out_.emit(bytes == 4 ? Inst::kIdMov : Inst::kIdMovzx, whole.r32(), memory);
+    } else if (bytes == 4) {
+      out_.emit(Inst::kIdMov, memory, whole.r32());
+    } else {
+      out_.emit(Inst::kIdMov, memory, bytes == 1 ? x86::Gp(whole.r8()) : x86::Gp(whole.r16()));
+    }
+  }
+
+  void copy_masked(const MachineInstruction& instruction) {
+    out_.kmovq(x86::k1, integer(instruction.in[1].index));
+    out_.k(x86::k1);
+    if (instruction.op == Op::load_masked) out_.z();
+    out_.emit(Inst::kIdVmovdqu8, operand(instruction.out, instruction.width),
+              operand(instruction.in[0], instruction.width));
+  }
+
   void encode(const MachineInstruction& instruction) {
     if (instruction.op == Op::resize || instruction.op == Op::from_integer)
       return copy(instruction.out, instruction.in[0], instruction.width);
@@ -216,6 +243,10 @@ class Encoder {
           {integer(instruction.out.index), word_operand(a), word_operand(b), small_constant(b)},
           target_);
     }
+    if (instruction.op == Op::load_digit || instruction.op == Op::store_digit)
+      return copy_digit(instruction);
+    if (instruction.op == Op::load_masked || instruction.op == Op::store_masked)
+      return copy_masked(instruction);
     if (instruction.width == 0) return encode_integer(instruction);
 
     const Encodings& encodings = encodings_of(instruction.op);

@@ -69,6 +69,10 @@ constexpr Encodings list_encodings(Op op) {
       return {Inst::kIdPunpckldq, Inst::kIdVpunpckldq, Inst::kIdVpunpckldq, second};
     case Op::interleave_high_32:
       return {Inst::kIdPunpckhdq, Inst::kIdVpunpckhdq, Inst::kIdVpunpckhdq, second};
+    case Op::add_8:
+      return {Inst::kIdPaddb, Inst::kIdVpaddb, Inst::kIdVpaddb, commuting};
+    case Op::minimum_8:
+      return {Inst::kIdPminub, Inst::kIdVpminub, Inst::kIdVpminub, commuting};
     case Op::add_32:
       return {Inst::kIdPaddd, Inst::kIdVpaddd, Inst::kIdVpaddd, commuting};
     case Op::add_64:

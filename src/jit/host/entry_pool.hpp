@@ -13,6 +13,7 @@ class PooledEntry {
  public:
   // Each type of function has a pool of its own. Throws std::system_error when that is used up.
   PooledEntry(Interpreted interpreter, std::size_t operands, Convention convention);
+  explicit PooledEntry(const BoundArrayFunction& bound);
   PooledEntry(const PooledEntry&) = delete;
   PooledEntry& operator=(const PooledEntry&) = delete;
   ~PooledEntry();
@@ -20,8 +21,12 @@ class PooledEntry {
   [[nodiscard]] AnyFunction function() const { return function_; }
 
  private:
+  // False if all of that type are taken.
+  bool take(std::size_t type, const void* target);
+
   Interpreted interpreter_;
-  std::atomic<const Interpreted*>* owner_ = nullptr;
+  BoundArrayFunction bound_;
+  std::atomic<const void*>* owner_ = nullptr;
   AnyFunction function_ = nullptr;
 };
 

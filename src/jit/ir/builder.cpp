@@ -121,7 +121,21 @@ Value Builder::load_unaligned(int bytes, Value base, std::size_t offset) {
 }
 
 Value Builder::load_to_every_word(int width, Value base, std::size_t offset) {
-  const Value word = load(word_bytes, base, offset);
+  return to_every_word(width, load(word_bytes, base, offset));
+}
+
+Value Builder::load_digit(int bytes, Value base, std::size_t offset) {
+  if (bytes == word_bytes) return load(0, base, offset);
+  return emit(Op::load_digit, 0, {base}, static_cast<std::uint64_t>(bytes) << 32 | offset);
+}
+
+void Builder::store_digit(int bytes, Value base, std::size_t offset, Value value) {
+  if (bytes == word_bytes) return store(0, base, offset, value);
+  emit(Op::store_digit, 0, {base, no_value, value},
+       static_cast<std::uint64_t>(bytes) << 32 | offset);
+}
+
+Value Builder::to_every_word(int width, Value word) {
   return target_.vector_bytes() == lane_bytes ? emit(Op::select_words, lane_bytes, {word, word})
                                               : emit(Op::broadcast_word, width, {word});
 }
@@ -260,8 +274,8 @@ void Builder::shorten_sum(std::vector<Value>& values, int width, std::size_t lim
 }
 
 Value Builder::sum(std::span<Value> values, int width) {
-  const auto is_zero = [&](Value value) { return (~zeros(value) & first_bytes(width)) == 0; };
-  values = {values.begin(), std::remove_if(values.begin(), values.end(), is_zero)};
+  const auto vanishes = [&](Value value) { return (~zeros(value) & first_bytes(width)) == 0; };
+  values = {values.begin(), std::remove_if(values.begin(), values.end(), vanishes)};
   if (values.empty()) return constant({.width = lane_bytes});
   // Three-way steps leave an even count one short; the two-way step goes where it delays least.
   if (target_.has_xor3() && values.size() % 2 == 0) values = add_earliest(values, width, 2);

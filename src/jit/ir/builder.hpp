@@ -72,6 +72,10 @@ class Builder {
   Value load(int bytes, Value base, std::size_t offset, Value index = no_value);
   Value load_unaligned(int bytes, Value base, std::size_t offset);
   Value load_to_every_word(int width, Value base, std::size_t offset);
+  Value to_every_word(int width, Value word);
+  // An integer of 1, 2, 4 or 8 bytes.
+  Value load_digit(int bytes, Value base, std::size_t offset = 0);
+  void store_digit(int bytes, Value base, std::size_t offset, Value value);
   void store(int bytes, Value base, std::size_t offset, Value value);
   void store_lane(Value base, std::size_t offset, Value value, int lane);
   struct Results {
@@ -102,6 +106,7 @@ class Builder {
   [[nodiscard]] int width(Value value) const { return routine_.code[value].width; }
   [[nodiscard]] int ready(Value value) const { return facts_[value].ready; }
   [[nodiscard]] ByteMask zeros(Value value) const { return facts_[value].zeros; }
+  [[nodiscard]] bool is_zero(Value value) const { return zeros(value) == ~ByteMask{0}; }
   // For bounds that the instruction alone does not show. They may fail for an unreduced input, so
   // no address may rest on them.
   void declare_zeros(Value value, ByteMask zeros) { facts_[value].zeros |= zeros; }

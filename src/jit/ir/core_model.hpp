@@ -43,9 +43,13 @@ constexpr Work work_of(Op op) {
     case Op::high_word:
       return Work::none;
     case Op::load:
+    case Op::load_digit:
+    case Op::load_masked:
       return Work::load;
     case Op::store:
     case Op::store_lane:
+    case Op::store_digit:
+    case Op::store_masked:
       return Work::store;
     case Op::clmul:
       return Work::clmul;
@@ -54,6 +58,8 @@ constexpr Work work_of(Op op) {
     case Op::bit_and:
     case Op::bit_or:
     case Op::subtract:
+    case Op::add_8:
+    case Op::minimum_8:
     case Op::add_32:
     case Op::add_64:
     case Op::insert_lane:

@@ -20,6 +20,7 @@ inline constexpr Value no_value = ~Value{0};
 inline constexpr int word_bytes = 8;
 inline constexpr int lane_bytes = 16;
 inline constexpr int max_vector_bytes = 64;
+inline constexpr int max_vector_registers = 32;
 inline constexpr int integers_passed_in_registers = 8;
 
 constexpr int divide_up(int a, int b) { return (a + b - 1) / b; }
@@ -33,6 +34,10 @@ enum class Op : std::uint8_t {
   load,          // from a + b + n; b is optional
   store,         // c, to a + n
   store_lane,    // c's lane (n >> 32), to a + n's low half
+  load_digit,    // an integer of (n >> 32) bytes, from a + n's low half
+  store_digit,   // c, likewise
+  load_masked,   // from a + n, the bytes that have a bit in the integer b; the others are zero
+  store_masked,  // c, likewise
   resize,        // a, cut or padded with zeros to the width
   from_integer,  // a, as the low word
 
@@ -46,6 +51,8 @@ enum class Op : std::uint8_t {
   clmul,        // in each lane, a's word (n & 1) times b's word (n >> 4)
 
   // On integers of so many bits. Rotations are to the right.
+  add_8,
+  minimum_8,  // unsigned
   add_32,
   add_64,
   shift_left_32,
@@ -111,7 +118,12 @@ inline constexpr std::size_t op_count = static_cast<std::size_t>(Op::high_word) 
 constexpr bool is_word_arithmetic(Op op) { return op >= Op::word_add; }
 constexpr bool is_follower(Op op) { return op >= Op::add_carry; }
 
-constexpr bool is_store(Op op) { return op == Op::store || op == Op::store_lane; }
+constexpr bool is_store(Op op) {
+  return op == Op::store || op == Op::store_lane || op == Op::store_digit || op == Op::store_masked;
+}
+constexpr bool is_load(Op op) {
+  return op == Op::load || op == Op::load_digit || op == Op::load_masked;
+}
 
 using Note = std::uint16_t;  // in Program::notes
 
@@ -140,7 +152,9 @@ struct Routine {
     // It runs as many times as its first integer parameter says, feeding results to parameters.
     loop,
     // A function of the C ABI. Its parameters are integers, and it may have one such result.
-    kernel
+    kernel,
+    // The same, but it ends in a jump to its last result. The others are that function's arguments.
+    forwarder
   };
 
   std::string name;
@@ -151,6 +165,8 @@ struct Routine {
   std::vector<Value> order;            // the instructions that are needed, as they are to run
   Kind kind = Kind::subroutine;
   bool stores = false;
+  int most_vectors_in_registers =
+      max_vector_registers;     // of its parameters; the rest are in memory
   double estimated_cycles = 0;  // of one pass
 };
 

@@ -94,6 +94,9 @@ class Scheduler {
         register_limits_{target.integer_registers() - 2, target.vector_registers() - 4} {
     order_.reserve(routine.order.size());
     edges_.reserve(3 * routine.order.size());
+    for (const Value value : routine.order) {
+      if (is_store(maker(value).op)) nodes_[maker(value).in[2]].is_stored = true;
+    }
     for (const Value value : routine.order) add_node(value);
     for (std::size_t i = routine.order.size(); i-- > 0;) {
       const Value value = routine.order[i];
@@ -148,6 +151,7 @@ class Scheduler {
     std::uint8_t register_class = 0;
     // Constants and loads take no decision: each goes right before its first user.
     bool floats = false;
+    bool is_stored = false;  // such a load may not float, or it would pass an earlier store
     bool reads_floating = false;
     bool is_frugal = false;   // it frees a register, or is inside the short window
     bool is_visible = false;  // inside the window
@@ -163,7 +167,8 @@ class Scheduler {
     Node& node = nodes_[value];
     node.timing = timing_of(instruction);
     node.register_class = instruction.is_vector() ? 1 : 0;
-    node.floats = op == Op::constant || op == Op::load || op == Op::integer || op == Op::table;
+    node.floats = op == Op::constant || (op == Op::load && !node.is_stored) || op == Op::integer ||
+                  op == Op::table;
     if (node.floats) return;
     const auto add_edge = [&](Value source) {
       edges_.push_back({source, value, nodes_[source].last_use});

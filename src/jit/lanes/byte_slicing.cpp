@@ -1,135 +1,120 @@
 #include <algorithm>
-#include <array>
+#include <utility>
 
-#include "jit/binary/bytewise.hpp"
+#include "jit/lanes/byte_products.hpp"
 #include "jit/lanes/slicing.hpp"
 
 namespace gfjit::jit {
 namespace {
 
-using Planes = std::vector<Value>;  // one for each byte of an element
+Sliced sliced(ByteTerms terms) { return {.digits = {}, .terms = std::move(terms)}; }
 
-constexpr std::uint64_t even_bytes = 0x00ff00ff00ff00ff;
+field::Small small_of(const field::Polynomial& element) {
+  return static_cast<field::Small>(element.word(0));
+}
 
-// It multiplies a nibble at a time. The shuffles read registers, so they take constant time.
 class ByteSlicing : public Slicing {
  public:
-  ByteSlicing(Builder& builder, const field::BinaryField& binary_field, int bytes)
+  ByteSlicing(Builder& builder, const field::BinaryField& binary_field, int bytes,
+              SharedSlicing& shared)
       : Slicing(builder, binary_field, builder.target().vector_bytes()),
-        planes_(static_cast<std::size_t>(bytes)),
-        nibbles_((binary_field.degree() + 3) / 4) {}
+        bytes_(static_cast<std::size_t>(bytes)),
+        out_(builder, binary_field),
+        products_(out_, binary_field, shared) {}
 
+  // A lane of each plane has the elements of that lane in the first vector, and then in the second.
   std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t) override {
-    return {{from_vectors(transposed({vectors.begin(), vectors.end()}))}};
+    std::vector<Value> planes(vectors.begin(), vectors.end());
+    if (bytes_ == 2) {
+      const Value order = code.constant(width, [](int i) { return i % 8 * 2 + i / 8 % 2; });
+      const Value first = code.emit(Op::shuffle_bytes, width, {vectors[0], order});
+      const Value second = code.emit(Op::shuffle_bytes, width, {vectors[1], order});
+      const std::uint64_t high_words = (std::uint64_t{1} << width / word_bytes) - 1;
+      planes = {code.emit(Op::select_words, width, {first, second}, 0),
+                code.emit(Op::select_words, width, {first, second}, high_words)};
+    }
+    return {{sliced(out_.from_planes(planes))}};
   }
+
   std::vector<Value> pack(std::span<const Parts> sets) override {
-    return transposed(vectors_of(sets[0][0]));
+    std::vector<Value> planes = out_.planes_of(sets[0][0].terms);
+    if (bytes_ == 1) return planes;
+    planes.resize(2, repeated(0));
+    return {code.emit(Op::interleave_low_8, width, {planes[0], planes[1]}),
+            code.emit(Op::interleave_high_8, width, {planes[0], planes[1]})};
   }
-  [[nodiscard]] std::size_t packed_vectors(std::size_t) const override { return planes_; }
+
+  [[nodiscard]] std::size_t packed_vectors(std::size_t) const override { return bytes_; }
   [[nodiscard]] bool is_packed_by_lane(std::size_t) const override { return false; }
 
-  // For each nibble of the other factor, the planes of its sixteen products.
-  Sliced prepare(std::span<const Value> words) override {
-    Planes factor;
-    for (std::uint64_t plane = 0; plane < planes_; ++plane) {
-      factor.push_back(
-          code.emit(Op::shuffle_bytes, width, {words[0], repeated(plane * 0x0101010101010101)}));
-    }
-    const Planes first =
-        times_nibbles(factor, code.constant(width, [](int i) { return i % lane_bytes; }));
-    Sliced tables{.digits = {}, .is_prepared = true};
-    for (int nibble = 0; nibble < nibbles_; ++nibble) {
-      for (const Value table : shifted(first, 4 * nibble)) tables.digits.push_back({table, 0xff});
-    }
-    return tables;
+  Sliced in_every_lane(std::span<const Value> words) override {
+    std::vector<Value> planes;
+    for (unsigned plane = 0; plane < out_.planes; ++plane)
+      planes.push_back(code.emit(Op::shuffle_bytes, width, {words[0], out_.repeated(plane)}));
+    return sliced(out_.from_planes(planes));
+  }
+
+  Sliced prepare(const Sliced& factor) override {
+    Sliced prepared{.digits = {}, .is_prepared = true};
+    for (const Value vector : products_.prepare(factor.terms)) prepared.digits.push_back({vector});
+    return prepared;
+  }
+
+  Sliced constant(const field::Polynomial& value) override {
+    return sliced({{.kind = ByteTerm::Kind::constant, .images = {{small_of(value)}}}});
+  }
+
+  // A constant cancels, since the lanes are even in number.
+  Sliced summable(const Sliced& a) override {
+    const auto is_linear = [](const ByteTerm& term) { return term.kind == ByteTerm::Kind::linear; };
+    ByteTerms terms = a.terms;
+    std::erase_if(terms, [](const ByteTerm& term) { return term.value == no_value; });
+    return sliced(std::ranges::all_of(terms, is_linear) ? terms
+                                                        : out_.from_planes(out_.planes_of(terms)));
   }
 
   std::vector<Value> in_words(const Sliced& a) override {
-    Value word = sum(transposed(vectors_of(a)));
-    const int bits = 8 * static_cast<int>(planes_);
-    for (int shift = 32; shift >= bits; shift /= 2)
-      word = sum({word, code.shift_right(word, shift)});
-    return {code.emit(Op::bit_and, width, {word, repeated((std::uint64_t{1} << bits) - 1)})};
+    const Parts set{a};
+    Value word = or_zero(sum(pack({&set, 1})));
+    for (int shift = 32; shift >= 8 * static_cast<int>(bytes_); shift /= 2)
+      word = code.sum(word, code.shift_right(word, shift), width);
+    return {word};
   }
 
-  Sliced multiply(const Sliced& a, const Sliced& b) override {
-    const Planes planes = vectors_of(a);
-    const Planes other = vectors_of(b);
-    Planes total(planes_, no_value);
-    for (int nibble = nibbles_; nibble-- > 0;) {
-      const auto index = static_cast<std::size_t>(nibble);
-      const Value digit = nibbles_of(code, planes[index / 2], nibble % 2, width);
-      Planes term(planes_);
-      if (b.is_prepared) {
-        for (std::size_t p = 0; p < planes_; ++p)
-          term[p] = code.emit(Op::shuffle_bytes, width, {other[index * planes_ + p], digit});
-      } else {
-        total = shifted(total, 4);
-        term = times_nibbles(other, digit);
-      }
-      for (std::size_t p = 0; p < planes_; ++p) total[p] = sum({total[p], term[p]});
-    }
-    return from_vectors(total);
+  Sliced add(const Sliced& a, const Sliced& b) override {
+    return sliced(out_.add(a.terms, b.terms));
   }
+  Sliced multiply(const Sliced& a, const Sliced& b) override {
+    return sliced(b.is_prepared ? products_.by_prepared(a.terms, vectors_of(b))
+                                : products_.multiply(a.terms, b.terms));
+  }
+  Sliced times(const Sliced& a, const field::Polynomial& factor) override {
+    return sliced(mapped(a.terms, out_.field.scaling(small_of(factor))));
+  }
+  Sliced shifts(const Sliced& a, const field::Polynomial& factor) override {
+    return times(a, factor);
+  }
+  Sliced square(const Sliced& a, int count) override {
+    return sliced(mapped(a.terms, out_.field.frobenius(count)));
+  }
+  Sliced invert(const Sliced& a) override { return sliced(products_.invert(a.terms)); }
 
   Sliced reduced(const Sliced& a) override { return a; }
   [[nodiscard]] std::vector<std::uint64_t> digit_masks() const override {
-    return std::vector<std::uint64_t>(planes_, 0xff);
+    return std::vector<std::uint64_t>(bytes_, 0xff);
   }
 
  private:
-  // Trades the first vector's odd bytes for the second's even bytes, which undoes itself.
-  Planes transposed(Planes planes) {
-    if (planes_ == 1) return planes;
-    const Value change =
-        code.emit(Op::bit_and, width,
-                  {sum({code.shift_right(planes[0], 8), planes[1]}), repeated(even_bytes)});
-    return {sum({planes[0], code.shift_left(change, 8)}), sum({planes[1], change})};
-  }
-
-  // Times x^exponent, reduced.
-  Planes shifted(const Planes& a, int exponent) {
-    if (exponent == 0) return a;
-    std::vector<Planes> terms(planes_);
-    for (std::size_t from = 0; from < planes_; ++from) {
-      std::array<ByteMatrix, 2> matrices{};
-      for (std::size_t bit = 0; bit < 8; ++bit) {
-        const int place = static_cast<int>(8 * from + bit);
-        if (place >= field.degree()) break;
-        const field::Polynomial image = field.reduce(field::Polynomial::monomial(place + exponent));
-        for (std::size_t to = 0; to < planes_; ++to)
-          matrices[to][bit] = image.byte(static_cast<int>(to));
-      }
-      for (std::size_t to = 0; to < planes_; ++to) {
-        if (a[from] != no_value && matrices[to] != ByteMatrix{})
-          terms[to].push_back(map_bytes(code, a[from], matrices[to], width));
-      }
-    }
-    Planes result;
-    for (const Planes& plane : terms) result.push_back(sum(plane));
-    return result;
-  }
-
-  Planes times_nibbles(const Planes& a, Value nibbles) {
-    Planes total(planes_, no_value);
-    for (int bit = 0; bit < std::min(4, field.degree()); ++bit) {
-      const Value is_set = code.constant(width, [&](int i) { return -(i >> bit & 1); });
-      const Value mask = code.emit(Op::shuffle_bytes, width, {is_set, nibbles});
-      const Planes row = shifted(a, bit);
-      for (std::size_t p = 0; p < planes_; ++p)
-        total[p] = sum({total[p], code.emit(Op::bit_and, width, {mask, or_zero(row[p])})});
-    }
-    return total;
-  }
-
-  std::size_t planes_;
-  int nibbles_;
+  std::size_t bytes_;
+  ByteWriter out_;
+  ByteProducts products_;
 };
 
 }  // namespace
 
-std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes) {
-  return std::make_unique<ByteSlicing>(code, field, bytes);
+std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes,
+                                      SharedSlicing& shared) {
+  return std::make_unique<ByteSlicing>(code, field, bytes, shared);
 }
 
 }  // namespace gfjit::jit

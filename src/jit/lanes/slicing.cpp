@@ -6,10 +6,10 @@
 
 namespace gfjit::jit {
 
-void Slicing::refuse() { throw std::logic_error("a sweep over bytes can only add and multiply"); }
+void Slicing::refuse() { throw std::logic_error("these lanes have no such operation"); }
 
 Value Slicing::sum(std::vector<Value> values) {
-  std::erase(values, no_value);
+  std::erase_if(values, [&](Value value) { return value == no_value || code.is_zero(value); });
   // Karatsuba's method meets equal terms where it splits unevenly.
   std::ranges::sort(values);
   for (auto pair = values.begin(); (pair = std::adjacent_find(pair, values.end())) != values.end();)

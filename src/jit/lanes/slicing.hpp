@@ -2,6 +2,7 @@
 // arithmetic moves data between lanes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -11,6 +12,7 @@
 
 #include "field/binary_field.hpp"
 #include "jit/ir/builder.hpp"
+#include "jit/lanes/byte_terms.hpp"
 #include "jit/lanes/sweep.hpp"
 
 namespace gfjit::jit {
@@ -28,11 +30,23 @@ struct Column {
 };
 
 // The sum of its digits and columns, each times the base to the power of its index. It need not be
-// reduced.
+// reduced. In lanes of bytes it is the sum of its terms instead.
 struct Sliced {
   std::vector<Digit> digits;
   std::vector<Column> columns = {};
-  bool is_prepared = false;  // a uniform factor, in a form that only `multiply` reads
+  ByteTerms terms = {};
+  bool is_prepared = false;  // a uniform factor, in digits that only `multiply` reads
+
+  // Calls visit(value) on each of its vectors, always in the same order.
+  template <class Visit>
+  void for_each_vector(Visit visit) {
+    const auto unless_zero = [&](Value& value) {
+      if (value != no_value) visit(value);
+    };
+    for (Digit& digit : digits) unless_zero(digit.value);
+    for (Column& column : columns) std::ranges::for_each(column.halves, unless_zero);
+    for (ByteTerm& term : terms) unless_zero(term.value);
+  }
 };
 
 // The parts of the elements in a group. One vector in memory may hold several such sets.
@@ -53,30 +67,38 @@ class Slicing {
   // If so, each lane's pieces lie together in memory, and else each vector's.
   [[nodiscard]] virtual bool is_packed_by_lane(std::size_t parts) const = 0;
 
+  // The sets of elements in a group.
+  [[nodiscard]] virtual std::size_t sets() const { return 1; }
+
   // From an element's words, each in every word of a vector.
-  virtual Sliced prepare(std::span<const Value> words) = 0;
+  virtual Sliced in_every_lane(std::span<const Value> words) = 0;
+  // A value that stays the same for many products, as their second factor.
+  virtual Sliced prepare(const Sliced& factor) { return factor; }
+  virtual Sliced constant(const field::Polynomial& value) = 0;
+  // In a form whose vectors can each be summed over the passes.
+  virtual Sliced summable(const Sliced& a) { return a; }
   // Words whose sum across each vector is the sum of these reduced elements.
   virtual std::vector<Value> in_words(const Sliced& a) = 0;
-  virtual Sliced constant(const field::Polynomial& /*value*/) { refuse(); }
 
+  virtual Sliced add(const Sliced& a, const Sliced& b);
   // These take reduced values.
   virtual Sliced multiply(const Sliced& a, const Sliced& b) = 0;
-  virtual Sliced times(const Sliced& a, const field::Polynomial& factor) {
-    return multiply(a, constant(factor));
-  }
-  virtual Sliced square(const Sliced& a) { return multiply(a, a); }
+  virtual Sliced times(const Sliced& a, const field::Polynomial& factor) = 0;
+  virtual Sliced shifts(const Sliced& a, const field::Polynomial& factor) = 0;
+  virtual Sliced square(const Sliced& a, int count) = 0;
+  // Only lanes of bytes have this.
+  virtual Sliced invert(const Sliced& /*a*/) { refuse(); }
   // Only digits of whole words have these.
-  virtual Sliced shifts(const Sliced& /*a*/, const field::Polynomial& /*factor*/) { refuse(); }
+  virtual Sliced alternate_bits(const Sliced& /*a*/, int /*first*/) { refuse(); }
   virtual Sliced parity(const Sliced& /*a*/, const field::Polynomial& /*mask*/) { refuse(); }
   virtual Sliced either(const Sliced& /*a*/, const Sliced& /*b*/) { refuse(); }
   virtual Sliced unless_zero(const Sliced& /*a*/, const Sliced& /*test*/) { refuse(); }
 
-  // Digits alone, as many as an element has.
+  // With no columns, and as many digits as an element has.
   virtual Sliced reduced(const Sliced& a) = 0;
   // The bits that each of those may have.
   [[nodiscard]] virtual std::vector<std::uint64_t> digit_masks() const = 0;
 
-  Sliced add(const Sliced& a, const Sliced& b);
   // A reduced element from the vectors of its digits, and back.
   [[nodiscard]] Sliced from_vectors(std::span<const Value> vectors) const;
   std::vector<Value> vectors_of(const Sliced& a);
@@ -95,16 +117,22 @@ class Slicing {
   [[noreturn]] static void refuse();
 };
 
-// Digits of 64 bits, multiplied by the carry-less instruction. In memory an element is whole words,
-// or with `is_narrow` half of one. `subroutines` is shared by all routines of a program.
-struct SlicedSubroutines {
-  std::optional<std::size_t> multiply;
+// What all routines of a program share, once one has needed it.
+struct SharedSlicing {
+  std::optional<std::size_t> multiply;  // routines
+  std::optional<std::size_t> squarings;
+  std::optional<field::SmallTower> tower;
+  std::optional<field::SmallPoints> points;
 };
+
+// Digits of 64 bits, multiplied by the carry-less instruction. In memory an element is whole words,
+// or with `is_narrow` half of one.
 std::unique_ptr<Slicing> word_slicing(Builder& code, const field::BinaryField& field,
                                       const SweepVariant& variant, bool is_narrow,
-                                      SlicedSubroutines& subroutines);
+                                      SharedSlicing& shared);
 
-// Digits of 8 bits, multiplied by shuffles within registers. In memory an element is 1 or 2 bytes.
-std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes);
+// Digits of 8 bits, multiplied by GFNI or by shuffles. In memory an element is 1 or 2 bytes.
+std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes,
+                                      SharedSlicing& shared);
 
 }  // namespace gfjit::jit

@@ -1,7 +1,9 @@
 // Formulas over arrays, with one element in each vector lane.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,9 +19,9 @@ struct Sweep {
   enum class Access {
     packed,   // an array as the API has it
     sliced,   // an array of whole vectors, in a form that only sweeps read; aligned for them
-    uniform,  // one element of whole words, for every lane; it may only be the second factor
+    uniform,  // one element, for every lane
     carried,  // one packed group: read before the first pass, passed on, and written after the last
-    total     // one element of whole words: the sum over all lanes and passes
+    total     // one element: the sum over all lanes and passes
   };
 
   // What lies at one address. Each list has a value for each part that it concerns.
@@ -30,17 +32,37 @@ struct Sweep {
     // A sliced operand may be records of more parts than are read, and written from any on.
     std::size_t record_parts = 0;
     std::size_t first_written = 0;
+    std::size_t entry = 0;  // in the table of outputs if it is written, and else in that of inputs
+  };
+
+  // The type of its kernel.
+  enum class Form {
+    addresses,  // a SweepFunction
+    tables,     // a GroupsFunction
+    partial     // a PartialFunction
   };
 
   std::string name;
   field::Formula formula;
   std::vector<Operand> operands = {};
   bool runs_backward = false;  // the arrays' addresses are then those of their last groups
+  Form form = Form::addresses;
 };
 
 // It makes at least one pass. An array that it writes is one that it reads, or is apart from all.
 // Only the first and the last operand may be written.
 using SweepFunction = void (*)(std::size_t groups, void*, const void*, const void*, void*);
+// The same, with the addresses in two tables. A pass reads all its inputs before it writes.
+using GroupsFunction = void (*)(void* const* outputs, const void* const* inputs,
+                                std::size_t groups);
+
+// The first bytes of one group, where the target has masked accesses. The others count as zeros.
+struct PartialGroup {
+  std::size_t offset;                  // in each array
+  std::array<std::uint64_t, 2> masks;  // for each vector, a bit for each byte
+};
+using PartialFunction = void (*)(void* const* outputs, const void* const* inputs,
+                                 const PartialGroup* group);
 
 // The ways to lower a sweep. Every combination is correct.
 struct SweepVariant {
@@ -63,7 +85,8 @@ inline constexpr int most_sliced_words = 16;
 std::vector<SweepVariant> sweep_variants(const field::BinaryField& field, const Target& target);
 
 // `digit_bytes` is 8 for elements of whole words, or else the size of a narrower integer that holds
-// one. Elements of 1 or 2 bytes can only be added and multiplied.
+// one. Elements of 1 or 2 bytes have the field's operations alone, and only they have inversion.
+constexpr bool has_byte_lanes(int digit_bytes) { return digit_bytes <= 2; }
 std::size_t group_size(const Target& target, const SweepVariant& variant, int digit_bytes);
 Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, const Target& target,
               const SweepVariant& variant, int digit_bytes);

@@ -1,10 +1,13 @@
 // A sweep is a kernel that reads what is uniform or carried, calls the loop, and writes what is
-// carried or totalled.
+// carried or totalled. For a partial group there is no loop, and the kernel makes the one pass.
 #include <algorithm>
-#include <stdexcept>
+#include <map>
+#include <optional>
 #include <utility>
 
+#include "jit/ir/loop_registers.hpp"
 #include "jit/lanes/sweep.hpp"
+#include "jit/lanes/sweep_evaluation.hpp"
 #include "jit/lanes/sweep_port.hpp"
 
 namespace gfjit::jit {
@@ -12,219 +15,357 @@ namespace {
 
 using field::Formula;
 using Access = Sweep::Access;
+using Refs = std::vector<Formula::Ref>;
 
-// Calls visit(value) on each of its vectors, always in the same order.
-template <class Visit>
-void for_each_vector(Parts& parts, Visit visit) {
-  for (Sliced& part : parts) {
-    for (Digit& digit : part.digits) {
-      if (digit.value != no_value) visit(digit.value);
-    }
-    for (Column& column : part.columns) {
-      for (Value& half : column.halves) {
-        if (half != no_value) visit(half);
-      }
-    }
-  }
+bool is_array(const Sweep::Operand& operand) {
+  return operand.access == Access::packed || operand.access == Access::sliced;
 }
 
-// The values of a formula on one set of elements. Each is reduced only when it must be.
-class Evaluation {
- public:
-  Evaluation(Slicing& slicing, const Formula& formula, std::vector<Sliced> inputs)
-      : slicing_(slicing), formula_(formula), values_(std::move(inputs)) {
-    while (values_.size() < formula.operations().size()) {
-      slicing.code.annotate(formula.describe(values_.size()));
-      Sliced value = evaluate(formula.operations()[values_.size()]);
-      values_.push_back(std::move(value));
-    }
-  }
-
-  const Sliced& operator[](Formula::Ref ref) const { return values_[ref]; }
-  Sliced reduced(Formula::Ref ref) { return values_[ref] = slicing_.reduced(values_[ref]); }
-
- private:
-  Sliced evaluate(const Formula::Operation& operation) {
-    if (operation.kind == Formula::Kind::constant) return slicing_.constant(operation.constant);
-    if (operation.kind == Formula::Kind::add)
-      return slicing_.add(values_[operation.a], values_[operation.b]);
-    Sliced a = reduced(operation.a);
-    switch (operation.kind) {
-      case Formula::Kind::multiply:
-        if (const Formula::Operation& other = formula_.operations()[operation.b];
-            other.kind == Formula::Kind::constant)
-          return slicing_.times(a, other.constant);
-        return slicing_.multiply(a, reduced(operation.b));
-      case Formula::Kind::shifts:
-        return slicing_.shifts(a, operation.constant);
-      case Formula::Kind::parity:
-        return slicing_.parity(a, operation.constant);
-      case Formula::Kind::either:
-        return slicing_.either(a, reduced(operation.b));
-      case Formula::Kind::unless_zero:
-        return slicing_.unless_zero(a, reduced(operation.b));
-      case Formula::Kind::square:
-        for (int i = 0; i < operation.count; ++i) a = slicing_.square(slicing_.reduced(a));
-        return a;
-      default:
-        throw std::logic_error("a sweep cannot apply this operation");
-    }
-  }
-
-  Slicing& slicing_;
-  const Formula& formula_;
-  std::vector<Sliced> values_;
+// What a pass computes for an operand that is written, and what is then left to do.
+struct Written {
+  Refs parts;                           // none, if the summands are all
+  std::vector<std::size_t> summands{};  // packed operands, which are added as they lie in memory
+  int squarings = 0;                    // of a total, since a sum of squares is the sum's square
 };
 
 class SweepLowering {
  public:
-  SweepLowering(Program& program, const Target& target, const MakeSlicing& make, const Sweep& sweep)
+  SweepLowering(Program& program, const Target& target, const MakeSlicing& make, int digit_bytes,
+                const Sweep& sweep)
       : sweep_(sweep),
         operands_(sweep.operands),
-        kernel_(program, target, make, operands_.size()),
-        loop_(program, target, make, operands_.size()),
-        held_(operands_.size()),
-        arguments_{kernel_.groups} {
-    std::ranges::copy(kernel_.addresses, back_inserter(arguments_));
+        operations_(sweep.formula.operations()),
+        kernel_(program, target, make, digit_bytes),
+        loop_(program, target, make, digit_bytes),
+        pass_(has_loop() ? loop_ : kernel_),
+        slicing_(*pass_.slicing),
+        sources_(operations_.size()),
+        read_(operands_.size()),
+        kept_(operands_.size()) {
+    for (std::size_t i = 0; i < operands_.size(); ++i) {
+      for (std::size_t part = 0; const Formula::Ref ref : operands_[i].reads)
+        sources_[ref] = {i, part++};
+    }
+    for (const Sweep::Operand& operand : operands_) written_.push_back(plan_writing(operand));
   }
 
   void run() {
-    read_before_loop();
-    std::vector<Routine>& routines = loop_.code.program().routines;
-    Routine loop = loop_.code.finish(sweep_.name + " loop", write_pass(), Routine::Kind::loop);
-    routines.push_back(std::move(loop));
-    write_after_loop(kernel_.code.call(routines.size() - 1, arguments_, 1).vectors);
-    routines.push_back(kernel_.code.finish(sweep_.name, {}, Routine::Kind::kernel));
+    declare_parameters();
+    write_pass();
+    if (has_loop()) call_loop();
+    for (std::size_t i = 0; i < operands_.size(); ++i) write_after_loop(i);
+    kernel_.code.program().routines.push_back(
+        kernel_.code.finish(sweep_.name, {}, Routine::Kind::kernel));
   }
 
  private:
-  // Passes a vector of the kernel to the loop, and gives its name there.
-  Value pass_in(Value argument) {
-    arguments_.push_back(argument);
-    return loop_.code.parameter(loop_.slicing->width);
+  // Where an input comes from.
+  struct Source {
+    std::size_t operand = SIZE_MAX;
+    std::size_t part = 0;
+  };
+  // Of one class of register: what the kernel passes to the loop, and a pass to the next.
+  struct Passed {
+    std::vector<Value> arguments;
+    std::vector<Value> results;
+  };
+
+  [[nodiscard]] bool has_loop() const { return sweep_.form != Sweep::Form::partial; }
+
+  [[nodiscard]] std::optional<std::size_t> packed_operand(const Refs& parts) const {
+    const std::size_t operand = sources_[parts[0]].operand;
+    const bool is_one = operand != SIZE_MAX && operands_[operand].access == Access::packed &&
+                        operands_[operand].reads == parts;
+    return is_one ? std::optional(operand) : std::nullopt;
   }
 
-  void read_before_loop() {
+  // One operand of each part's operation, if all are of this kind.
+  [[nodiscard]] Refs operands_of(Refs parts, Formula::Kind kind,
+                                 Formula::Ref Formula::Operation::*side) const {
+    for (Formula::Ref& part : parts) {
+      if (operations_[part].kind != kind) return {};
+      part = operations_[part].*side;
+    }
+    return parts;
+  }
+
+  [[nodiscard]] Written plan_writing(const Sweep::Operand& operand) const {
+    Written plan{operand.writes};
+    if (operand.access == Access::total && plan.parts.size() == 1) {
+      if (const Formula::Operation& last = operations_[plan.parts[0]];
+          last.kind == Formula::Kind::square)
+        return {{last.a}, {}, last.count};
+    }
+    while (operand.access == Access::packed && !plan.parts.empty()) {
+      Refs rest = operands_of(plan.parts, Formula::Kind::add, &Formula::Operation::a);
+      Refs summand = operands_of(plan.parts, Formula::Kind::add, &Formula::Operation::b);
+      if (rest.empty()) summand = plan.parts;
+      if (!rest.empty() && !packed_operand(summand)) std::swap(rest, summand);
+      const std::optional<std::size_t> packed = packed_operand(summand);
+      if (!packed) break;
+      plan.summands.push_back(*packed);
+      plan.parts = std::move(rest);
+    }
+    return plan;
+  }
+
+  // Passes a value of the kernel to the loop, and gives its name there.
+  Value pass_in(Value argument) {
+    if (!has_loop()) return argument;
+    const int width = kernel_.code.width(argument) == 0 ? 0 : slicing_.width;
+    Passed& passed = width == 0 ? integers_ : vectors_;
+    passed.arguments.push_back(argument);
+    passed.results.push_back(loop_.code.parameter(width));
+    return passed.results.back();
+  }
+
+  // The same for what no pass changes, each vector once.
+  Sliced shared_with_loop(Sliced value) {
+    value.for_each_vector([&](Value& vector) {
+      const auto [known, is_new] = shared_.try_emplace(vector);
+      if (is_new) known->second = pass_in(vector);
+      vector = known->second;
+    });
+    return value;
+  }
+
+  // As pass_in, for an integer that grows by the stride from pass to pass.
+  Value advancing(Value first, std::size_t stride) {
+    strides_.emplace(integers_.results.size(), sweep_.runs_backward ? 0 - stride : stride);
+    return pass_in(first);
+  }
+
+  [[nodiscard]] std::size_t stride_of(const Sweep::Operand& operand) const {
+    const std::size_t parts =
+        std::max({operand.reads.size(), operand.writes.size(), operand.record_parts});
+    return parts == 0 ? 0 : pass_.bytes(slicing_.packed_vectors(parts));
+  }
+
+  // A few arrays each have a register. More stay in their tables, and share an offset.
+  void declare_parameters() {
+    Builder& code = kernel_.code;
+    const bool has_tables = sweep_.form != Sweep::Form::addresses;
+    if (has_tables) tables_ = code.integer_parameters<2>();
+    const Value extent = code.parameter(0);
+    for (std::size_t i = 0; !has_tables && i < operands_.size(); ++i)
+      given_.push_back(code.parameter(0));
+    pass_tables_ = tables_;
+    if (!has_loop()) {
+      offset_ = code.load(0, extent, offsetof(PartialGroup, offset));
+      for (std::size_t i = 0; i < PartialGroup().masks.size(); ++i)
+        kernel_.masks.push_back(
+            code.load(0, extent, offsetof(PartialGroup, masks) + i * word_bytes));
+      return;
+    }
+    pass_in(extent);
+    if (std::ranges::count_if(operands_, is_array) >= integers_passed_in_registers) {
+      for (Value& table : pass_tables_) table = pass_in(table);
+      offset_ = advancing(code.emit(Op::integer, 0, {}, 0),
+                          stride_of(*std::ranges::find_if(operands_, is_array)));
+      return;
+    }
     for (std::size_t i = 0; i < operands_.size(); ++i) {
+      const std::size_t stride = is_array(operands_[i]) ? stride_of(operands_[i]) : 0;
+      pointers_.push_back(stride == 0 ? no_value : advancing(start_of(i), stride));
+    }
+  }
+
+  Value entry_of(Builder& code, std::span<const Value, 2> tables, std::size_t i) const {
+    return code.load(0, tables[operands_[i].writes.empty() ? 1 : 0],
+                     operands_[i].entry * sizeof(void*));
+  }
+  // In the kernel.
+  Value start_of(std::size_t i) {
+    return given_.empty() ? entry_of(kernel_.code, tables_, i) : given_[i];
+  }
+  // Of an array's group, in the pass.
+  Value address_of(std::size_t i) {
+    if (offset_ == no_value) return pointers_[i];
+    return pass_.code.emit(Op::word_add, 0, {offset_, entry_of(pass_.code, pass_tables_, i)});
+  }
+
+  Sliced uniform(const Source& source) {
+    const std::size_t parts = operands_[source.operand].reads.size();
+    return kernel_.load_uniform(start_of(source.operand), parts)[source.part];
+  }
+
+  Sliced read(const Source& source, std::size_t set) {
+    const std::size_t i = source.operand;
+    const std::size_t parts = operands_[i].reads.size();
+    if (operands_[i].access == Access::uniform) return shared_with_loop(uniform(source));
+    if (read_[i].empty() && operands_[i].access == Access::packed)
+      read_[i] = slicing_.unpack(pass_.load_packed(address_of(i), parts), parts);
+    if (read_[i].empty()) read_[i] = {pass_.load_sliced(address_of(i), parts)};
+    return read_[i][set][source.part];
+  }
+
+  std::optional<Sliced> prepared(const Source& source) {
+    if (source.operand == SIZE_MAX || operands_[source.operand].access != Access::uniform)
+      return std::nullopt;
+    return shared_with_loop(kernel_.slicing->prepare(uniform(source)));
+  }
+
+  // These are the loop's first vectors.
+  void read_carried() {
+    for (std::size_t i = 0; i < operands_.size(); ++i) {
+      if (operands_[i].access != Access::carried) continue;
       const std::size_t parts = operands_[i].reads.size();
-      if (operands_[i].access == Access::uniform) {
-        held_[i] = kernel_.load_uniform(kernel_.addresses[i], parts);
-      } else if (operands_[i].access == Access::carried) {
-        held_[i] = kernel_.load_packed(kernel_.addresses[i], parts).front();
-      }
-      for_each_vector(held_[i], [&](Value& vector) { vector = pass_in(vector); });
+      read_[i] = kernel_.slicing->unpack(kernel_.load_packed(start_of(i), parts), parts);
+      for (Sliced& part : read_[i][0])
+        part.for_each_vector([&](Value& vector) { vector = pass_in(vector); });
     }
   }
 
   std::vector<Evaluation> evaluate() {
-    std::vector<std::vector<Parts>> read;
-    std::size_t sets = 1;
-    for (std::size_t i = 0; i < operands_.size(); ++i) {
-      const std::size_t parts = operands_[i].reads.size();
-      if (parts > 0 && operands_[i].access == Access::packed) {
-        read.push_back(loop_.load_packed(loop_.addresses[i], parts));
-      } else {
-        const bool is_sliced = operands_[i].access == Access::sliced;
-        read.push_back({is_sliced ? loop_.load_sliced(loop_.addresses[i], parts) : held_[i]});
-      }
-      sets = std::max(sets, read.back().size());
+    std::vector<bool> is_needed(operations_.size());
+    for (const Written& written : written_) {
+      for (const Formula::Ref ref : written.parts) is_needed[ref] = true;
+    }
+    for (Formula::Ref ref = operations_.size(); ref-- > 0;) {
+      if (is_needed[ref])
+        operations_[ref].for_each_operand([&](Formula::Ref operand) { is_needed[operand] = true; });
     }
     std::vector<Evaluation> evaluations;
-    for (std::size_t set = 0; set < sets; ++set) {
-      std::vector<Sliced> inputs(sweep_.formula.operands() * sweep_.formula.parts());
-      for (std::size_t i = 0; i < operands_.size(); ++i) {
-        for (auto part = read[i][set % read[i].size()].begin();
-             const Formula::Ref ref : operands_[i].reads)
-          inputs[ref] = *part++;
-      }
-      evaluations.emplace_back(*loop_.slicing, sweep_.formula, std::move(inputs));
+    for (std::size_t set = 0; set < slicing_.sets(); ++set) {
+      evaluations.emplace_back(
+          slicing_, sweep_.formula, is_needed,
+          Evaluation::Inputs{[this, set](Formula::Ref ref) { return read(sources_[ref], set); },
+                             [this](Formula::Ref ref) { return prepared(sources_[ref]); }});
     }
     return evaluations;
   }
 
-  // Gives the loop's results.
-  std::vector<Value> write_pass() {
-    std::vector<Evaluation> evaluations = evaluate();
-    Slicing& slicing = *loop_.slicing;
-    loop_.code.annotate("reduce and store");
-    // All that is loaded is used before the first store, which may overwrite it.
-    std::vector<std::vector<Value>> stored(operands_.size());
-    std::vector<Value> results{loop_.groups};
-    for (std::size_t i = 0; i < operands_.size(); ++i) {
-      const Access access = operands_[i].access;
-      if (operands_[i].writes.empty() || access == Access::total) continue;
-      std::vector<Parts> sets;
-      for (Evaluation& values : evaluations) {
-        Parts& set = sets.emplace_back();
-        for (const Formula::Ref ref : operands_[i].writes)
-          set.push_back(slicing.from_vectors(slicing.vectors_of(values.reduced(ref))));
-      }
-      if (access == Access::packed) stored[i] = slicing.pack(sets);
-      if (access == Access::sliced)
-        for_each_vector(sets[0], [&](Value vector) { stored[i].push_back(vector); });
-      if (access == Access::carried) held_[i] = sets[0];
+  // As they are to lie in memory, or in the registers that carry them.
+  std::vector<Value> vectors_to_write(std::span<Evaluation> evaluations, std::size_t i) {
+    std::vector<Parts> sets;
+    for (Evaluation& values : evaluations) {
+      Parts& set = sets.emplace_back();
+      for (const Formula::Ref ref : written_[i].parts) set.push_back(values.reduced(ref));
     }
-    for (std::size_t i = 0; i < operands_.size(); ++i) {
-      if (operands_[i].access == Access::total) held_[i] = add_to_total(evaluations, operands_[i]);
-      loop_.store(loop_.addresses[i], stored[i], is_by_lane(operands_[i]),
-                  operands_[i].first_written * slicing.digit_masks().size());
-      for_each_vector(held_[i], [&](Value vector) { results.push_back(vector); });
+    std::vector<Value> vectors;
+    if (operands_[i].access != Access::packed) {
+      for (const Sliced& part : sets[0])
+        std::ranges::copy(slicing_.vectors_of(part), back_inserter(vectors));
+      return vectors;
     }
-    for (std::size_t i = 0; i < operands_.size(); ++i) results.push_back(advanced(i));
-    return results;
+    const std::size_t parts = operands_[i].writes.size();
+    std::vector<std::vector<Value>> terms;
+    if (!written_[i].parts.empty()) terms.push_back(slicing_.pack(sets));
+    for (const std::size_t summand : written_[i].summands)
+      terms.push_back(pass_.load_packed(address_of(summand), parts));
+    while (vectors.size() < terms[0].size()) {
+      std::vector<Value> column(terms.size());
+      for (std::size_t k = 0; k < terms.size(); ++k) column[k] = terms[k][vectors.size()];
+      vectors.push_back(slicing_.or_zero(slicing_.sum(std::move(column))));
+    }
+    return vectors;
   }
 
   // A total is reduced once, after the loop. It needs no lanes kept apart, so its columns have one
-  // half.
-  Parts add_to_total(std::span<const Evaluation> evaluations, const Sweep::Operand& operand) {
-    Slicing& slicing = *loop_.slicing;
-    Parts total;
-    for (const Formula::Ref ref : operand.writes) {
-      Sliced& part = total.emplace_back();
-      for (const Evaluation& values : evaluations) part = slicing.add(part, values[ref]);
-      for (Column& column : part.columns)
-        column.halves = {slicing.sum({column.halves[0], column.halves[1]}), no_value};
+  // half. In place of each vector it keeps the position of the loop's result.
+  void add_to_total(std::span<Evaluation> evaluations, std::size_t i) {
+    const auto accumulate = [&](Value vector, Value other = no_value) {
+      if (!has_loop() || (vector == no_value && other == no_value))
+        return slicing_.sum({vector, other});
+      const Value before = pass_in(kernel_.slicing->repeated(0));
+      vectors_.results.back() = slicing_.sum({vector, other, before});
+      return static_cast<Value>(vectors_.results.size() - 1);
+    };
+    for (const Formula::Ref ref : written_[i].parts) {
+      Sliced part;
+      for (Evaluation& values : evaluations) part = slicing_.add(part, values[ref]);
+      part = slicing_.summable(part);
+      std::vector<Column> columns = std::exchange(part.columns, {});
+      part.for_each_vector([&](Value& vector) { vector = accumulate(vector); });
+      for (const auto& [halves, bits] : columns)
+        part.columns.push_back({{accumulate(halves[0], halves[1]), no_value}, bits});
+      kept_[i].push_back(std::move(part));
     }
-    for_each_vector(total, [&](Value& vector) {
-      vector = slicing.sum({vector, pass_in(kernel_.slicing->repeated(0))});
-    });
-    return total;
   }
 
-  [[nodiscard]] bool is_by_lane(const Sweep::Operand& operand) const {
-    return operand.access != Access::sliced &&
-           loop_.slicing->is_packed_by_lane(operand.writes.size());
-  }
-
-  Value advanced(std::size_t i) {
-    const Sweep::Operand& operand = operands_[i];
-    const std::size_t parts =
-        std::max({operand.reads.size(), operand.writes.size(), operand.record_parts});
-    if (parts == 0 || (operand.access != Access::packed && operand.access != Access::sliced))
-      return loop_.addresses[i];
-    const std::size_t stride = loop_.bytes(loop_.slicing->packed_vectors(parts));
-    return loop_.code.emit(Op::advance, 0, {loop_.addresses[i]},
-                           sweep_.runs_backward ? 0 - stride : stride);
-  }
-
-  void write_after_loop(std::span<const Value> results) {
-    auto next = results.begin();
+  void write_pass() {
+    read_carried();
+    std::vector<Evaluation> evaluations = evaluate();
+    pass_.code.annotate("reduce and store");
+    // All that is loaded is used before the first store, which may overwrite it.
+    std::vector<std::vector<Value>> stored(operands_.size());
     for (std::size_t i = 0; i < operands_.size(); ++i) {
-      for_each_vector(held_[i], [&](Value& vector) { vector = *next++; });
-      if (operands_[i].access == Access::total) kernel_.store_total(kernel_.addresses[i], held_[i]);
-      if (operands_[i].access == Access::carried) {
-        kernel_.store(kernel_.addresses[i], kernel_.slicing->pack({&held_[i], 1}),
-                      is_by_lane(operands_[i]));
+      if (!operands_[i].writes.empty() && operands_[i].access != Access::total)
+        stored[i] = vectors_to_write(evaluations, i);
+    }
+    for (std::size_t i = 0; i < operands_.size(); ++i) {
+      if (operands_[i].access == Access::total) add_to_total(evaluations, i);
+    }
+    for (std::size_t i = 0, carried = 0; i < operands_.size(); ++i) {
+      const Sweep::Operand& operand = operands_[i];
+      if (stored[i].empty()) continue;
+      if (operand.access == Access::packed)
+        pass_.store_packed(address_of(i), operand.writes.size(), stored[i]);
+      if (operand.access == Access::sliced)
+        pass_.store_sliced(address_of(i), operand.first_written, stored[i]);
+      if (operand.access != Access::carried) continue;
+      kept_[i] = read_[i][0];
+      for (auto next = stored[i].begin(); Sliced & part : kept_[i]) {
+        part.for_each_vector([&](Value& vector) {
+          vectors_.results[carried] = *next++;
+          vector = static_cast<Value>(carried++);
+        });
       }
     }
+  }
+
+  void call_loop() {
+    for (const auto& [position, stride] : strides_) {
+      Value& pointer = integers_.results[position];
+      pointer = loop_.code.emit(Op::advance, 0, {pointer}, stride);
+    }
+    std::ranges::copy(vectors_.results, back_inserter(integers_.results));
+    Routine loop = loop_.code.finish(sweep_.name + " loop", integers_.results, Routine::Kind::loop);
+    const std::vector<std::size_t> positions =
+        keep_in_registers(loop, kernel_.code, vectors_.arguments);
+    std::vector<Routine>& routines = kernel_.code.program().routines;
+    routines.push_back(std::move(loop));
+    std::ranges::copy(vectors_.arguments, back_inserter(integers_.arguments));
+    const std::vector<Value> results =
+        kernel_.code.call(routines.size() - 1, integers_.arguments, 1).vectors;
+    for (Parts& parts : kept_) {
+      for (Sliced& part : parts)
+        part.for_each_vector([&](Value& vector) { vector = results[positions[vector]]; });
+    }
+  }
+
+  void write_after_loop(std::size_t i) {
+    Slicing& slicing = *kernel_.slicing;
+    Parts& parts = kept_[i];
+    if (written_[i].squarings > 0)
+      parts[0] = slicing.square(slicing.reduced(parts[0]), written_[i].squarings);
+    if (operands_[i].access == Access::total) kernel_.store_total(start_of(i), parts);
+    if (operands_[i].access == Access::carried)
+      kernel_.store_packed(start_of(i), parts.size(), slicing.pack({&parts, 1}));
   }
 
   const Sweep& sweep_;
   const std::vector<Sweep::Operand>& operands_;
+  const std::vector<Formula::Operation>& operations_;
   Port kernel_;
   Port loop_;
-  std::vector<Parts> held_;  // by operand: what stays in registers from pass to pass
-  std::vector<Value> arguments_;
+  Port& pass_;
+  Slicing& slicing_;             // the pass's
+  std::vector<Source> sources_;  // by value
+  // By operand:
+  std::vector<Written> written_;
+  std::vector<std::vector<Parts>> read_;
+  std::vector<Parts> kept_;      // what the loop leaves for the kernel to write
+  std::vector<Value> given_;     // its address, where there are no tables
+  std::vector<Value> pointers_;  // in the pass, where there is no offset
+
+  std::array<Value, 2> tables_{};  // outputs, inputs
+  std::array<Value, 2> pass_tables_{};
+  Value offset_ = no_value;
+  Passed integers_;
+  Passed vectors_;
+  std::map<std::size_t, std::size_t> strides_;  // by the integer's position
+  std::map<Value, Value> shared_;               // the kernel's vectors, as the loop knows them
 };
 
 }  // namespace
@@ -233,13 +374,13 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
               const SweepVariant& variant, int digit_bytes) {
   Program program;
   program.title = field.name() + " in lanes";
-  SlicedSubroutines subroutines;
+  SharedSlicing shared;
   const MakeSlicing make = [&](Builder& code) {
-    return digit_bytes <= 2
-               ? byte_slicing(code, field, digit_bytes)
-               : word_slicing(code, field, variant, digit_bytes < word_bytes, subroutines);
+    return has_byte_lanes(digit_bytes)
+               ? byte_slicing(code, field, digit_bytes, shared)
+               : word_slicing(code, field, variant, digit_bytes < word_bytes, shared);
   };
-  for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, sweep).run();
+  for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, digit_bytes, sweep).run();
   // They are not scheduled: passes overlap in the core, and the order as written spills least.
   return program;
 }

@@ -32,8 +32,8 @@ std::vector<SweepVariant> sweep_variants(const field::BinaryField& field, const 
 }
 
 std::size_t group_size(const Target& target, const SweepVariant& variant, int digit_bytes) {
-  return static_cast<std::size_t>(digit_bytes <= 2 ? target.vector_bytes()
-                                                   : variant.vector_bytes / digit_bytes);
+  return static_cast<std::size_t>(has_byte_lanes(digit_bytes) ? target.vector_bytes()
+                                                              : variant.vector_bytes / digit_bytes);
 }
 
 }  // namespace gfjit::jit

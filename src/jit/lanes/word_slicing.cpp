@@ -14,6 +14,8 @@ using ColumnList = std::vector<Column>;
 
 // A longer product is a subroutine, whose calls cost little beside it.
 constexpr std::size_t most_inlined_words = 4;
+// A longer run is a loop.
+constexpr int most_inlined_squarings = 4;
 
 // Each degree costs a mask for every word of a quotient.
 constexpr int highest_short_divisor = 2;
@@ -94,11 +96,11 @@ class WordSums {
 class WordSlicing : public Slicing {
  public:
   WordSlicing(Builder& builder, const field::BinaryField& binary_field, const SweepVariant& variant,
-              bool is_narrow, SlicedSubroutines& subroutines)
+              bool is_narrow, SharedSlicing& shared)
       : Slicing(builder, binary_field, variant.vector_bytes),
         variant_(variant),
         is_narrow_(is_narrow),
-        subroutines_(subroutines),
+        shared_(shared),
         words_(static_cast<std::size_t>(binary_field.words())),
         reciprocal_(Polynomial::monomial(2 * field.degree()) / field.modulus()) {}
 
@@ -141,7 +143,9 @@ class WordSlicing : public Slicing {
     return parts * words_ > 2;
   }
 
-  Sliced prepare(std::span<const Value> words) override { return from_vectors(words); }
+  [[nodiscard]] std::size_t sets() const override { return is_narrow_ ? 2 : 1; }
+
+  Sliced in_every_lane(std::span<const Value> words) override { return from_vectors(words); }
   std::vector<Value> in_words(const Sliced& a) override { return vectors_of(a); }
 
   Sliced constant(const Polynomial& value) override {
@@ -153,10 +157,10 @@ class WordSlicing : public Slicing {
 
   Sliced multiply(const Sliced& a, const Sliced& b) override {
     if (words_ <= most_inlined_words) return product(a, b);
-    if (!subroutines_.multiply) subroutines_.multiply = write_multiplication();
+    if (!shared_.multiply) shared_.multiply = write_multiplication();
     std::vector<Value> arguments = vectors_of(a);
     std::ranges::copy(vectors_of(b), back_inserter(arguments));
-    return from_vectors(code.call(subroutines_.multiply.value(), std::move(arguments), 1).vectors);
+    return from_vectors(code.call(shared_.multiply.value(), std::move(arguments), 1).vectors);
   }
 
   Sliced times(const Sliced& a, const Polynomial& factor) override {
@@ -165,11 +169,27 @@ class WordSlicing : public Slicing {
     return divides ? quotient(a, divisor, factor) : multiply(a, constant(factor));
   }
 
-  Sliced square(const Sliced& a) override {
-    Sliced result{{}, ColumnList(2 * words_ - 1)};
-    for (std::size_t i = 0; i < words_; ++i)
-      result.columns[2 * i] = column_of(a.digits[i], a.digits[i]);
-    return result;
+  Sliced square(const Sliced& a, int count) override {
+    if (count <= most_inlined_squarings)
+      return count == 1 ? square(a) : square(reduced(square(a)), count - 1);
+    if (!shared_.squarings) shared_.squarings = write_squarings();
+    std::vector<Value> arguments = vectors_of(a);
+    arguments.push_back(code.emit(Op::integer, 0, {}, static_cast<std::uint64_t>(count)));
+    return from_vectors(code.call(shared_.squarings.value(), std::move(arguments), count).vectors);
+  }
+
+  Sliced alternate_bits(const Sliced& a, int first) override {
+    WordSums halves(*this, 0, field.words());
+    for (int place = 0; const Digit& digit : a.digits) {
+      Value bits = first == 0 ? or_zero(digit.value) : code.shift_right(or_zero(digit.value), 1);
+      // Runs of bits, as far apart as they are long, join in pairs.
+      for (int run = 1; run <= 32; run *= 2) {
+        if (run > 1) bits = sum({bits, code.shift_right(bits, run / 2)});
+        bits = code.emit(Op::bit_and, width, {bits, repeated(low_bits(64) / (low_bits(run) + 2))});
+      }
+      halves.add({bits, low_bits((bits_in(digit) + 1 - first) / 2)}, 32 * place++);
+    }
+    return {halves.finish()};
   }
 
   Sliced shifts(const Sliced& a, const Polynomial& factor) override {
@@ -247,6 +267,13 @@ class WordSlicing : public Slicing {
     if (a == b && a_half < b_half) return a;
     return code.emit(Op::select_words, width, {a, b},
                      (a_half | b_half << 1) * 0x55 & low_bits(width / word_bytes));
+  }
+
+  Sliced square(const Sliced& a) {
+    Sliced result{{}, ColumnList(2 * words_ - 1)};
+    for (std::size_t i = 0; i < words_; ++i)
+      result.columns[2 * i] = column_of(a.digits[i], a.digits[i]);
+    return result;
   }
 
   Value negated(Value words) { return negated_words(code, words, width); }
@@ -392,22 +419,38 @@ class WordSlicing : public Slicing {
     sums.add(products.columns);
   }
 
-  std::size_t write_multiplication() {
+  // The routine gives body(slicing, parameters), reduced.
+  template <class Body>
+  std::size_t write_routine(std::string name, Routine::Kind kind, std::size_t operands, Body body) {
     Builder inner(code.program(), code.target());
-    WordSlicing slicing(inner, field, variant_, is_narrow_, subroutines_);
-    std::vector<Value> parameters(2 * words_);
+    WordSlicing slicing(inner, field, variant_, is_narrow_, shared_);
+    std::vector<Value> parameters(operands * words_);
     for (Value& parameter : parameters) parameter = inner.parameter(width);
-    const Sliced result = slicing.reduced(slicing.product(
-        from_vectors(parameters), from_vectors(std::span(parameters).subspan(words_))));
+    std::vector<Value> results = slicing.vectors_of(slicing.reduced(body(slicing, parameters)));
+    if (kind == Routine::Kind::loop) results.push_back(inner.parameter(0));
     std::vector<Routine>& routines = code.program().routines;
-    routines.push_back(
-        inner.finish("multiply", slicing.vectors_of(result), Routine::Kind::subroutine));
+    routines.push_back(inner.finish(std::move(name), std::move(results), kind));
     return routines.size() - 1;
+  }
+
+  std::size_t write_multiplication() {
+    return write_routine("multiply", Routine::Kind::subroutine, 2,
+                         [&](WordSlicing& inner, std::span<const Value> words) {
+                           return inner.product(from_vectors(words),
+                                                from_vectors(words.subspan(words_)));
+                         });
+  }
+
+  std::size_t write_squarings() {
+    return write_routine("square", Routine::Kind::loop, 1,
+                         [&](WordSlicing& inner, std::span<const Value> words) {
+                           return inner.square(from_vectors(words));
+                         });
   }
 
   SweepVariant variant_;
   bool is_narrow_;
-  SlicedSubroutines& subroutines_;
+  SharedSlicing& shared_;
   std::size_t words_;
   Polynomial reciprocal_;
 };
@@ -416,8 +459,8 @@ class WordSlicing : public Slicing {
 
 std::unique_ptr<Slicing> word_slicing(Builder& code, const field::BinaryField& field,
                                       const SweepVariant& variant, bool is_narrow,
-                                      SlicedSubroutines& subroutines) {
-  return std::make_unique<WordSlicing>(code, field, variant, is_narrow, subroutines);
+                                      SharedSlicing& shared) {
+  return std::make_unique<WordSlicing>(code, field, variant, is_narrow, shared);
 }
 
 }  // namespace gfjit::jit

@@ -28,13 +28,11 @@ class OefLowering {
         products_(sums_, field, variant, has_several_products(formula)) {}
 
   // Nothing is stored until all is read, so the result may overwrite an operand.
-  Routine run() {
-    const Value out = code_.parameter(0);
-    std::vector<Value> operands(formula_.operands());
-    for (Value& operand : operands) operand = code_.parameter(0);
-    for (const Value operand : operands) {
+  Routine run(const Signature& signature) {
+    KernelPort port(code_, formula_, signature);
+    for (std::size_t operand = 0; operand < formula_.operands(); ++operand) {
       for (std::size_t part = 0; part < formula_.parts(); ++part)
-        values_.push_back(load(operand, part));
+        values_.push_back(load(port, operand, part));
     }
     while (values_.size() < formula_.operations().size()) {
       code_.annotate(formula_.describe(values_.size()));
@@ -46,15 +44,23 @@ class OefLowering {
       for (const Residue& coefficient : values_[result])
         words.push_back(sums_.value_of(coefficient));
     }
-    for (std::size_t i = 0; i < words.size(); ++i) code_.store(0, out, i * word_bytes, words[i]);
+    const auto digit = static_cast<std::size_t>(port.digit_bytes);
+    const std::size_t m = field_.words();
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const auto [address, offset] = port.result(i / m, m * digit);
+      code_.store_digit(port.digit_bytes, address, offset + i % m * digit, words[i]);
+    }
     return code_.finish("kernel", {}, Routine::Kind::kernel);
   }
 
  private:
-  Residues load(Value operand, std::size_t part) {
+  Residues load(KernelPort& port, std::size_t operand, std::size_t part) {
+    const auto digit = static_cast<std::size_t>(port.digit_bytes);
+    const Value address = port.operand(operand);
     Residues element(field_.words());
-    for (std::size_t i = 0; i < element.size(); ++i)
-      element[i] = {1, code_.load(0, operand, (part * element.size() + i) * word_bytes)};
+    for (std::size_t i = 0; i < (port.is_residue(operand) ? 1 : element.size()); ++i)
+      element[i] = {
+          1, code_.load_digit(port.digit_bytes, address, (part * element.size() + i) * digit)};
     return element;
   }
 
@@ -114,13 +120,14 @@ class OefLowering {
 }  // namespace
 
 Program lower(const field::Formula& formula, const field::Oef& field, const Target& target,
-              const OefVariant& variant, const field::ResidueInverse& inverse) {
+              const OefVariant& variant, const field::ResidueInverse& inverse,
+              const Signature& signature) {
   Program program{.routines = {Routine()},
                   .constants = {},
                   .tables = inverse.table,
                   .has_word_arithmetic = true};
   program.title = field.name() + " " + formula.name;
-  Routine kernel = OefLowering(program, formula, field, target, variant, inverse).run();
+  Routine kernel = OefLowering(program, formula, field, target, variant, inverse).run(signature);
   program.routines.front() = std::move(kernel);
   return program;
 }

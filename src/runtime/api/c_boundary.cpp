@@ -96,6 +96,18 @@ bool is_not_binary(const gfjit_field& field, const char* what) noexcept {
   return true;
 }
 
+void fail_for_digits(const gfjit_field& field, std::size_t bytes) noexcept {
+  const field::ElementShape& shape = field.arithmetic().shape;
+  if (field.arithmetic().is_binary()) {
+    fail_with(GFJIT_ERROR_ARGUMENT, "an element of %sGF(2^%zu) is no %zu-bit integer",
+              shape.parts == 1 ? "" : "the quadratic extension ", shape.degree(), 8 * bytes);
+  } else if (bytes < sizeof(std::uint32_t)) {
+    is_not_binary(field, "an array of 8- or 16-bit integers");
+  } else {
+    fail(GFJIT_ERROR_ARGUMENT, "p is above 2^32, so a coefficient is no 32-bit integer");
+  }
+}
+
 void require(const void* pointer, const char* name) {
   if (pointer == nullptr)
     throw std::invalid_argument(std::string("the argument '") + name + "' is null");

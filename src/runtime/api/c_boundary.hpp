@@ -23,6 +23,9 @@ struct gfjit_field {
   [[nodiscard]] const gfjit::runtime::Arithmetic& arithmetic() const noexcept {
     return compiled->arithmetic;
   }
+  [[nodiscard]] const gfjit::runtime::ArrayCalls& arrays() const noexcept {
+    return compiled->arrays;
+  }
   // Throws std::invalid_argument for any other, saying what is only for binary fields.
   [[nodiscard]] const gfjit::runtime::CompiledField& binary(const char* what) const;
   [[nodiscard]] gfjit::runtime::Report report() const;
@@ -65,6 +68,14 @@ gfjit_status fail_as_unreduced(const char* name) noexcept;
 
 // As gfjit_field::binary, for calls that do not throw: it records the cause.
 bool is_not_binary(const gfjit_field& field, const char* what) noexcept;
+
+// Records why the field has no arrays of such integers.
+void fail_for_digits(const gfjit_field& field, std::size_t bytes) noexcept;
+inline bool lacks_digits(const gfjit_field& field, std::size_t bytes) noexcept {
+  if (field.arithmetic().allows_digits(bytes)) return false;
+  fail_for_digits(field, bytes);
+  return true;
+}
 
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);

@@ -4,7 +4,6 @@
 #include <random>
 #include <stdexcept>
 
-#include "runtime/calls/array_calls.hpp"
 #include "runtime/calls/element_calls.hpp"
 
 namespace gfjit::runtime {
@@ -84,46 +83,6 @@ class SelfCheck {
     }
   }
 
-  // Against the kernels for one element, on enough whole groups for a batch to take the lanes.
-  template <class Digit>
-  void check_arrays(const Sweeps& sweeps) const {
-    if (sweeps.group == 0) return;
-    const std::size_t count = std::max<std::size_t>(2 * sweeps.group, 8);
-    const std::size_t words = shape_.words();
-    std::vector<Digit> a;
-    std::vector<Digit> b;
-    const auto append = [](std::vector<Digit>& array, const Words& element) {
-      for (const std::uint64_t word : element) array.push_back(static_cast<Digit>(word));
-    };
-    for (std::size_t i = 0; i < count; ++i) {
-      append(a, inputs_[(i + 10) % inputs_.size()]);
-      append(b, inputs_[i % 7]);
-    }
-    std::vector<Digit> products = b;
-    std::vector<Digit> sums = b;
-    std::vector<Digit> inverses = b;
-    std::vector<Digit> dot(words);
-    Arrays<Digit>::multiply(arithmetic_, products.data(), a.data(), b.data(), count);
-    Arrays<Digit>::multiply_add(arithmetic_, sums.data(), a.data(), b.data(), b.data(), count);
-    Arrays<Digit>::dot(arithmetic_, dot.data(), a.data(), b.data(), count);
-    const bool inverts = sweeps.functions[gather_sweep] != nullptr;
-    if (inverts) Arrays<Digit>::invert(arithmetic_, inverses.data(), a.data(), count);
-
-    for (std::size_t i = 0; i < count; ++i) {
-      const auto at = [&](const std::vector<Digit>& array) {
-        return Words(&array[i * words], &array[i * words] + words);
-      };
-      const Words x = at(a);
-      const auto times_x = [&](const Words& y) { return result_of(arithmetic_.multiply, x, y); };
-      require_right(at(products) == times_x(at(b)) &&
-                    at(sums) == sum_of(times_x(inputs_[0]), at(b)));
-      if (inverts)
-        require_right(x == inputs_[11] ? at(inverses) == x : times_x(at(inverses)) == inputs_[10]);
-      for (std::size_t k = 0; k < words; ++k) dot[k] ^= products[i * words + k];
-    }
-    require_right(dot == std::vector<Digit>(words));
-  }
-
  private:
   [[nodiscard]] Words product(const Words& a, const Words& b) const {
     const std::size_t words = shape_.part_words();
@@ -146,12 +105,7 @@ class SelfCheck {
 }  // namespace
 
 void check_arithmetic(const Arithmetic& arithmetic, const field::BinaryField& field) {
-  const SelfCheck check(arithmetic, field);
-  check.check_kernels();
-  check.check_arrays<std::uint8_t>(arithmetic.sweeps[0]);
-  check.check_arrays<std::uint16_t>(arithmetic.sweeps[1]);
-  check.check_arrays<std::uint32_t>(arithmetic.sweeps[2]);
-  check.check_arrays<std::uint64_t>(arithmetic.sweeps[3]);
+  SelfCheck(arithmetic, field).check_kernels();
 }
 
 void check_map(jit::UnaryFunction kernel, const field::ElementShape& shape,

@@ -66,17 +66,13 @@ Formula OperationFormulas::frobenius(int power, const std::optional<jit::MapShap
   }));
 }
 
-// With a = even^2 + x odd^2, the root is even + odd sqrt(x).
 Formula OperationFormulas::square_root(const LinearRecipe& recipe) const {
   const int power = static_cast<int>(parts_) * field_.degree() - 1;
   if (recipe.map) return frobenius(power, recipe.map);
   FormulaWriter writer(1, parts_);
-  Formula& formula = writer.formula;
-  const Ref root_of_x = formula.constant(field::square_root_of_x(field_));
-  return writer.finish(writer.conjugate(writer.input(0), power, [&](Ref part) {
-    const Ref product = formula.multiply(formula.alternate_bits(part, 1), root_of_x);
-    return formula.add(product, formula.alternate_bits(part, 0));
-  }));
+  const Ref root_of_x = writer.formula.constant(field::square_root_of_x(field_));
+  return writer.finish(writer.conjugate(
+      writer.input(0), power, [&](Ref part) { return writer.square_root(part, root_of_x); }));
 }
 
 // Its sum is that of a^(4^i) for i up to (m - 1) / 2.

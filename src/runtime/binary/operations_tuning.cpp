@@ -7,7 +7,6 @@
 
 #include "runtime/binary/linear_choice.hpp"
 #include "runtime/binary/operation_formulas.hpp"
-#include "runtime/calls/array_sweeps.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -104,7 +103,12 @@ void tune_arrays(profile::FormulaTimer& timer, profile::OperationsRecipe& recipe
   const std::vector<jit::SweepVariant> variants =
       jit::sweep_variants(problem.field, problem.target);
   if (variants.empty()) return;
-  const jit::Sweep sweep = array_sweeps(1, false)[multiply_sweep];
+  using Access = jit::Sweep::Access;
+  const Formula product = OperationFormulas(problem, 1).multiply();
+  const jit::Sweep sweep{
+      "multiply",
+      product,
+      {{Access::packed, {}, product.results()}, {Access::packed, {0}}, {Access::packed, {1}}}};
   std::vector<std::uint64_t> elements(length * static_cast<std::size_t>(problem.field.words()));
   std::vector<profile::Entrant> entrants(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i) {

@@ -1,7 +1,6 @@
 // A field's compiled operations, as the calls on elements and arrays use them.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,29 +8,14 @@
 
 #include "field/element_shape.hpp"
 #include "jit/module.hpp"
-#include "runtime/calls/array_sweeps.hpp"
+#include "runtime/calls/batch_sweeps.hpp"
 
 namespace gfjit::runtime {
-
-// For arrays of one kind of element.
-struct Sweeps {
-  std::array<jit::SweepFunction, array_sweep_count> functions{};
-  std::size_t group = 0;  // a power of two; 0: there are no sweeps
-};
 
 // Room for any group: eight elements of two parts.
 template <class Digit>
 using Group = std::array<Digit, std::size_t{jit::max_vector_bytes} * 2 * jit::most_sliced_words /
                                     sizeof(Digit)>;
-
-// Fills the first `size` digits with the `count` given and then zeros.
-template <class Digit>
-const Digit* pad_group(Group<Digit>& group, const Digit* digits, std::size_t count,
-                       std::size_t size) {
-  std::fill_n(group.begin(), size, 0);
-  std::copy_n(digits, count, group.begin());
-  return group.data();
-}
 
 struct Arithmetic {
   // a^(p^count)
@@ -41,6 +25,15 @@ struct Arithmetic {
   };
 
   [[nodiscard]] bool is_binary() const { return characteristic == 2; }
+  // Whether its arrays may have integers of so many bytes.
+  [[nodiscard]] bool allows_digits(std::size_t bytes) const {
+    if (is_binary()) return shape.allows_digits(bytes);
+    return bytes == sizeof(std::uint64_t) ||
+           (bytes == sizeof(std::uint32_t) && characteristic <= UINT32_MAX);
+  }
+  [[nodiscard]] const char* unreduced_cause() const {
+    return is_binary() ? "its degree is too high" : "a coefficient is not below p";
+  }
 
   // Over an odd prime, each coefficient is a part of degree 1. The shape then gives only sizes.
   field::ElementShape shape;
@@ -65,7 +58,7 @@ struct Arithmetic {
   jit::BinaryWordFunction multiply_words = nullptr;
   jit::UnaryWordFunction invert_word = nullptr;
 
-  std::array<Sweeps, 4> sweeps = {};  // for digits of 1, 2, 4 and 8 bytes
+  BatchSweeps batch_sweeps = {};
 };
 
 // Room for any element.

@@ -47,7 +47,7 @@ void invert_in_turn(const Arithmetic& field, Word* out, const Word* a, std::size
 }
 
 // With a stream in each lane, of at least one whole group.
-void invert_in_lanes(const Arithmetic& field, const Sweeps& sweeps, Word* out, const Word* a,
+void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Word* out, const Word* a,
                      std::size_t count, Word* prefixes) {
   const std::size_t words = field.shape.words();
   const std::size_t group_words = sweeps.group * words;
@@ -62,26 +62,26 @@ void invert_in_lanes(const Arithmetic& field, const Sweeps& sweeps, Word* out, c
   std::fill_n(streams.begin(), group_words, 0);
   for (std::size_t at = 0; at < group_words; at += words) streams[at] = 1;
 
-  const jit::SweepFunction gather = sweeps.functions[gather_sweep];
-  const jit::SweepFunction scatter = sweeps.functions[scatter_sweep];
-  gather(groups, prefixes, a, nullptr, streams.data());
-  if (rest > 0)
-    gather(1, rest_prefixes, pad_group(last, a + whole, rest, group_words), nullptr,
-           streams.data());
+  sweeps.gather(groups, prefixes, a, nullptr, streams.data());
+  if (rest > 0) {
+    std::fill_n(last.begin(), group_words, 0);
+    std::copy_n(a + whole, rest, last.begin());
+    sweeps.gather(1, rest_prefixes, last.data(), nullptr, streams.data());
+  }
   invert_in_turn(field, streams.data(), streams.data(), sweeps.group, stream_prefixes.data());
   if (rest > 0) {
-    scatter(1, last.data(), last.data(), rest_prefixes, streams.data());
+    sweeps.scatter(1, last.data(), last.data(), rest_prefixes, streams.data());
     std::copy_n(last.begin(), rest, out + whole);
   }
-  scatter(groups, out + whole - group_words, a + whole - group_words, rest_prefixes - prefix_words,
-          streams.data());
+  sweeps.scatter(groups, out + whole - group_words, a + whole - group_words,
+                 rest_prefixes - prefix_words, streams.data());
 }
 
 }  // namespace
 
 void invert_batch(const Arithmetic& field, Word* out, const Word* a, std::size_t count) noexcept {
   alignas(jit::max_vector_bytes) std::array<Word, scratch_words> scratch;
-  const Sweeps& sweeps = field.sweeps.back();
+  const BatchSweeps& sweeps = field.batch_sweeps;
   const std::size_t words = field.shape.words();
   const std::size_t most =
       sweeps.group == 0 ? scratch_words / words

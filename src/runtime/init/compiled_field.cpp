@@ -14,6 +14,7 @@ CompiledField::CompiledField(std::shared_ptr<const FieldPlanner> decided, field:
   log.info("the plan is " + planner->summary());
   add_kernels();
   planner->check(arithmetic);
+  arrays.bind_and_check();
   for (const std::string& note : notes()) log.info(note);
 }
 
@@ -43,30 +44,23 @@ void CompiledField::add_kernels() {
     operations_.push_back(*next.reported);
     if (next.reported->is_tuned) tuned_.push_back(&kernel);
   }
-  add_array_sweeps();
+  add_arrays();
   for (const auto& [bind, kernel] : binds) (*bind)(arithmetic, *kernel);
 }
 
 // It seals the code.
-void CompiledField::add_array_sweeps() {
+void CompiledField::add_arrays() {
   const std::shared_ptr<const jit::Backend> backend = planner->backend();
-  std::array<std::vector<const jit::Kernel*>, std::tuple_size_v<decltype(Arithmetic::sweeps)>>
-      added;
-  for (std::size_t i = 0; i < added.size(); ++i) {
-    const int digit_bytes = 1 << i;
-    if (!arithmetic.shape.allows_digits(std::size_t{1} << i) || backend->lanes(digit_bytes) == 0)
-      continue;
-    const bool is_word = digit_bytes == jit::word_bytes;
-    added[i] =
-        code.add(*backend, "arrays", array_sweeps(arithmetic.shape.parts, is_word), digit_bytes);
-    arithmetic.sweeps[i].group = backend->lanes(digit_bytes);
-    if (is_word && request.operations.has(profile::Operation::arrays))
-      tuned_.push_back(added[i][0]);
-  }
+  BatchSweeps& batch = arithmetic.batch_sweeps;
+  batch.group = backend->lanes(jit::word_bytes);
+  arrays.compile(arithmetic, *backend, code);
+  if (batch.group == 0) return code.seal();
+  if (request.operations.has(profile::Operation::arrays)) tuned_.push_back(arrays.listed_kernel());
+  const std::vector<const jit::Kernel*> sweeps =
+      code.add(*backend, "batch", batch_sweeps(arithmetic.shape.parts));
   code.seal();
-  for (std::size_t i = 0; i < added.size(); ++i)
-    std::ranges::transform(added[i], arithmetic.sweeps[i].functions.begin(),
-                           &jit::Kernel::as<jit::SweepFunction>);
+  batch.gather = sweeps[0]->as<jit::SweepFunction>();
+  batch.scatter = sweeps[1]->as<jit::SweepFunction>();
 }
 
 std::vector<std::string> CompiledField::notes() const {

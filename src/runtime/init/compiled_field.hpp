@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/arrays/array_calls.hpp"
 #include "runtime/init/field_planner.hpp"
 
 namespace gfjit::runtime {
@@ -28,12 +29,13 @@ class CompiledField {
   field::TableArena budget;
   jit::Module code;
   Arithmetic arithmetic;
+  ArrayCalls arrays;
   bool is_constant_time = true;
   ProfileOutcome outcome;
 
  private:
   void add_kernels();
-  void add_array_sweeps();
+  void add_arrays();
   [[nodiscard]] std::vector<std::string> notes() const;
 
   std::vector<Report::Operation> operations_;

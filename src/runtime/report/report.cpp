@@ -12,12 +12,6 @@ using field::Formula;
 using profile::Json;
 using profile::rounded;
 
-std::string with_line_ends(const std::string& text, const char* line_end) {
-  std::string lines;
-  for (const char c : text) lines += c == '\n' ? line_end : std::string(1, c);
-  return lines;
-}
-
 std::string memory_of(const Report& report) {
   const field::PageKind kind = report.pages.kind();
   const std::size_t others = report.table_bytes - report.inversion.tables.size();
@@ -215,6 +209,12 @@ std::string render(const Report& report, std::uint32_t format) {
     default:
       throw std::invalid_argument("there is no format " + std::to_string(format));
   }
+}
+
+std::string with_line_ends(const std::string& text, const char* line_end) {
+  std::string lines;
+  for (const char c : text) lines += c == '\n' ? line_end : std::string(1, c);
+  return lines;
 }
 
 std::string size_of(std::uint64_t bytes) {

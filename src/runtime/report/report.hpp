@@ -65,6 +65,7 @@ struct Report {
 // In a gfjit_format. Throws std::invalid_argument for any other.
 std::string render(const Report& report, std::uint32_t format);
 
+std::string with_line_ends(const std::string& text, const char* line_end);
 std::string size_of(std::uint64_t bytes);
 std::string times_of(const Report& report);
 

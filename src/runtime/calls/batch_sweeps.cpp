@@ -1,4 +1,4 @@
-#include "runtime/calls/array_sweeps.hpp"
+#include "runtime/calls/batch_sweeps.hpp"
 
 #include <utility>
 
@@ -11,28 +11,6 @@ using field::Formula;
 using field::FormulaWriter;
 using jit::Sweep;
 using Access = Sweep::Access;
-
-Sweep products(std::size_t parts, const char* name, Access result) {
-  FormulaWriter writer(2, parts);
-  const auto a = writer.input(0);
-  const auto b = writer.input(1);
-  const auto product = writer.multiply(a, b);
-  return {name,
-          std::move(writer.formula),
-          {{result, {}, product}, {Access::packed, a}, {Access::packed, b}}};
-}
-
-Sweep multiply_add(std::size_t parts) {
-  FormulaWriter writer(3, parts);
-  const auto a = writer.input(0);
-  const auto b = writer.input(1);
-  const auto c = writer.input(2);
-  const auto sum = writer.add(writer.multiply(a, c), b);
-  return {
-      "multiply and add",
-      std::move(writer.formula),
-      {{Access::packed, {}, sum}, {Access::packed, a}, {Access::packed, b}, {Access::uniform, c}}};
-}
 
 // In an extension, the streams hold the norms, which lie in the base field.
 Sweep montgomery(std::size_t parts, bool is_backward) {
@@ -66,15 +44,8 @@ Sweep montgomery(std::size_t parts, bool is_backward) {
 
 }  // namespace
 
-std::vector<Sweep> array_sweeps(std::size_t parts, bool inverts) {
-  std::vector<Sweep> sweeps;
-  sweeps.push_back(products(parts, "multiply", Access::packed));
-  sweeps.push_back(multiply_add(parts));
-  sweeps.push_back(products(parts, "dot", Access::total));
-  if (inverts) {
-    for (const bool is_backward : {false, true}) sweeps.push_back(montgomery(parts, is_backward));
-  }
-  return sweeps;
+std::vector<Sweep> batch_sweeps(std::size_t parts) {
+  return {montgomery(parts, false), montgomery(parts, true)};
 }
 
 }  // namespace gfjit::runtime

@@ -1,0 +1,180 @@
+#include "runtime/arrays/compiled_formula.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+#include <utility>
+
+#include "runtime/arrays/segment_formula.hpp"
+
+namespace gfjit::runtime {
+namespace {
+
+using field::ArrayFormula;
+
+// These bound the time and memory of compiling. Each is in rough instructions.
+constexpr std::size_t most_code_in_lanes = 1 << 21;
+constexpr std::size_t most_code_in_rows = 1 << 17;
+constexpr std::size_t most_code_masked = 1 << 13;
+
+// On the stack, for the arrays of one segment.
+constexpr std::size_t most_padding_bytes = 32 << 10;
+
+// A padded group costs about as much as this many rows.
+constexpr std::size_t rows_for_padding = 2;
+
+std::size_t rough_code_size(const ArrayFormula& formula, const Schedule& schedule,
+                            bool is_in_bytes) {
+  // A longer product is a subroutine.
+  const std::size_t product = 16 * formula.words * std::min<std::size_t>(formula.words, 4);
+  std::size_t size = 0;
+  for (const ArrayStep& step : schedule.steps) {
+    for (const ArrayFormula::Ref ref : step.nodes) {
+      const ArrayFormula::Node& node = formula.nodes[ref];
+      const bool multiplies = node.kind == ArrayFormula::Kind::multiply;
+      if (node.kind == ArrayFormula::Kind::add || node.kind == ArrayFormula::Kind::subtract) {
+        size += 2 * formula.words;
+      } else if (!is_in_bytes ||
+                 (multiplies && formula.nodes[node.b].kind == ArrayFormula::Kind::constant)) {
+        size += product;
+      } else {
+        size += multiplies ? 4 * product : 16 * product;
+      }
+    }
+  }
+  return size;
+}
+
+// The padding of a group is zeros in every array that the segment reads. `is_zero` is by node.
+bool sums_padding(const ArrayFormula& formula, const ArrayStep& segment,
+                  std::vector<bool>& is_zero) {
+  for (const ArrayPlace& place : segment.reads) is_zero[place.value] = place.is_array;
+  for (const ArrayFormula::Ref ref : segment.nodes) {
+    const ArrayFormula::Node& node = formula.nodes[ref];
+    bool all = true;
+    bool any = false;
+    node.for_each_operand([&](ArrayFormula::Ref operand) {
+      all = all && is_zero[operand];
+      any = any || is_zero[operand];
+    });
+    is_zero[ref] = node.kind == ArrayFormula::Kind::multiply ? any : all;
+  }
+  return std::ranges::any_of(segment.writes, [&](const ArrayPlace& place) {
+    return !place.is_array && !is_zero[place.value];
+  });
+}
+
+bool has_step(const Schedule& schedule, ArrayStep::Kind kind) {
+  return std::ranges::count(schedule.steps, kind, &ArrayStep::kind) > 0;
+}
+
+// Null unless that is all that the schedule does.
+const ArrayStep* only_segment(const Schedule& schedule) {
+  const bool is_alone = schedule.once.empty() && schedule.steps.size() == 1 &&
+                        schedule.steps[0].kind == ArrayStep::Kind::segment;
+  return is_alone ? schedule.steps.data() : nullptr;
+}
+
+}  // namespace
+
+CompiledFormula::CompiledFormula(ArrayFormula simple, const Arithmetic& field,
+                                 const jit::Backend& backend, jit::Module& code, int bytes_of_digit,
+                                 Effort effort)
+    : formula(std::move(simple)),
+      arithmetic(field),
+      digit_bytes(static_cast<std::size_t>(bytes_of_digit)),
+      element_bytes(formula.words * digit_bytes),
+      by_rows(formula, Schedule::Grouping::calls, digit_bytes) {
+  // Calls of the field's kernels always serve, so only they must keep to the limit on live values.
+  const auto attempt = [&](const char* otherwise, auto work) {
+    try {
+      work();
+    } catch (const jit::StackTooDeep& fault) {
+      notes.push_back(std::string(fault.what()) + ", so " + otherwise);
+    } catch (const std::invalid_argument& fault) {
+      notes.push_back(std::string(fault.what()) + ", so " + otherwise);
+    }
+  };
+  if (backend.lanes(bytes_of_digit) > 0)
+    attempt("it runs one row at a time", [&] { add_lanes(backend, code, effort.masks_groups); });
+  // A group of bytes takes no longer than one row would.
+  if (effort.fuses_rows && backend.emits_code() &&
+      !(in_lanes && jit::has_byte_lanes(bytes_of_digit)))
+    attempt("a single row calls the field's kernels", [&] { fuse_rows(backend, code); });
+  inverts_in_batches = has_step(in_lanes ? *in_lanes : by_rows, ArrayStep::Kind::invert);
+  entries_ = formula.outputs.size() + formula.inputs.size() +
+             std::max(by_rows.temporaries.size(), in_lanes ? in_lanes->temporaries.size() : 0);
+  frame_bytes_ = entries_ * sizeof(void*) + by_rows.held_bytes;
+}
+
+void CompiledFormula::fuse_rows(const jit::Backend& backend, jit::Module& code) {
+  if (rough_code_size(formula, by_rows, false) > most_code_in_rows)
+    throw std::invalid_argument("the code for one row would be too long");
+  Schedule fused(formula, Schedule::Grouping::segments, digit_bytes);
+  SegmentWriter writer(formula, arithmetic, backend, static_cast<int>(digit_bytes));
+  for (ArrayStep& step : fused.steps) {
+    if (step.kind != ArrayStep::Kind::segment) continue;
+    jit::Kernel& kernel = code.add(backend, writer.formula(step), {}, writer.signature(step));
+    kernel.name = "one row";
+    step.kernel = &kernel;
+  }
+  by_rows = std::move(fused);
+}
+
+void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, bool masks_groups) {
+  const auto digit = static_cast<int>(digit_bytes);
+  const bool is_in_bytes = jit::has_byte_lanes(digit);
+  const std::size_t size = rough_code_size(formula, by_rows, is_in_bytes);
+  if (size > most_code_in_lanes)
+    throw std::invalid_argument("the code for lanes would be too long");
+  Schedule schedule(
+      formula,
+      is_in_bytes ? Schedule::Grouping::segments_with_inversions : Schedule::Grouping::segments,
+      digit_bytes);
+  if (!has_step(schedule, ArrayStep::Kind::segment)) return;
+  const std::size_t lanes = backend.lanes(digit);
+  if (schedule.block_rows < lanes)
+    throw std::invalid_argument("too many values wait for an inversion");
+  const bool masks = masks_groups && backend.target.has_masked_accesses() &&
+                     formula.words <= jit::PartialGroup().masks.size() && size <= most_code_masked;
+
+  SegmentWriter writer(formula, arithmetic, backend, digit);
+  std::vector<bool> is_zero(formula.nodes.size());
+  std::size_t most_operands = 0;
+  for (ArrayStep& step : schedule.steps) {
+    if (step.kind != ArrayStep::Kind::segment) continue;
+    std::vector<jit::Sweep> sweeps{writer.sweep(step)};
+    if (masks) {
+      sweeps.push_back(sweeps[0]);
+      sweeps[1].name = "part of a group";
+      sweeps[1].form = jit::Sweep::Form::partial;
+    }
+    const std::vector<const jit::Kernel*> kernels =
+        code.add(backend, "in lanes", std::move(sweeps), digit);
+    step.kernel = kernels.front();
+    if (masks) step.partial = kernels.back();
+    pads_in_pairs = sums_padding(formula, step, is_zero) || pads_in_pairs;
+    most_operands = std::max(most_operands, step.arrays.size());
+  }
+
+  group = lanes;
+  group_bits_ = std::countr_zero(lanes);
+  vector_bytes_ = lanes * element_bytes / (is_in_bytes ? digit_bytes : formula.words);
+  const bool is_row_cheap = !is_in_bytes || by_rows.steps.size() <= 2;
+  if (!masks && is_row_cheap) most_single_rows = std::min(rows_for_padding, lanes - 1);
+  if (!masks && most_operands * lanes * element_bytes > most_padding_bytes)
+    most_single_rows = lanes - 1;
+  in_lanes = std::move(schedule);
+}
+
+void CompiledFormula::bind() {
+  if (const ArrayStep* segment = only_segment(by_rows))
+    row_ = segment->kernel->as<jit::RowFunction>();
+  const ArrayStep* segment = in_lanes ? only_segment(*in_lanes) : nullptr;
+  if (segment == nullptr) return;
+  whole_ = segment->kernel->as<jit::GroupsFunction>();
+  if (segment->partial != nullptr) partial_ = segment->partial->as<jit::PartialFunction>();
+  most_in_partial_ = group - 1;
+}
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,91 @@
+// A formula over arrays, ready to run. It has a schedule for one row at a time, and where the field
+// has lanes another for whole groups of rows.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "jit/lanes/sweep.hpp"
+#include "runtime/arrays/schedule.hpp"
+#include "runtime/calls/arithmetic.hpp"
+
+namespace gfjit::runtime {
+
+class CompiledFormula {
+ public:
+  // What a formula spends compile time on. Without either, the field's own kernels take each row,
+  // and the end of an array is padded to a group.
+  struct Effort {
+    bool fuses_rows = false;
+    bool masks_groups = false;
+  };
+
+  // The formula is simplified. The field and the module outlive it. Throws std::invalid_argument at
+  // a limit.
+  CompiledFormula(field::ArrayFormula simple, const Arithmetic& field, const jit::Backend& backend,
+                  jit::Module& code, int bytes_of_digit, Effort effort);
+  // Once the module is sealed, and before the first call.
+  void bind();
+
+  // Under the rules of gfjit_array_fn. Most calls need no more than one kernel, on the caller's own
+  // tables.
+  void operator()(void* const* outputs, const void* const* inputs,
+                  std::size_t count) const noexcept {
+    const std::size_t rest = count & (group - 1);
+    if (whole_ != nullptr && rest == 0 && count != 0)
+      return whole_(outputs, inputs, count >> group_bits_);
+    if (row_ != nullptr && count == 1) return row_(outputs, inputs);
+    if (partial_ != nullptr && count - 1 < most_in_partial_ && !pads_in_pairs) {
+      const jit::PartialGroup part = partial_group(0, count);
+      return partial_(outputs, inputs, &part);
+    }
+    run_steps(outputs, inputs, count);
+  }
+
+  // So many rows, after the first so many.
+  [[nodiscard]] jit::PartialGroup partial_group(std::size_t skipped,
+                                                std::size_t rows) const noexcept {
+    const std::size_t bytes = rows * element_bytes;
+    const auto below = [](std::size_t count) {
+      return ((std::uint64_t{1} << count % 64) - 1) | (0 - count / 64);
+    };
+    const std::size_t first = std::min(bytes, vector_bytes_);
+    return {skipped * element_bytes, {below(first), below(bytes - first)}};
+  }
+
+  field::ArrayFormula formula;
+  const Arithmetic& arithmetic;
+  std::size_t digit_bytes;
+  std::size_t element_bytes;
+  Schedule by_rows;
+  std::optional<Schedule> in_lanes;
+  std::size_t group = 1;  // a power of two
+  // Up to so many rows beyond the last group go one at a time.
+  std::size_t most_single_rows = 0;
+  // A sum is not 0 on a row of zeros, so the rows that pad a group must cancel in pairs.
+  bool pads_in_pairs = false;
+  bool inverts_in_batches = false;
+  std::vector<std::string> notes;  // the reason for each fallback
+
+ private:
+  void fuse_rows(const jit::Backend& backend, jit::Module& code);
+  void add_lanes(const jit::Backend& backend, jit::Module& code, bool masks_groups);
+  // In formula_runner.cpp.
+  void run_steps(void* const* outputs, const void* const* inputs, std::size_t count) const noexcept;
+
+  // Each is set if its kernel is the whole formula.
+  jit::GroupsFunction whole_ = nullptr;
+  jit::PartialFunction partial_ = nullptr;
+  jit::RowFunction row_ = nullptr;
+  int group_bits_ = 0;
+  std::size_t most_in_partial_ = 0;
+  std::size_t vector_bytes_ = 0;
+  std::size_t entries_ = 0;      // of the table of addresses
+  std::size_t frame_bytes_ = 0;  // of that, the uniforms and the sums
+};
+
+}  // namespace gfjit::runtime

@@ -1,0 +1,61 @@
+// Cuts a formula into steps, and gives each value a place between them. A step works on a block of
+// rows. The inversions of a block are steps of their own, so that they can share one inversion.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "field/arrays/array_formula.hpp"
+#include "jit/module.hpp"
+
+namespace gfjit::runtime {
+
+// One table has the address of every output, input and temporary, in that order.
+struct ArrayPlace {
+  static constexpr std::uint32_t no_entry = ~std::uint32_t{0};
+
+  field::ArrayFormula::Ref value = 0;
+  std::uint32_t entry = no_entry;  // a constant has none, and is in words
+  std::uint32_t digits = 0;        // of an element
+  bool is_array = false;           // or else it is one element for all rows
+};
+
+struct ArrayStep {
+  enum class Kind : std::uint8_t {
+    segment,  // a run of operations, compiled together
+    call,     // one operation, by the field's own kernel
+    invert,   // a batch
+    copy,
+    total  // adds each row to a sum
+  };
+
+  Kind kind = Kind::segment;
+  std::vector<field::ArrayFormula::Ref> nodes = {};
+  std::vector<ArrayPlace> reads = {};  // those of a call are its operands, in order
+  std::vector<ArrayPlace> writes = {};
+  // Of a segment: each array once. Those that it reads come first, and those that it writes last.
+  std::vector<ArrayPlace> arrays = {};
+  std::size_t arrays_read = 0;
+  std::size_t first_array_written = 0;
+  // Of a segment: a kernel for one row or for whole groups, and perhaps one for part of a group.
+  const jit::Kernel* kernel = nullptr;
+  const jit::Kernel* partial = nullptr;
+};
+
+struct Schedule {
+  enum class Grouping : std::uint8_t { calls, segments, segments_with_inversions };
+
+  // Throws std::invalid_argument if too many values are alive at once.
+  Schedule(const field::ArrayFormula& formula, Grouping grouping, std::size_t digit_bytes);
+
+  std::vector<ArrayStep> once;  // for what is uniform
+  std::vector<ArrayStep> steps;
+  std::vector<bool> temporaries;  // whether each is an array
+  std::size_t held_bytes = 0;     // of the uniforms and the sums
+  std::size_t scratch_bytes = 0;  // of the temporaries, with one row of each array
+  std::size_t row_bytes = 0;      // of each further row
+  std::size_t block_rows = SIZE_MAX;
+};
+
+}  // namespace gfjit::runtime
