@@ -16,7 +16,7 @@ gfjit_configure_target(bench_gfjit)
 target_link_libraries(bench_gfjit PUBLIC
   bench_common gfjit::gfjit nlohmann_json::nlohmann_json)
 set_source_files_properties(
-  arithmetic.cpp inversion.cpp leakage.cpp paper.cpp paper_experiment.cpp planner.cpp
+  arithmetic.cpp formulas.cpp inversion.cpp leakage.cpp paper.cpp paper_experiment.cpp planner.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(leakage leakage.cpp)
@@ -30,6 +30,15 @@ target_link_libraries(inversion PRIVATE bench_gfjit gfjit_cli)
 add_executable(arithmetic arithmetic.cpp)
 gfjit_configure_target(arithmetic)
 target_link_libraries(arithmetic PRIVATE bench_gfjit gfjit_cli)
+
+add_executable(formulas formulas.cpp formulas_arrays.cpp formulas_compile.cpp formulas_contest.cpp
+  formulas_erasure.cpp formulas_fused.cpp ghash_by_hand.cpp)
+gfjit_configure_target(formulas)
+target_link_libraries(formulas PRIVATE bench_gfjit gfjit_cli ${CMAKE_DL_LIBS})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # GCC's generic order of instructions makes these loops a seventh slower, on AMD's cores too.
+  set_source_files_properties(ghash_by_hand.cpp PROPERTIES COMPILE_OPTIONS -mtune=icelake-server)
+endif()
 
 add_executable(planner planner.cpp child.cpp)
 gfjit_configure_target(planner)
@@ -107,6 +116,14 @@ if(GFJIT_BUILD_TESTS)
     PASS_REGULAR_EXPRESSION "One multiplication.*small.*half-trace.*8-bit dot.* 1000 elements"
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
 
+  set(name "bench: formulas agree with intrinsics and the array calls, and every table is made")
+  add_test(NAME "${name}" COMMAND formulas --seconds 0 --effort estimate --case "10+4 256 B"
+    --case "aes u8 invert 512" --case "oef u32 dot 7" --case "ghash a*b" --case "ghash fold"
+    --case "init aes" --case "aes 20 " --case "matrix 10+4")
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "256 B.*aes u8 invert.*oef u32 dot.*by hand.*init aes.*matrix 10"
+    FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+
   set(name "bench: the leakage test reports on a plan and its control")
   add_test(NAME "${name}"
     COMMAND leakage --field 127,63 --samples 1 --effort estimate --budget 256KiB --max-isa sse)
@@ -158,6 +175,8 @@ if(GFJIT_BUILD_TESTS AND GFJIT_SHARED AND NOT GFJIT_SANITIZE)
   add_baseline_test(inversion "means.*baseline +1 " --field 61 --seconds 0)
   add_baseline_test(arithmetic "quadratic.*baseline.* 10 elements[ .0-9]+baseline"
     --field 7 --seconds 0 --others --long 10)
+  add_baseline_test(formulas "baseline.*scale-add 3.*baseline.*init aes" --seconds 0
+    --case "m=32 u32 scale-add 3" --case "init aes")
   add_baseline_test(multiset "baseline, many" --case K-163 --seconds 0)
   add_baseline_test(curves "baseline.*kG, constant time" --curve K-163 --seconds 0)
   add_baseline_test(oef "baseline, constant time" --field p=257,m=4,w=3 --seconds 0)

@@ -11,12 +11,6 @@ namespace {
 
 std::string kibibytes(std::uint64_t bytes) { return fixed(static_cast<double>(bytes) / 1024, 0); }
 
-double geometric_mean(const std::vector<double>& values) {
-  double log_sum = 0;
-  for (const double value : values) log_sum += std::log(value);
-  return std::exp(log_sum / static_cast<double>(values.size()));
-}
-
 struct Series {
   std::string contender;
   std::vector<double> cycles;
@@ -24,6 +18,12 @@ struct Series {
 };
 
 }  // namespace
+
+double geometric_mean(const std::vector<double>& values) {
+  double log_sum = 0;
+  for (const double value : values) log_sum += std::log(value);
+  return std::exp(log_sum / static_cast<double>(values.size()));
+}
 
 std::string fixed(double value, int decimals) {
   std::ostringstream text;

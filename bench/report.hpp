@@ -20,6 +20,8 @@ struct Result {
 // One for each contender that took part.
 using Results = std::vector<Result>;
 
+double geometric_mean(const std::vector<double>& values);
+
 std::string fixed(double value, int decimals);
 // A name, right-aligned cells and a note.
 std::string row(const std::string& name, const std::vector<std::string>& cells,
