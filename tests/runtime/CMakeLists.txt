@@ -7,7 +7,8 @@ gfjit_optimise_lightly(subjects)
 target_include_directories(subjects PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(subjects PUBLIC $<$<BOOL:${GFJIT_CURVES}>:GFJIT_CURVES>)
 
-gfjit_add_tests(api SOURCES api_test.cpp guest_test.cpp limits_test.cpp stack_test.cpp
+gfjit_add_tests(api
+  SOURCES api_test.cpp formula_owner_test.cpp guest_test.cpp limits_test.cpp stack_test.cpp
   LIBRARIES ${public_api} subjects Threads::Threads)
 gfjit_add_tests(planner SOURCES choices_test.cpp profiles_test.cpp
   LIBRARIES ${public_api} gfjit_profile)
