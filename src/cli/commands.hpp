@@ -36,11 +36,18 @@ Field make_field(const FieldRequest& request);
 // Of a curve, it gives the field, whose dumps describe both.
 std::shared_ptr<const gfjit_field> make_field_or_curve(const FieldRequest& request);
 
+struct FormulaRequest {
+  std::optional<std::string> text;
+  std::uint32_t bits = 64;
+};
+
 struct PlanRequest {
   FieldRequest field;
+  FormulaRequest formula;
   gfjit_format format = GFJIT_FORMAT_TEXT;
 };
 void run_plan(const PlanRequest& request);
+void run_formula_plan(const PlanRequest& request);
 
 struct ProfileRequest {
   FieldRequest field;
@@ -95,9 +102,12 @@ enum class ElementForm : std::uint32_t { usual, hex, decimal, binary, polynomial
 struct EvalRequest {
   FieldRequest field;
   ElementForm form = ElementForm::usual;
-  std::vector<std::string> operation;  // its name, then its operands; empty: read standard input
+  FormulaRequest formula;
+  // Its name, unless there is a formula, and then its operands. Empty: read standard input.
+  std::vector<std::string> operation;
 };
 void run_eval(const EvalRequest& request);
+void run_formula_eval(const EvalRequest& request);
 void run_curve(const EvalRequest& request);
 // The forms that each accepts, as "inv A".
 std::string eval_operations();

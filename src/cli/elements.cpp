@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <gfjit/detail/hex.hpp>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -159,6 +161,26 @@ Element ElementText::read(std::string_view text, std::string_view other) const {
   if (form_ == ElementForm::decimal) return from_number(text, 10);
   if (form_ == ElementForm::binary) return from_number(text, 2);
   return form_ == ElementForm::ghash ? from_block(text) : Element::from_hex(field_, text);
+}
+
+std::string_view ElementText::polynomial_in(std::string_view text,
+                                            std::span<const std::string_view> operands) const {
+  if (!is_binary_ || text.size() != 1) return {};
+  const auto found = std::ranges::find_if(
+      operands, [&](std::string_view other) { return is_variable(text, other); });
+  return found == operands.end() ? std::string_view() : *found;
+}
+
+Element ElementText::read_residue(std::string_view text) const {
+  const std::string_view digits = bare_number(text);
+  const char* const end = digits.data() + digits.size();
+  std::uint64_t residue = 0;
+  const auto [stop, error] = std::from_chars(std::to_address(digits.begin()), end, residue);
+  if (error == std::errc() && stop == end && residue < field_.characteristic())
+    return {field_, residue};
+  throw std::invalid_argument(
+      "a residue is one decimal number below p = " + std::to_string(field_.characteristic()) +
+      ", but this is " + field::quote_excerpt(text));
 }
 
 std::string ElementText::note_on(std::string_view text, std::string_view other) const {

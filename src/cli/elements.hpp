@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <gfjit/element.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,11 @@ class ElementText {
   // `other` is the operation's other element, if any. Beside a polynomial in a, the digit a is that
   // variable. Throws std::invalid_argument or Error.
   [[nodiscard]] Element read(std::string_view text, std::string_view other = {}) const;
+  // The `other` for an operand among many: the first that has `text` as its variable, or none.
+  [[nodiscard]] std::string_view polynomial_in(std::string_view text,
+                                               std::span<const std::string_view> operands) const;
+  // One number below the odd prime. Throws std::invalid_argument.
+  [[nodiscard]] Element read_residue(std::string_view text) const;
   // A sentence if the text may mean something else than it is read as; otherwise empty.
   [[nodiscard]] std::string note_on(std::string_view text, std::string_view other) const;
   [[nodiscard]] std::string print(const Element& a) const;

@@ -1,4 +1,5 @@
 // The gfjit command: its flags, and which subcommand they call.
+#include <gfjit/formula.h>
 #include <gfjit/oef.h>
 #include <pthread.h>
 #include <sys/resource.h>
@@ -92,17 +93,30 @@ void add_curve_flag([[maybe_unused]] CLI::App& app, [[maybe_unused]] FieldReques
 #endif
 }
 
+void add_formula(CLI::App& app, FormulaRequest& formula, const char* help) {
+  CLI::Option* text =
+      app.add_option_function<std::string>(
+             "--formula", [&formula](const std::string& given) { formula.text = given; }, help)
+          ->type_name("TEXT");
+  if (CLI::Option* curve = app.get_option_no_throw("--curve")) text->excludes(curve);
+  app.add_option("--bits", formula.bits, "The width of the formula's integers (default: 64)")
+      ->type_name("N")
+      ->transform(one_of({{"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}}))
+      ->needs(text);
+}
+
 // Each word has an option of its own, since CLI11 would split a list's argument that is in
 // brackets. The last takes any surplus, for the error that counts it.
-void add_operation(CLI::App& app, std::vector<std::string>& words, const std::string& usages) {
+void add_operation(CLI::App& app, std::vector<std::string>& words, const std::string& usages,
+                   std::size_t most_operands) {
   const auto take = [&words](const std::string& word) { words.push_back(word); };
   const auto take_rest = [take](const std::vector<std::string>& rest) {
     std::ranges::for_each(rest, take);
   };
   app.add_option_function<std::string>("OPERATION", take,
                                        usages + "; with none, read one a line from standard input");
-  for (const char* name : {"A1", "A2", "A3", "A4", "A5", "A6"})
-    app.add_option_function<std::string>(name, take, "")->group("");
+  for (std::size_t i = 1; i <= most_operands; ++i)
+    app.add_option_function<std::string>("A" + std::to_string(i), take, "")->group("");
   app.add_option_function<std::vector<std::string>>("REST", take_rest, "")->group("");
 }
 
@@ -128,6 +142,7 @@ void add_plan(CLI::App& parent, PlanRequest& request) {
   add_field(app, request.field);
   add_chain(app, request.field);
   add_curve_flag(app, request.field);
+  add_formula(app, request.formula, "Show this formula's kernel, as 'in a, b; out y; y = a*b + 1'");
   app.add_option("--format", request.format, "Text, JSON, a Graphviz graph or annotated assembly")
       ->type_name("NAME")
       ->transform(one_of({{"text", GFJIT_FORMAT_TEXT},
@@ -135,7 +150,7 @@ void add_plan(CLI::App& parent, PlanRequest& request) {
                           {"dot", GFJIT_FORMAT_DOT},
                           {"asm", GFJIT_FORMAT_ASM}}));
   add_example(app, "plan B-233 --budget 128K --constant-time");
-  app.callback([&request] { run_plan(request); });
+  app.callback([&request] { (request.formula.text ? run_formula_plan : run_plan)(request); });
 }
 
 void add_profile(CLI::App& parent, ProfileRequest& request) {
@@ -204,7 +219,7 @@ void add_search(CLI::App& parent, SearchRequest& request) {
   app.callback([&request] { run_search(request); });
 }
 
-void add_eval(CLI::App& parent, EvalRequest& request) {
+void add_eval(CLI::App& parent, EvalRequest& request, std::size_t arguments) {
   CLI::App& app = *parent.add_subcommand(
       "eval", "Compute in a field, on elements in hex, or for GF(p^m) as 1,2,3");
   add_field(app, request.field);
@@ -217,9 +232,13 @@ void add_eval(CLI::App& parent, EvalRequest& request) {
                           {"binary", form(ElementForm::binary)},
                           {"polynomial", form(ElementForm::polynomial)},
                           {"ghash", form(ElementForm::ghash)}}));
-  add_operation(app, request.operation, eval_operations());
+  add_formula(app, request.formula,
+              "Run this formula, as 'in a, b; out y; y = a*b + 1', in place of an OPERATION");
+  // An option for every operand that a formula could have would slow each start.
+  add_operation(app, request.operation, eval_operations(),
+                std::min<std::size_t>(arguments, GFJIT_FORMULA_MAX_OPERANDS));
   add_example(app, "eval aes mul 53 ca");
-  app.callback([&request] { run_eval(request); });
+  app.callback([&request] { (request.formula.text ? run_formula_eval : run_eval)(request); });
 }
 
 void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& request) {
@@ -229,7 +248,7 @@ void add_curve([[maybe_unused]] CLI::App& parent, [[maybe_unused]] EvalRequest& 
   app.add_option("CURVE", request.field.name, "A SEC or NIST name, as sect283k1 or K-283")
       ->required();
   add_options(app, request.field);
-  add_operation(app, request.operation, curve_operations());
+  add_operation(app, request.operation, curve_operations(), 6);
   app.footer(
       "mul and mul2 leak their scalars through timing, unless --constant-time is set. So make "
       "a\npublic key with: gfjit curve CURVE --constant-time mul D");
@@ -344,7 +363,7 @@ void run(CLI::App& app, int argc, char** argv) {
   add_profile(app, profile);
   add_pareto(app, pareto);
   add_search(app, search);
-  add_eval(app, eval);
+  add_eval(app, eval, static_cast<std::size_t>(argc));
   add_curve(app, curve);
   add_oef(app, oef);
   // Last, or the commands would inherit it.

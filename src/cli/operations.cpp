@@ -31,30 +31,33 @@ void write_note(const std::string& place, const std::string& note) {
 
 }  // namespace
 
-void join_operands(std::vector<std::string_view>& joined, Words words) {
+void join_operands(std::vector<std::string_view>& joined, Words words, LineStart start) {
+  const std::size_t names = start == LineStart::name ? 1 : 0;
   joined.clear();
   char awaited = '\0';
   for (const std::string_view word : words) {
     const bool is_last_sign =
         word.size() == 1 && word.data() == words.back().data() && is_infix(word[0]);
-    if (joined.size() > 1 && (awaited != '\0' || (!is_last_sign && goes_on(joined.back(), word)))) {
+    if (joined.size() > names &&
+        (awaited != '\0' || (!is_last_sign && goes_on(joined.back(), word)))) {
       joined.back() = {std::to_address(joined.back().begin()), std::to_address(word.end())};
     } else {
       joined.push_back(word);
-      awaited = joined.size() > 1 ? closing_of(word[0]) : '\0';
+      awaited = joined.size() > names ? closing_of(word[0]) : '\0';
     }
     if (awaited != '\0' && word.find(awaited) != std::string_view::npos) awaited = '\0';
   }
 }
 
-void write_answers(Words operation, const Answer& answer) {
+void write_answer(Words words, const Answer& answer) {
   Reply reply;
-  if (!operation.empty()) {
-    answer(reply, operation);
-    write_output(reply.text + "\n");
-    if (!reply.note.empty()) write_note("note", reply.note);
-    return;
-  }
+  answer(reply, words);
+  write_output(reply.text + "\n");
+  if (!reply.note.empty()) write_note("note", reply.note);
+}
+
+void answer_lines(const Answer& answer, LineStart start) {
+  Reply reply;
   buffer_output_in_bulk();
   std::size_t failures = 0;
   std::vector<std::string_view> words;
@@ -65,7 +68,7 @@ void write_answers(Words operation, const Answer& answer) {
       ++failures;
     };
     try {
-      join_operands(words, line.words());
+      join_operands(words, line.words(), start);
       if (words.empty()) continue;
       answer(reply, words);
     } catch (const std::invalid_argument& error) {
@@ -81,6 +84,11 @@ void write_answers(Words operation, const Answer& answer) {
     throw std::runtime_error(std::to_string(failures) + (failures == 1 ? " line" : " lines") +
                              " failed");
   }
+}
+
+void write_answers(Words operation, const Answer& answer) {
+  if (operation.empty()) return answer_lines(answer, LineStart::name);
+  write_answer(operation, answer);
 }
 
 }  // namespace gfjit::cli

@@ -64,10 +64,17 @@ using Answer = std::function<void(Reply& reply, Words words)>;
 Answer field_answer(const Field& field, ElementForm form);
 Answer curve_answer(const gfjit_curve* curve, bool constant_time);
 
+// A formula's row has no name before its operands.
+enum class LineStart { name, operand };
+
 // Replaces `joined` with a line's name and operands. An operand may hold spaces, as in [1, 2] or
 // x^2 + 1. The words are views of one text, in order.
-void join_operands(std::vector<std::string_view>& joined, Words words);
+void join_operands(std::vector<std::string_view>& joined, Words words,
+                   LineStart start = LineStart::name);
 
+void write_answer(Words words, const Answer& answer);
+// Those of standard input. It goes on after a bad line, and throws at the end.
+void answer_lines(const Answer& answer, LineStart start);
 // To the operation, or if that is empty to each line of standard input.
 void write_answers(Words operation, const Answer& answer);
 
