@@ -35,6 +35,13 @@ add_executable(shamir shamir.cpp)
 target_compile_features(shamir PRIVATE cxx_std_17)
 target_link_libraries(shamir PRIVATE gfjit::gfjit)
 
+add_executable(shards shards/main.cpp)
+target_compile_features(shards PRIVATE cxx_std_17)
+target_link_libraries(shards PRIVATE gfjit::gfjit)
+if(COMMAND gfjit_configure_target)
+  gfjit_configure_target(shards)
+endif()
+
 if(GFJIT_CURVES)
   add_executable(verify verify.cpp)
   target_compile_features(verify PRIVATE cxx_std_17)
