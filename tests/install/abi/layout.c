@@ -1,6 +1,7 @@
 /* The numbers that programs compiled against libgfjit.so.0 hold, on 64-bit Linux. Add to them
  * freely; changing one takes a new soname. Only the size of gfjit_options may grow. */
 #include <gfjit/curve.h>
+#include <gfjit/formula.h>
 #include <gfjit/gfjit.h>
 #include <gfjit/oef.h>
 #include <stdio.h>
@@ -51,6 +52,12 @@ static void check_structs(void) {
   MEMBER(gfjit_tradeoff, family, 40, const char**);
   MEMBER(gfjit_tradeoff, layout, 48, const char**);
   MEMBER(gfjit_tradeoff, outline, 56, const char**);
+
+  VALUE(sizeof(gfjit_operand), 24);
+  MEMBER(gfjit_operand, name, 0, const char**);
+  MEMBER(gfjit_operand, kind, 8, uint32_t*);
+  MEMBER(gfjit_operand, is_base, 12, uint32_t*);
+  MEMBER(gfjit_operand, bytes, 16, size_t*);
 
   VALUE(sizeof(gfjit_oef), 32);
   MEMBER(gfjit_oef, p, 0, uint64_t*);
@@ -140,6 +147,20 @@ static void check_constants(void) {
   VALUE(GFJIT_PROFILE_DAMAGED, 3);
   VALUE(GFJIT_PROFILE_FOREIGN, 4);
   VALUE(GFJIT_PROFILE_STALE, 5);
+
+  VALUE(GFJIT_OPERAND_IN, 0);
+  VALUE(GFJIT_OPERAND_UNIFORM, 1);
+  VALUE(GFJIT_OPERAND_OUT, 2);
+  VALUE(GFJIT_OPERAND_SUM, 3);
+
+  VALUE(GFJIT_FORMULA_MAX_TEXT_BYTES, 4 << 20);
+  VALUE(GFJIT_FORMULA_MAX_NESTING, 200);
+  VALUE(GFJIT_FORMULA_MAX_EXPONENT_BITS, 8192);
+  VALUE(GFJIT_FORMULA_MAX_OPERATIONS, 1 << 18);
+  VALUE(GFJIT_FORMULA_MAX_OPERANDS, 1024);
+  VALUE(GFJIT_FORMULA_MAX_CONSTANT_BYTES, 16 << 20);
+  VALUE(GFJIT_FORMULA_MAX_LIVE_BYTES, 32 << 10);
+  VALUE(GFJIT_MATRIX_MAX_SIZE, 256);
 
   VALUE(GFJIT_OEF_TYPE_1, 0x1);
   VALUE(GFJIT_OEF_TYPE_2, 0x2);
