@@ -3,7 +3,7 @@
 set(cli ${PROJECT_SOURCE_DIR}/src/cli)
 add_executable(fuzz
   arithmetic.cpp command_lines.cpp command_values.cpp elements.cpp field_check.cpp field_names.cpp
-  profiles.cpp reference.cpp target.cpp targets.cpp
+  formulas.cpp profiles.cpp reference.cpp target.cpp targets.cpp
   ${cli}/chain.cpp ${cli}/decimal.cpp ${cli}/elements.cpp ${cli}/eval.cpp ${cli}/field_request.cpp
   ${cli}/operations.cpp ${cli}/secrets.cpp)
 gfjit_configure_target(fuzz)
@@ -15,7 +15,7 @@ target_link_libraries(fuzz PRIVATE gfjit gfjit_cli gfjit_profile)
 
 # Each target with its runs in ctest, which take about a second under the sanitizers.
 set(passes arithmetic=40 chain=1000 decimal=500 element=10000 eval_line=5000 field_name=2000
-  hex=10000 json=5000 lines=3000 profile=100 size=10000)
+  formula=300 hex=10000 json=5000 lines=3000 profile=100 size=10000)
 set(guided fuzz gfjit_cli gfjit_field gfjit_profile gfjit_runtime)
 
 if(GFJIT_CURVES)

@@ -15,6 +15,7 @@ Target chosen_target(const Texts& arguments) {
       {"element", element_target},
       {"eval_line", eval_line_target},
       {"field_name", field_name_target},
+      {"formula", formula_target},
       {"hex", hex_target},
       {"json", json_target},
       {"lines", lines_target},

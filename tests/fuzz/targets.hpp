@@ -15,6 +15,7 @@ Target digest_target();
 Target element_target();
 Target eval_line_target();
 Target field_name_target();
+Target formula_target();
 Target hex_target();
 Target json_target();
 Target lines_target();
