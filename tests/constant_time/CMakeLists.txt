@@ -8,8 +8,8 @@ set(libraries estimated_plans gfjit nlohmann_json::nlohmann_json)
 
 if(ZYDIS_INCLUDE_DIR AND ZYDIS_LIBRARY AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   gfjit_add_tests(constant_time
-    SOURCES arm_taint.cpp arm_taint_test.cpp emitted_oef_test.cpp emitted_test.cpp taint.cpp
-      x86_instruction.cpp x86_taint.cpp x86_taint_test.cpp
+    SOURCES arm_taint.cpp arm_taint_test.cpp emitted_formula_test.cpp emitted_oef_test.cpp
+      emitted_test.cpp taint.cpp x86_instruction.cpp x86_taint.cpp x86_taint_test.cpp
     LIBRARIES ${libraries} ${ZYDIS_LIBRARY})
   target_include_directories(constant_time_tests SYSTEM PRIVATE ${ZYDIS_INCLUDE_DIR})
   if(GFJIT_CURVES)

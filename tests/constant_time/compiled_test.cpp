@@ -9,6 +9,7 @@
 #include "constant_time/plans.hpp"
 #include "field/names/modulus.hpp"
 #include "field/portable_arithmetic.hpp"
+#include "formula/formula_handle.hpp"
 #include "runtime/handle.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
@@ -124,6 +125,36 @@ TEST_CASE("with constant_time, the calls on elements and arrays do not leak") {
         }
         gfjit_to_hex(field, text.data(), text.size(), a);
       }));
+    }
+  }
+}
+
+TEST_CASE("with constant_time, a formula does not leak, and a matrix's inverse only if it fails") {
+  using Word = std::uint64_t;
+  for (const gfjit_isa isa : {GFJIT_ISA_PORTABLE, GFJIT_ISA_AVX2}) {
+    for (const auto& [name, bits] : {std::pair("aes", 8U), {"32", 32U}, {"127,63", 64U}}) {
+      CAPTURE(name, isa);
+      gfjit_options options = estimating();
+      options.max_isa = isa;
+      options.constant_time = 1;
+      const Handle handle(name, options);
+      const gfjit_field* field = handle.get();
+      const FormulaHandle formula(
+          handle, "in a; uniform r; out y; sum s; y = sqrt(a)/(a + r^-3); s = y^5 + 1", bits);
+      CHECK_FALSE(call_leaks(
+          field, [kernel = formula.kernel()](Word* out, const Word* a, std::size_t count) {
+            std::array<Word, 2> sum{};
+            const std::array<void*, 2> outputs{out, sum.data()};
+            const std::array<const void*, 2> inputs{a, a};
+            for (const std::size_t length : {count, std::size_t{1}})
+              kernel(outputs.data(), inputs.data(), length);
+          }));
+      auto errors = VALGRIND_COUNT_ERRORS;
+      call_leaks(field, [&](Word* out, const Word* a, std::size_t) {
+        errors = VALGRIND_COUNT_ERRORS;
+        gfjit_matrix_invert(field, out, a, 4);
+      });
+      CHECK(VALGRIND_COUNT_ERRORS - errors == 1);
     }
   }
 }

@@ -25,12 +25,24 @@ Value Walk::argument(std::size_t position) const {
   return {Kind::pointer, (position + 1) * region + before};
 }
 
+const Argument* Walk::argument_at(Value address) const {
+  const std::uint64_t position = address.bits / region - 1;
+  return address.kind == Kind::pointer && position < arguments_.size() ? &arguments_[position]
+                                                                       : nullptr;
+}
+
 void Walk::report(Finding finding) {
   if (finding_ == Finding::none) finding_ = finding;
 }
 
 Value Walk::load(Value address, int bits) {
   if (address.kind == Kind::secret) report(Finding::secret_address);
+  if (const Argument* given = argument_at(address); given != nullptr && bits == 64) {
+    const std::uint64_t offset = address.bits % region;
+    if (given->kind == Argument::Kind::counts) return constant(given->value);
+    if (given->kind == Argument::Kind::table && offset < array_spacing)
+      return {Kind::pointer, address.bits - offset + (offset / 8 + 1) * array_spacing};
+  }
   const auto slot = stack_.find(address.bits);
   return slot != stack_.end() && slot->second.bits == bits ? slot->second.value : Value{};
 }
@@ -42,9 +54,12 @@ void Walk::store(Value address, int bits, Value value) {
   const auto is_within = [&](std::uint64_t first, std::uint64_t bytes) {
     return address.kind == Kind::pointer && address.bits - first < bytes && end - first <= bytes;
   };
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    if (arguments_[i].kind == Argument::Kind::address &&
-        is_within((i + 1) * region, arguments_[i].value))
+  if (const Argument* given = argument_at(address)) {
+    const std::uint64_t offset = address.bits % region;
+    if (given->kind == Argument::Kind::address && is_within(address.bits - offset, given->value))
+      return;
+    if (given->kind == Argument::Kind::table && offset >= array_spacing &&
+        is_within(address.bits - offset % array_spacing, given->value))
       return;
   }
   if (!is_within(stack_top - stack_bytes, stack_bytes)) return report(Finding::stray_store);

@@ -29,7 +29,13 @@ struct Verdict {
 };
 
 struct Argument {
-  enum class Kind { secret, count, address };
+  enum class Kind {
+    secret,
+    count,
+    address,
+    table,  // the address of addresses, at each of which so many bytes may be written
+    counts  // the address of words that all have this public value
+  };
 
   Kind kind = Kind::address;
   std::size_t value = 0;   // the count, or the bytes that may be written

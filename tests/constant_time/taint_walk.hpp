@@ -30,6 +30,7 @@ inline Value operator+(Value a, Value b) { return combine(a, b, std::plus()); }
 
 // The imagined caller's addresses. They are not canonical, so no real table or code is there.
 inline constexpr std::uint64_t region = std::uint64_t{1} << 60;
+inline constexpr std::uint64_t array_spacing = std::uint64_t{1} << 40;  // after their table
 inline constexpr std::uint64_t stack_top = 7 * region;
 inline constexpr std::uint64_t caller_address = 8 * region;
 
@@ -64,6 +65,9 @@ class Walk {
     Value value;
     int bits;
   };
+
+  // The one in whose region it lies, or null.
+  [[nodiscard]] const Argument* argument_at(Value address) const;
 
   const std::uint8_t* entry_;
   std::vector<Argument> arguments_;

@@ -17,12 +17,12 @@ constexpr const char* listed_mnemonics =
     "mov movzx lea add sub inc dec cmp test and or xor shl shr ror rorx imul "
     "mul mulx adc sbb cmovb cmovs shlx shrx tzcnt bsf "
     // vector moves
-    "movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
+    "kmovq vmovdqu8 movd movq movups movdqu movdqa vmovdqu64 vmovdqa64 pextrq pinsrq "
     "vpbroadcastq vbroadcasti128 vbroadcasti32x4 "
     "vinserti128 vinserti32x4 vextracti128 vextracti32x4 "
     // logic, shifts, sums and differences
     "pxor pand por vpxorq vpandq vporq vpternlogq psllq psrlq pslld psrld vprord vprorq "
-    "paddd paddq psubq "
+    "paddb paddd paddq psubq pminub "
     // shuffles within registers
     "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
     "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2q "
@@ -43,17 +43,19 @@ bool is_listed(ZydisMnemonic mnemonic) {
   return by_mnemonic[mnemonic];
 }
 
-// A write mask decides which bytes are touched, and a segment moves an address out of sight. The
-// analysis also takes the stack to move by one word at a time.
+// A write mask decides which bytes are touched, and the analysis follows it only in a move of
+// bytes. A segment moves an address out of sight. The stack is taken to move by one word at a time.
 bool is_plain(const ZydisDecodedInstruction& decoded) {
   const bool moves_stack_oddly =
       decoded.mnemonic == ZYDIS_MNEMONIC_RET && decoded.operand_count_visible > 0;
   if (moves_stack_oddly || decoded.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR) return false;
-  constexpr ZydisInstructionAttributes prefixes =
-      ZYDIS_ATTRIB_HAS_SEGMENT_FS | ZYDIS_ATTRIB_HAS_SEGMENT_GS | ZYDIS_ATTRIB_HAS_ADDRESSSIZE |
-      ZYDIS_ATTRIB_HAS_OPERANDSIZE;
+  ZydisInstructionAttributes prefixes =
+      ZYDIS_ATTRIB_HAS_SEGMENT_FS | ZYDIS_ATTRIB_HAS_SEGMENT_GS | ZYDIS_ATTRIB_HAS_ADDRESSSIZE;
+  if (decoded.mnemonic != ZYDIS_MNEMONIC_MOV) prefixes |= ZYDIS_ATTRIB_HAS_OPERANDSIZE;
+  const ZydisRegister mask = decoded.avx.mask.reg;
   return (decoded.attributes & prefixes) == 0 &&
-         (decoded.avx.mask.reg == ZYDIS_REGISTER_NONE || decoded.avx.mask.reg == ZYDIS_REGISTER_K0);
+         (mask == ZYDIS_REGISTER_NONE || mask == ZYDIS_REGISTER_K0 ||
+          (mask == ZYDIS_REGISTER_K1 && decoded.mnemonic == ZYDIS_MNEMONIC_VMOVDQU8));
 }
 
 }  // namespace

@@ -123,6 +123,16 @@ class X86Walk : public Walk {
         return;
       case ZYDIS_MNEMONIC_MOV:
         return write(operands[0], read(operands[1]));
+      case ZYDIS_MNEMONIC_KMOVQ:
+        if (operands[0].type != ZYDIS_OPERAND_TYPE_REGISTER ||
+            operands[0].reg.value != ZYDIS_REGISTER_K1)
+          return execute_opaque(instruction);
+        mask_ = read(operands[1]);
+        return;
+      case ZYDIS_MNEMONIC_VMOVDQU8:
+        if (operands[1].reg.value == ZYDIS_REGISTER_K1 && mask_.kind == Kind::secret)
+          report(Finding::secret_address);
+        return execute_opaque(instruction);
       case ZYDIS_MNEMONIC_LEA:
         return write(operands[0], address_of(operands[1]));
       case ZYDIS_MNEMONIC_ADD:
@@ -166,6 +176,7 @@ class X86Walk : public Walk {
   }
 
   std::array<Value, 16> integers_;
+  Value mask_;         // k1, the only one that may govern a move
   Value last_result_;  // that set the flags; branches test only the zero flag
   std::unordered_map<const std::uint8_t*, Instruction> instructions_;
 };

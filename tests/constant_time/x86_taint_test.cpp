@@ -51,6 +51,7 @@ TEST_CASE("the analysis finds a secret address") {
       FINDING_IN("mov rax, rsi; mov ah, [rsi]; mov eax, [rax]"),
       FINDING_IN("mov edx, 0; mov eax, 8; imul qword ptr [rsi]; mov eax, [rsi + rdx]"),
       FINDING_IN("mov eax, 0; vpextrq rax, xmm17, 1; mov eax, [rsi + rax]"),
+      FINDING_IN("mov rax, [rsi]; kmovq k1, rax; vmovdqu8 zmm0%{k1%}, [rsi]"),
       FINDING_IN("mov rbp, [rsi]; leave")};
   CHECK(findings == std::vector(findings.size(), Finding::secret_address));
 }

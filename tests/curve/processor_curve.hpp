@@ -1,8 +1,6 @@
 // A curve from the inside, compiled for any target. Link gfjit_curve and emulator.
 #pragma once
 
-#include <array>
-#include <deque>
 #include <memory>
 #include <string>
 #include <utility>
@@ -11,70 +9,11 @@
 #include "curve/multiset/digest.hpp"
 #include "curve/multiset/multiset.hpp"
 #include "jit/lanes/root_sweep.hpp"
-#include "runtime/binary/default_recipes.hpp"
+#include "support/emulated_bundle.hpp"
 #include "support/planning.hpp"
 #include "support/processors.hpp"
 
 namespace gfjit::test {
-
-// Its functions run their programs in emulators. Only one may be alive.
-class EmulatedBundle : public jit::CodeBundle {
- public:
-  EmulatedBundle() { machines = &machines_; }
-  ~EmulatedBundle() override { machines = nullptr; }
-
-  std::vector<std::size_t> add(const jit::Program& program, const jit::Target& target) override {
-    const jit::EncodedProgram code = encode(program, target, nullptr);
-    machines_.emplace_back(code.bytes, target, code.entries.front());
-    return {machines_.size() - 1};
-  }
-
-  [[nodiscard]] jit::AnyFunction at(std::size_t offset) const override {
-    return [&]<std::size_t... i>(std::index_sequence<i...>) {
-      return reinterpret_cast<jit::AnyFunction>(std::array{run<i>...}.at(offset));
-    }
-    (std::make_index_sequence<48>());
-  }
-
- private:
-  struct Machine {
-    Machine(std::span<const std::uint8_t> code, const jit::Target& target, std::size_t start)
-        : emulator(code, target), entry(start) {}
-
-    emulator::Emulator emulator;
-    std::size_t entry;
-  };
-
-  // Every kernel takes at most so many integers, and ignores the others.
-  template <std::size_t index>
-#ifdef __clang__
-  [[clang::no_sanitize("function")]]
-#endif
-  static void
-  run(std::uint64_t a, std::uint64_t b, std::uint64_t c, std::uint64_t d, std::uint64_t e) {
-    Machine& machine = (*machines)[index];
-    machine.emulator.call({a, b, c, d, e}, machine.entry);
-  }
-
-  static inline std::deque<Machine>* machines = nullptr;
-  std::deque<Machine> machines_;
-};
-
-// For formulas on another target than the field's, whose own kernels always run on the host.
-inline jit::BinaryBackend backend_on(const curve::CurveField& of, const Processor& processor,
-                                     std::size_t lanes_variant) {
-  const field::BinaryField field = of.tools().backend.field;
-  const jit::Target& target = processor.target;
-  const std::vector<jit::SweepVariant> variants = sweep_variants(field, target);
-  return {
-      field, target, runtime::default_recipes({field, target}, std::nullopt).square,
-      variants.empty() ? std::nullopt : std::optional(variants[lanes_variant % variants.size()])};
-}
-
-inline jit::Module module_on(const Processor& processor, std::shared_ptr<jit::CodeBundle> code) {
-  if (!code && !processor.is_native) code = std::make_shared<EmulatedBundle>();
-  return code ? jit::Module(std::move(code)) : jit::Module();
-}
 
 class ProcessorCurve {
  public:
@@ -98,7 +37,8 @@ class ProcessorCurve {
  private:
   runtime::StageTools tools_for(const curve::CurveField& field, const Processor& processor,
                                 const Choices& choices) {
-    const jit::BinaryBackend backend = backend_on(field, processor, choices.lanes_variant);
+    const jit::BinaryBackend backend =
+        backend_on(field.tools().backend.field, processor, choices.lanes_variant);
     const jit::RootSweep roots(backend.field, backend.target);
     const std::span table(table_.data(), choices.has_root_table ? roots.table_bytes() : 0);
     if (choices.has_root_table) roots.write_table(table);

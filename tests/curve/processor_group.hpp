@@ -16,7 +16,8 @@ struct ProcessorGroup {
                  const curve::Forced& forced, std::size_t lanes_variant = 0,
                  std::shared_ptr<jit::CodeBundle> code = {})
       : field(parameters, by_estimate(plainest_target, 512 << 10)),
-        group(parameters, *field.compiled, backend_on(field, processor, lanes_variant), field.space,
+        group(parameters, *field.compiled,
+              backend_on(field.tools().backend.field, processor, lanes_variant), field.space,
               forced, module_on(processor, std::move(code))) {}
 
   curve::CurveField field;

@@ -57,7 +57,14 @@ Meaning meaning_of(std::string_view mnemonic, const Instruction& instruction) {
 Operand register_operand(ZydisRegister name) {
   Operand operand{.bytes = static_cast<std::uint8_t>(ZydisRegisterGetWidth(long_mode, name) / 8),
                   .number = static_cast<std::uint8_t>(ZydisRegisterGetId(name))};
+  if (name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH)
+    throw Fault("unknown kind of register");
   switch (ZydisRegisterGetClass(name)) {
+    case ZYDIS_REGCLASS_GPR8:
+    case ZYDIS_REGCLASS_GPR16:
+      operand.number = static_cast<std::uint8_t>(
+          ZydisRegisterGetId(ZydisRegisterGetLargestEnclosing(long_mode, name)));
+      [[fallthrough]];
     case ZYDIS_REGCLASS_GPR32:
     case ZYDIS_REGCLASS_GPR64:
       operand.kind = Kind::integer;
@@ -125,7 +132,8 @@ bool has_unknown_modifier(const ZydisDecodedInstruction& raw) {
   constexpr ZydisInstructionAttributes prefixes = ZYDIS_ATTRIB_HAS_LOCK | ZYDIS_ATTRIB_HAS_SEGMENT |
                                                   ZYDIS_ATTRIB_HAS_ADDRESSSIZE |
                                                   ZYDIS_ATTRIB_HAS_REP;
-  return (raw.attributes & prefixes) != 0 || raw.operand_width == 16 ||
+  return (raw.attributes & prefixes) != 0 ||
+         (raw.operand_width == 16 && raw.mnemonic != ZYDIS_MNEMONIC_MOV) ||
          raw.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR || raw.avx.has_sae != 0;
 }
 

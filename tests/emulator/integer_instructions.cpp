@@ -84,7 +84,7 @@ void leave(Machine& m, In /*in*/) {
 std::span<const Row> integer_instructions() {
   static const std::vector<Row> rows{
       {"endbr64", [](Machine&, In) {}},
-      {"mov kmovq", [](Machine& m, In in) { m.write(in[0], m.read(in[1])); }},
+      {"mov movzx kmovq", [](Machine& m, In in) { m.write(in[0], m.read(in[1])); }},
       {"cmovb", move_if<carry, true>},
       {"cmovs", move_if<sign, true>},
       {"lea", [](Machine& m, In in) { m.write(in[0], m.address(in[1])); }},

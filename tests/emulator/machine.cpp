@@ -45,7 +45,7 @@ std::uint64_t Machine::read(const Operand& operand) const {
 }
 
 void Machine::write(const Operand& operand, std::uint64_t value) {
-  if (operand.kind == Kind::integer) {
+  if (operand.kind == Kind::integer && operand.bytes >= 4) {
     integers[operand.number] = truncated(value, operand.bytes);
   } else if (operand.kind == Kind::mask) {
     masks[operand.number] = value;

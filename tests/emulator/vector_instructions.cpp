@@ -168,6 +168,8 @@ std::span<const Row> vector_instructions() {
       in_lanes<simde_mm_unpackhi_epi8>("punpckhbw vpunpckhbw"),
       in_lanes<simde_mm_unpacklo_epi32>("punpckldq vpunpckldq"),
       in_lanes<simde_mm_unpackhi_epi32>("punpckhdq vpunpckhdq"),
+      in_lanes<simde_mm_add_epi8>("paddb vpaddb"),
+      in_lanes<simde_mm_min_epu8>("pminub vpminub"),
       in_lanes<simde_mm_add_epi32>("paddd vpaddd"),
       in_lanes<simde_mm_add_epi64>("paddq vpaddq"),
       in_lanes<simde_mm_slli_epi32>("pslld vpslld"),

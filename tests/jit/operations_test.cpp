@@ -1,13 +1,12 @@
-// The operations' formulas and the sweeps on every target, whatever this host has, against NTL.
+// The operations' formulas on every target, whatever this host has, against NTL.
 #include <map>
 
 #include "field/names/modulus.hpp"
 #include "runtime/binary/default_recipes.hpp"
 #include "runtime/binary/operation_formulas.hpp"
 #include "runtime/binary/operations_tuning.hpp"
-#include "runtime/calls/array_calls.hpp"
 #include "runtime/init/compiled_field.hpp"
-#include "support/array_checks.hpp"
+#include "support/ntl_field.hpp"
 #include "support/planning.hpp"
 #include "support/processors.hpp"
 #include "support/thinning.hpp"
