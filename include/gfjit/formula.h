@@ -32,7 +32,7 @@ typedef void (*gfjit_array_fn)(void* const* outputs, const void* const* inputs, 
 #define GFJIT_FORMULA_MAX_OPERATIONS (1u << 18) /* as written, and once powers are expanded */
 #define GFJIT_FORMULA_MAX_OPERANDS 1024u
 #define GFJIT_FORMULA_MAX_CONSTANT_BYTES (16u << 20) /* as elements in words */
-#define GFJIT_FORMULA_MAX_LIVE_BYTES (32u << 10)     /* of the values that a row needs at once */
+#define GFJIT_FORMULA_MAX_LIVE_BYTES (32u << 10)     /* of a row's values, each at least 16 */
 #define GFJIT_MATRIX_MAX_SIZE 256u
 
 /* `text` is terminated. `bits` is the width of the operands' integers: 64, or 8, 16 or 32 where the

@@ -40,12 +40,16 @@ class SweepLowering {
         pass_(has_loop() ? loop_ : kernel_),
         slicing_(*pass_.slicing),
         sources_(operations_.size()),
+        users_(operations_.size()),
         read_(operands_.size()),
         kept_(operands_.size()) {
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       for (std::size_t part = 0; const Formula::Ref ref : operands_[i].reads)
         sources_[ref] = {i, part++};
+      for (const Formula::Ref ref : operands_[i].writes) ++users_[ref];
     }
+    for (const Formula::Operation& operation : operations_)
+      operation.for_each_operand([&](Formula::Ref operand) { ++users_[operand]; });
     for (const Sweep::Operand& operand : operands_) written_.push_back(plan_writing(operand));
   }
 
@@ -96,7 +100,12 @@ class SweepLowering {
           last.kind == Formula::Kind::square)
         return {{last.a}, {}, last.count};
     }
-    while (operand.access == Access::packed && !plan.parts.empty()) {
+    // What something else needs too would otherwise be reduced twice.
+    const auto is_private = [&](Formula::Ref ref) {
+      return users_[ref] == 1 || sources_[ref].operand != SIZE_MAX;
+    };
+    while (operand.access == Access::packed && !plan.parts.empty() &&
+           std::ranges::all_of(plan.parts, is_private)) {
       Refs rest = operands_of(plan.parts, Formula::Kind::add, &Formula::Operation::a);
       Refs summand = operands_of(plan.parts, Formula::Kind::add, &Formula::Operation::b);
       if (rest.empty()) summand = plan.parts;
@@ -352,6 +361,7 @@ class SweepLowering {
   Port& pass_;
   Slicing& slicing_;             // the pass's
   std::vector<Source> sources_;  // by value
+  std::vector<int> users_;       // likewise
   // By operand:
   std::vector<Written> written_;
   std::vector<std::vector<Parts>> read_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "jit/binary/bit_logic.hpp"
+#include "jit/binary/bytewise.hpp"
 #include "jit/lanes/slicing.hpp"
 
 namespace gfjit::jit {
@@ -403,14 +404,34 @@ class WordSlicing : public Slicing {
     return a;
   }
 
+  // Adds digit * word * x^exponent. With GFNI, where the word's terms lie within eight bits, two
+  // matrices give the low and the high byte of each byte's product.
+  void add_shifts(WordSums& sums, const Digit& digit, std::uint64_t word, int exponent) {
+    constexpr int least_terms_for_gfni = 4;
+    const int first = std::countr_zero(word);
+    if (!code.target().gfni || std::popcount(word) < least_terms_for_gfni || word >> first > 0xff ||
+        digit.value == no_value) {
+      for (; word != 0; word &= word - 1) sums.add(digit, exponent + std::countr_zero(word));
+      return;
+    }
+    const std::uint64_t bytes = low_bits((bits_in(digit) + 7) / 8 * 8);
+    for (const int half : {0, 8}) {
+      ByteMatrix matrix{};
+      for (std::size_t bit = 0; bit < matrix.size(); ++bit)
+        matrix[bit] = static_cast<std::uint8_t>(word >> first << bit >> half);
+      const int bits = bits_in(digit) + static_cast<int>(std::bit_width(word >> first)) - 1 - half;
+      sums.add({map_bytes(code, digit.value, matrix, width), bytes & low_bits(bits)},
+               exponent + first + half);
+    }
+  }
+
   void add_product(WordSums& sums, const Digits& a, const Polynomial& factor) {
     Sliced products{{}, ColumnList(a.size() + factor.words().size())};
     for (int j = 0; const std::uint64_t word : factor.words()) {
       // A term at the start of a word takes no shift.
       const bool is_shifted = std::popcount(word >> 1) <= variant_.shifted_terms;
       for (int column = j++; const Digit& digit : a) {
-        for (std::uint64_t rest = is_shifted ? word : 0; rest != 0; rest &= rest - 1)
-          sums.add(digit, 64 * column + std::countr_zero(rest));
+        if (is_shifted) add_shifts(sums, digit, word, 64 * column);
         if (!is_shifted && (sums.has(column) || sums.has(column + 1)))
           add_to(products.columns[static_cast<std::size_t>(column)], digit, word);
         ++column;

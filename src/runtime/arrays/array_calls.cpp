@@ -33,7 +33,8 @@ void ArrayCalls::bind_and_check() {
     for (const std::unique_ptr<CompiledFormula>& call : of_width) {
       if (!call) continue;
       call->bind();
-      const bool takes_lanes = call->inverts_in_batches && call->digit_bytes == jit::word_bytes &&
+      const bool takes_lanes = call->by_rows.has(ArrayStep::Kind::invert) &&
+                               call->digit_bytes == jit::word_bytes &&
                                call->arithmetic.batch_sweeps.group > 0;
       if (call->in_lanes || takes_lanes) check_formula(call->formula, *call, std::cref(*call));
     }

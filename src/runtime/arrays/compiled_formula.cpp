@@ -64,15 +64,9 @@ bool sums_padding(const ArrayFormula& formula, const ArrayStep& segment,
   });
 }
 
-bool has_step(const Schedule& schedule, ArrayStep::Kind kind) {
-  return std::ranges::count(schedule.steps, kind, &ArrayStep::kind) > 0;
-}
-
 // Null unless that is all that the schedule does.
-const ArrayStep* only_segment(const Schedule& schedule) {
-  const bool is_alone = schedule.once.empty() && schedule.steps.size() == 1 &&
-                        schedule.steps[0].kind == ArrayStep::Kind::segment;
-  return is_alone ? schedule.steps.data() : nullptr;
+const ArrayStep* only_step(const Schedule& schedule) {
+  return schedule.once.empty() && schedule.steps.size() == 1 ? schedule.steps.data() : nullptr;
 }
 
 }  // namespace
@@ -101,10 +95,25 @@ CompiledFormula::CompiledFormula(ArrayFormula simple, const Arithmetic& field,
   if (effort.fuses_rows && backend.emits_code() &&
       !(in_lanes && jit::has_byte_lanes(bytes_of_digit)))
     attempt("a single row calls the field's kernels", [&] { fuse_rows(backend, code); });
-  inverts_in_batches = has_step(in_lanes ? *in_lanes : by_rows, ArrayStep::Kind::invert);
-  entries_ = formula.outputs.size() + formula.inputs.size() +
-             std::max(by_rows.temporaries.size(), in_lanes ? in_lanes->temporaries.size() : 0);
-  frame_bytes_ = entries_ * sizeof(void*) + by_rows.held_bytes;
+  lay_out_frame();
+}
+
+void CompiledFormula::lay_out_frame() {
+  frame.outputs = formula.outputs.size();
+  frame.inputs = formula.inputs.size();
+  frame.entries = frame.outputs + frame.inputs +
+                  std::max(by_rows.temporaries.size(), in_lanes ? in_lanes->temporaries.size() : 0);
+  frame.bytes = frame.entries * sizeof(void*) + by_rows.held_bytes;
+  for (std::uint32_t entry = 0; entry < frame.outputs + frame.inputs; ++entry) {
+    const auto input = static_cast<std::uint32_t>(entry - frame.outputs);
+    const ArrayFormula::Operand& operand =
+        entry < frame.outputs ? formula.outputs[entry] : formula.inputs[input];
+    const auto digits = static_cast<std::uint32_t>(operand.is_base ? 1 : formula.words);
+    if (operand.is_array()) frame.arrays.push_back({operand.value, entry, digits, true});
+    if (operand.kind == GFJIT_OPERAND_UNIFORM)
+      frame.uniforms.push_back({operand.value, input, digits});
+    if (operand.kind == GFJIT_OPERAND_SUM) frame.sums.push_back(entry);
+  }
 }
 
 void CompiledFormula::fuse_rows(const jit::Backend& backend, jit::Module& code) {
@@ -131,7 +140,7 @@ void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, 
       formula,
       is_in_bytes ? Schedule::Grouping::segments_with_inversions : Schedule::Grouping::segments,
       digit_bytes);
-  if (!has_step(schedule, ArrayStep::Kind::segment)) return;
+  if (!schedule.has(ArrayStep::Kind::segment)) return;
   const std::size_t lanes = backend.lanes(digit);
   if (schedule.block_rows < lanes)
     throw std::invalid_argument("too many values wait for an inversion");
@@ -141,6 +150,7 @@ void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, 
   SegmentWriter writer(formula, arithmetic, backend, digit);
   std::vector<bool> is_zero(formula.nodes.size());
   std::size_t most_operands = 0;
+  bool pairs = false;
   for (ArrayStep& step : schedule.steps) {
     if (step.kind != ArrayStep::Kind::segment) continue;
     std::vector<jit::Sweep> sweeps{writer.sweep(step)};
@@ -153,28 +163,32 @@ void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, 
         code.add(backend, "in lanes", std::move(sweeps), digit);
     step.kernel = kernels.front();
     if (masks) step.partial = kernels.back();
-    pads_in_pairs = sums_padding(formula, step, is_zero) || pads_in_pairs;
+    pairs = sums_padding(formula, step, is_zero) || pairs;
     most_operands = std::max(most_operands, step.arrays.size());
   }
 
   group = lanes;
+  pads_in_pairs_ = pairs;
   group_bits_ = std::countr_zero(lanes);
   vector_bytes_ = lanes * element_bytes / (is_in_bytes ? digit_bytes : formula.words);
-  const bool is_row_cheap = !is_in_bytes || by_rows.steps.size() <= 2;
-  if (!masks && is_row_cheap) most_single_rows = std::min(rows_for_padding, lanes - 1);
-  if (!masks && most_operands * lanes * element_bytes > most_padding_bytes)
-    most_single_rows = lanes - 1;
+  can_pad_ = masks || most_operands * lanes * element_bytes <= most_padding_bytes;
+  const bool is_row_cheap = !is_in_bytes || by_rows.steps.size() == 1;
+  most_single_rows_ = !masks && is_row_cheap ? std::min(rows_for_padding, lanes - 1) : 0;
+  if (digit == jit::word_bytes) most_single_rows_ = std::max<std::size_t>(most_single_rows_, 1);
   in_lanes = std::move(schedule);
 }
 
 void CompiledFormula::bind() {
-  if (const ArrayStep* segment = only_segment(by_rows))
-    row_ = segment->kernel->as<jit::RowFunction>();
-  const ArrayStep* segment = in_lanes ? only_segment(*in_lanes) : nullptr;
-  if (segment == nullptr) return;
-  whole_ = segment->kernel->as<jit::GroupsFunction>();
-  if (segment->partial != nullptr) partial_ = segment->partial->as<jit::PartialFunction>();
-  most_in_partial_ = group - 1;
+  if (const ArrayStep* step = only_step(by_rows); step != nullptr && step->kernel != nullptr) {
+    row_ = step->kernel->as<jit::RowFunction>();
+  } else {
+    call_ = step;
+  }
+  segment_ = in_lanes ? only_step(*in_lanes) : nullptr;
+  if (segment_ == nullptr) return;
+  whole_ = segment_->kernel->as<jit::GroupsFunction>();
+  if (segment_->partial != nullptr && !pads_in_pairs_)
+    partial_ = segment_->partial->as<jit::PartialFunction>();
 }
 
 }  // namespace gfjit::runtime

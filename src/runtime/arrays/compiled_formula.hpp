@@ -24,6 +24,17 @@ class CompiledFormula {
     bool masks_groups = false;
   };
 
+  // What a call holds on the stack, unless one kernel can work on the caller's own tables.
+  struct Frame {
+    std::size_t outputs = 0;
+    std::size_t inputs = 0;
+    std::size_t entries = 0;           // of its table
+    std::size_t bytes = 0;             // of that, the uniforms and the sums
+    std::vector<ArrayPlace> uniforms;  // by their entry among the inputs
+    std::vector<ArrayPlace> arrays;
+    std::vector<std::uint32_t> sums;
+  };
+
   // The formula is simplified. The field and the module outlive it. Throws std::invalid_argument at
   // a limit.
   CompiledFormula(field::ArrayFormula simple, const Arithmetic& field, const jit::Backend& backend,
@@ -31,19 +42,17 @@ class CompiledFormula {
   // Once the module is sealed, and before the first call.
   void bind();
 
-  // Under the rules of gfjit_array_fn. Most calls need no more than one kernel, on the caller's own
-  // tables.
+  // Under the rules of gfjit_array_fn.
   void operator()(void* const* outputs, const void* const* inputs,
                   std::size_t count) const noexcept {
-    const std::size_t rest = count & (group - 1);
-    if (whole_ != nullptr && rest == 0 && count != 0)
+    if (whole_ != nullptr && (count & (group - 1)) == 0 && count != 0)
       return whole_(outputs, inputs, count >> group_bits_);
     if (row_ != nullptr && count == 1) return row_(outputs, inputs);
-    if (partial_ != nullptr && count - 1 < most_in_partial_ && !pads_in_pairs) {
+    if (partial_ != nullptr && count < group && count > most_single_rows_) {
       const jit::PartialGroup part = partial_group(0, count);
       return partial_(outputs, inputs, &part);
     }
-    run_steps(outputs, inputs, count);
+    steps_(outputs, inputs, count, *this);
   }
 
   // So many rows, after the first so many.
@@ -64,28 +73,36 @@ class CompiledFormula {
   Schedule by_rows;
   std::optional<Schedule> in_lanes;
   std::size_t group = 1;  // a power of two
-  // Up to so many rows beyond the last group go one at a time.
-  std::size_t most_single_rows = 0;
-  // A sum is not 0 on a row of zeros, so the rows that pad a group must cancel in pairs.
-  bool pads_in_pairs = false;
-  bool inverts_in_batches = false;
+  Frame frame;
   std::vector<std::string> notes;  // the reason for each fallback
 
  private:
+  using StepsFunction = void (*)(void* const*, const void* const*, std::size_t,
+                                 const CompiledFormula&) noexcept;
+
   void fuse_rows(const jit::Backend& backend, jit::Module& code);
   void add_lanes(const jit::Backend& backend, jit::Module& code, bool masks_groups);
-  // In formula_runner.cpp.
-  void run_steps(void* const* outputs, const void* const* inputs, std::size_t count) const noexcept;
+  void lay_out_frame();
+  // These two are in formula_runner.cpp.
+  template <class Digit>
+  static void run_steps(void* const* outputs, const void* const* inputs, std::size_t count,
+                        const CompiledFormula& self) noexcept;
+  [[nodiscard]] StepsFunction steps_function() const;
 
-  // Each is set if its kernel is the whole formula.
+  StepsFunction steps_ = steps_function();
+  // Each is set if it is the whole formula.
   jit::GroupsFunction whole_ = nullptr;
   jit::PartialFunction partial_ = nullptr;
   jit::RowFunction row_ = nullptr;
+  const ArrayStep* segment_ = nullptr;
+  const ArrayStep* call_ = nullptr;
+
   int group_bits_ = 0;
-  std::size_t most_in_partial_ = 0;
   std::size_t vector_bytes_ = 0;
-  std::size_t entries_ = 0;      // of the table of addresses
-  std::size_t frame_bytes_ = 0;  // of that, the uniforms and the sums
+  std::size_t most_single_rows_ = SIZE_MAX;  // a longer array takes the lanes
+  bool can_pad_ = true;
+  // A sum is not 0 on a row of zeros, so the rows that pad a group must cancel in pairs.
+  bool pads_in_pairs_ = false;
 };
 
 }  // namespace gfjit::runtime

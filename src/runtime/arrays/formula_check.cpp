@@ -46,11 +46,15 @@ class FormulaCheck {
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const bool is_array = formula_.outputs[i].is_array();
       const std::byte* expected = &expected_[i * array_bytes_];
-      ElementWords sum{};
-      for (std::size_t row = 0; !is_array && row < count; ++row)
-        add_element(compiled_, sum.data(), expected + row * bytes);
-      if (is_array ? std::memcmp(outputs[i], expected, count * bytes) != 0
-                   : std::memcmp(outputs[i], sum.data(), bytes) != 0)
+      const auto is_right = [&]<class Digit>(Digit) {
+        if (is_array) return std::memcmp(outputs[i], expected, count * bytes) == 0;
+        std::array<Digit, field::max_element_words> sum{};
+        for (std::size_t row = 0; row < count; ++row)
+          add_element(field_, formula_.words, sum.data(),
+                      reinterpret_cast<const Digit*>(expected + row * bytes));
+        return std::memcmp(outputs[i], sum.data(), bytes) == 0;
+      };
+      if (!with_digit(compiled_.digit_bytes, is_right))
         throw std::logic_error("a formula failed its self-check");
     }
   }

@@ -1,5 +1,7 @@
 #include "runtime/arrays/row_calls.hpp"
 
+#include <alloca.h>
+
 #include <algorithm>
 #include <type_traits>
 
@@ -11,147 +13,136 @@ namespace {
 
 using Word = std::uint64_t;
 
-// Of narrow integers, which are widened for their inversion.
-constexpr std::size_t batch_words = 1024;
+// The kernels take whole elements in words, so other arrays are copied in blocks of this many.
+constexpr std::size_t block_words = 1024;
 
-// An operand of a step, a row at a time. The kernels take whole elements in words.
-template <class Digit>
-class Rows {
- public:
-  Rows(const field::ArrayFormula& formula, const ArrayPlace& place, void* const* table)
-      : words_(formula.words), digits_(place.digits), stride_(place.is_array ? place.digits : 0) {
-    if (place.entry == ArrayPlace::no_entry) {
-      constant_ = formula.constant(place.value).data();
-    } else {
-      start_ = static_cast<Digit*>(table[place.entry]);
-    }
-  }
+struct WordRows {
+  const Word* first = nullptr;
+  std::size_t stride = 0;
 
-  // Not a residue alone.
-  [[nodiscard]] bool is_whole() const { return digits_ == words_; }
-  [[nodiscard]] Digit* at(std::size_t row) const { return start_ + row * stride_; }
-
-  // Where it lies, or else copied to `room`.
-  const Word* read(std::size_t row, Word* room) const {
-    if (constant_ != nullptr) return constant_;
-    if constexpr (std::is_same_v<Digit, Word>) {
-      if (is_whole()) return at(row);
-    }
-    for (std::size_t i = 0; i < words_; ++i) room[i] = i < digits_ ? field::opaque(at(row)[i]) : 0;
-    return room;
-  }
-
-  // make(out) gives the row's element.
-  template <class Make>
-  void write(std::size_t row, Make make) const {
-    if constexpr (std::is_same_v<Digit, Word>) {
-      make(at(row));
-    } else {
-      ElementWords room;
-      make(room.data());
-      for (std::size_t i = 0; i < words_; ++i)
-        at(row)[i] = static_cast<Digit>(field::opaque(room[i]));
-    }
-  }
-
- private:
-  std::size_t words_;
-  std::size_t digits_;
-  std::size_t stride_;
-  Digit* start_ = nullptr;
-  const Word* constant_ = nullptr;
+  const Word* operator[](std::size_t row) const { return first + row * stride; }
 };
+using RowOperands = std::array<WordRows, 3>;
 
-// It is apart from the others so that only it has the stack for a batch.
-template <class Digit>
-[[gnu::noinline]] void invert_widened(const Arithmetic& field, const Rows<Digit>& out,
-                                      const Rows<Digit>& a, std::size_t rows) {
-  std::array<Word, batch_words> batch;
-  const std::size_t words = field.shape.words();
-  for (std::size_t done = 0, most = batch.size() / words; done < rows; done += most) {
-    const std::size_t count = std::min(most, rows - done);
-    if (a.is_whole()) {
-      std::copy_n(a.at(done), count * words, batch.begin());
-    } else {
-      for (std::size_t i = 0; i < count; ++i) a.read(done + i, &batch[i * words]);
-    }
-    invert_batch(field, batch.data(), batch.data(), count);
-    std::transform(batch.begin(), batch.begin() + count * words, out.at(done),
-                   [](Word word) { return static_cast<Digit>(word); });
+// Most are a few digits, for which a call of memcpy would take longest.
+template <class To, class From>
+void copy_digits(To* to, const From* from, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) to[i] = static_cast<To>(field::opaque(from[i]));
+}
+
+// A total adds to `out`.
+[[gnu::always_inline]] inline void call_on_words(Word* out, const RowOperands& operands,
+                                                 std::size_t rows, const ArrayStep& step,
+                                                 const field::ArrayFormula& formula,
+                                                 const Arithmetic& field) {
+  const auto [a, b, c] = operands;
+  const std::size_t words = formula.words;
+  const auto add = [&](Word* sum, const Word* x, const Word* y) {
+    if (!field.is_binary()) return field.add(sum, x, y);
+    for (std::size_t i = 0; i < words; ++i) sum[i] = field::opaque(x[i]) ^ y[i];
+  };
+  ElementWords product;
+  switch (step.kind) {
+    case ArrayStep::Kind::invert:
+      return rows == 1 ? field.invert(out, a[0]) : invert_batch(field, out, a[0], rows);
+    case ArrayStep::Kind::copy:
+      for (std::size_t row = 0; row < rows; ++row) copy_digits(out + row * words, a[row], words);
+      return;
+    case ArrayStep::Kind::total:
+      for (std::size_t row = 0; row < rows; ++row) {
+        if (!step.nodes.empty()) field.multiply(product.data(), a[row], b[row]);
+        add(out, out, step.nodes.empty() ? a[row] : product.data());
+      }
+      return;
+    case ArrayStep::Kind::multiply:
+      for (std::size_t row = 0; row < rows; ++row, out += words) {
+        field.multiply(c.first == nullptr ? out : product.data(), a[row], b[row]);
+        if (c.first != nullptr) add(out, product.data(), c[row]);
+      }
+      return;
+    default:
+      for (std::size_t row = 0; row < rows; ++row)
+        apply_node(field, formula, formula.nodes[step.nodes[0]], out + row * words, a[row], b[row]);
   }
 }
 
 template <class Digit>
-void call_on_digits(const CompiledFormula& compiled, const ArrayStep& step, void* const* table,
-                    std::size_t rows) {
-  const Arithmetic& field = compiled.arithmetic;
-  const field::ArrayFormula& formula = compiled.formula;
-  const Rows<Digit> out(formula, step.writes[0], table);
-  const Rows<Digit> a(formula, step.reads.front(), table);
-  const Rows<Digit> b(formula, step.reads.back(), table);
-  ElementWords first;
-  ElementWords second;
-  const auto for_each_row = [&](auto work) {
-    for (std::size_t row = 0; row < rows; ++row)
-      out.write(row, [&](Word* result) { work(result, a.read(row, first.data()), row); });
-  };
-  const auto by_kernel = [&](jit::BinaryFunction kernel) {
-    for_each_row([&](Word* result, const Word* x, std::size_t row) {
-      kernel(result, x, b.read(row, second.data()));
-    });
-  };
-
-  if (step.kind == ArrayStep::Kind::invert) {
-    if constexpr (std::is_same_v<Digit, Word>) {
-      if (a.is_whole()) return invert_batch(field, out.at(0), a.at(0), rows);
-    }
-    return invert_widened(field, out, a, rows);
-  }
-  if (step.kind == ArrayStep::Kind::copy)
-    return for_each_row([&](Word* result, const Word* x, std::size_t) {
-      for (std::size_t i = 0; i < formula.words; ++i) result[i] = x[i];
-    });
-  if (step.kind == ArrayStep::Kind::total) {
-    return out.write(0, [&](Word* sum) {
-      std::copy_n(a.read(0, first.data()), formula.words, sum);
-      for (std::size_t row = 1; row < rows; ++row) field.add(sum, sum, a.read(row, first.data()));
-    });
-  }
-  const field::ArrayFormula::Node& node = formula.nodes[step.nodes[0]];
-  if (node.kind == field::ArrayFormula::Kind::multiply) return by_kernel(field.multiply);
-  if (node.kind == field::ArrayFormula::Kind::add) return by_kernel(field.add);
-  for_each_row([&](Word* result, const Word* x, std::size_t row) {
-    apply_node(field, formula, node, result, x, b.read(row, second.data()));
-  });
-}
-
-template <class Digit>
-void add_digits(const Arithmetic& field, Digit* sum, const Digit* term) {
-  const std::size_t words = field.shape.words();
-  if (field.is_binary()) {
-    for (std::size_t i = 0; i < words; ++i) sum[i] ^= term[i];
+void widen(Word* to, const Digit* from, std::size_t digits, std::size_t words, std::size_t rows) {
+  if (digits == words && rows > 1) {
+    std::copy_n(from, rows * words, to);
     return;
   }
-  const Word p = field.characteristic;
-  for (std::size_t i = 0; i < words; ++i) {
-    const Word negative = p - term[i];
-    sum[i] = static_cast<Digit>(sum[i] - negative +
-                                (p & field::PrimeField::mask_if_less(sum[i], negative)));
+  for (std::size_t row = 0; row < rows; ++row, to += words, from += digits) {
+    for (std::size_t i = 0; i < words; ++i) to[i] = field::opaque(i < digits ? from[i] : 0);
+  }
+}
+
+// `operands` has those that are uniform, and `sum` is null unless the step is a total.
+template <class Digit>
+[[gnu::noinline]] void call_on_blocks(Digit* out, Word* sum, const void* const* inputs,
+                                      std::size_t rows, RowOperands& operands,
+                                      const ArrayStep& step, const field::ArrayFormula& formula,
+                                      const Arithmetic& field) {
+  const std::size_t words = formula.words;
+  const std::size_t most = rows * words <= block_words ? rows : block_words / words;
+  auto* const blocks = static_cast<Word*>(alloca(step.reads.size() * most * words * sizeof(Word)));
+  for (std::size_t done = 0; done < rows; done += most) {
+    const std::size_t count = std::min(most, rows - done);
+    for (std::size_t i = 0; const ArrayPlace& place : step.reads) {
+      if (Word* const block = blocks + i * most * words; place.is_array) {
+        widen(block, static_cast<const Digit*>(inputs[place.entry]) + done * place.digits,
+              place.digits, words, count);
+        operands[i] = {block, words};
+      }
+      ++i;
+    }
+    call_on_words(sum == nullptr ? blocks : sum, operands, count, step, formula, field);
+    if (sum == nullptr && count == 1) copy_digits(out + done * words, blocks, words);
+    if (sum == nullptr && count > 1)
+      std::transform(blocks, blocks + count * words, out + done * words,
+                     [](Word word) { return static_cast<Digit>(word); });
   }
 }
 
 }  // namespace
 
-void call_on_rows(const CompiledFormula& compiled, const ArrayStep& step, void* const* table,
-                  std::size_t rows) noexcept {
-  with_digit(compiled.digit_bytes,
-             [&]<class Digit>(Digit) { call_on_digits<Digit>(compiled, step, table, rows); });
+template <class Digit>
+void call_on_rows(void* const* outputs, const void* const* inputs, std::size_t rows,
+                  const ArrayStep& step, const field::ArrayFormula& formula,
+                  const Arithmetic& field) noexcept {
+  const std::size_t words = formula.words;
+  RowOperands operands;
+  std::array<ElementWords, 3> uniforms;
+  bool is_in_words = std::is_same_v<Digit, Word>;
+  for (std::size_t i = 0; const ArrayPlace& place : step.reads) {
+    if (place.is_array) {
+      operands[i] = {static_cast<const Word*>(inputs[place.entry]), words};
+      is_in_words = is_in_words && place.digits == words;
+    } else if (place.entry == ArrayPlace::no_entry) {
+      operands[i] = {formula.constant(place.value).data()};
+    } else {
+      widen(uniforms[i].data(), static_cast<const Digit*>(inputs[place.entry]), place.digits, words,
+            1);
+      operands[i] = {uniforms[i].data()};
+    }
+    ++i;
+  }
+  void* const out = outputs[step.writes[0].entry];
+  ElementWords total;
+  Word* const sum = step.kind == ArrayStep::Kind::total ? total.data() : nullptr;
+  if (sum != nullptr) widen<Word>(sum, nullptr, 0, words, 1);
+  if (is_in_words) {
+    call_on_words(sum == nullptr ? static_cast<Word*>(out) : sum, operands, rows, step, formula,
+                  field);
+  } else {
+    call_on_blocks(static_cast<Digit*>(out), sum, inputs, rows, operands, step, formula, field);
+  }
+  if (sum != nullptr) copy_digits(static_cast<Digit*>(out), sum, words);
 }
 
-void add_element(const CompiledFormula& compiled, void* sum, const void* term) noexcept {
-  with_digit(compiled.digit_bytes, [&]<class Digit>(Digit) {
-    add_digits(compiled.arithmetic, static_cast<Digit*>(sum), static_cast<const Digit*>(term));
-  });
-}
+template decltype(call_on_rows<std::uint8_t>) call_on_rows<std::uint8_t>;
+template decltype(call_on_rows<std::uint16_t>) call_on_rows<std::uint16_t>;
+template decltype(call_on_rows<std::uint32_t>) call_on_rows<std::uint32_t>;
+template decltype(call_on_rows<std::uint64_t>) call_on_rows<std::uint64_t>;
 
 }  // namespace gfjit::runtime

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -17,6 +18,7 @@ constexpr std::size_t least_value_bytes = 16;
 // Where steps share no temporary, they still share their inputs, which should stay in cache.
 constexpr std::size_t most_block_bytes = 4096;
 constexpr std::size_t most_group_rows = 64;
+constexpr unsigned most_batches_in_run = 8;
 
 class StepCutter {
  public:
@@ -45,6 +47,7 @@ class StepCutter {
 
   struct Facts {
     bool is_array = false;
+    bool is_joined = false;     // to the sum that reads it
     std::size_t depth = 0;      // the batches of inversions that it waits for
     std::size_t stage = never;  // the first that needs it
     std::size_t users = 0;
@@ -66,9 +69,12 @@ class StepCutter {
   }
 
   // Each batch comes as early as it can, at the end of a stage. All else comes as late as it can,
-  // so that few values wait in memory.
+  // so that few values wait in memory. Neither leaves its run of nodes, which ends after a few
+  // batches.
   void find_stages() {
-    for (Ref ref = 0; ref < nodes_.size(); ++ref) {
+    std::size_t first_stage = 0;  // of the run
+    std::size_t deepest = 0;
+    for (Ref ref = 0, first = 0, batches = 0; ref < nodes_.size(); ++ref) {
       Facts& own = facts_[ref];
       own.is_array =
           nodes_[ref].kind == Kind::input && formula_.inputs[nodes_[ref].number].is_array();
@@ -76,10 +82,17 @@ class StepCutter {
         own.is_array = own.is_array || facts_[operand].is_array;
         own.depth = std::max(own.depth, facts_[operand].depth);
       });
-      if (is_batch(ref)) ++own.depth;
+      if (!is_batch(ref)) continue;
+      if (batches++ == most_batches_in_run) {
+        for (batches = 1; first < ref; ++first) facts_[first].stage = deepest;
+        first_stage = deepest;
+      }
+      own.depth = std::max(own.depth, first_stage) + 1;
+      deepest = std::max(deepest, own.depth);
     }
+    last_stage_ = deepest;
     for (const ArrayFormula::Operand& output : formula_.outputs)
-      last_stage_ = std::max({last_stage_, facts_[output.value].depth, std::size_t{output.band}});
+      last_stage_ = std::max<std::size_t>(last_stage_, output.band);
     const auto need = [&](Ref ref, std::size_t stage) {
       facts_[ref].stage = std::min(facts_[ref].stage, stage);
       ++facts_[ref].users;
@@ -99,23 +112,44 @@ class StepCutter {
     steps_.push_back({kind, std::move(nodes)});
   }
 
+  // A product that only one sum reads is part of that sum's step.
+  void add_calls(std::span<const Ref> nodes) {
+    const auto is_private = [&](Ref ref, Ref sum) {
+      return nodes_[ref].kind == Kind::multiply && facts_[ref].users == 1 &&
+             facts_[ref].is_array == facts_[sum].is_array;
+    };
+    for (const Ref ref : nodes) {
+      const auto [kind, a, b, number] = nodes_[ref];
+      if (kind != Kind::add) continue;
+      if (is_private(a, ref) || is_private(b, ref))
+        facts_[is_private(a, ref) && (a > b || !is_private(b, ref)) ? a : b].is_joined = true;
+    }
+    for (const Ref ref : nodes) {
+      const auto [kind, a, b, number] = nodes_[ref];
+      if (kind == Kind::add && (facts_[a].is_joined || facts_[b].is_joined)) {
+        add_step(ArrayStep::Kind::multiply, {facts_[a].is_joined ? a : b, ref});
+      } else if (!facts_[ref].is_joined) {
+        add_step(kind == Kind::multiply ? ArrayStep::Kind::multiply : ArrayStep::Kind::call, {ref});
+      }
+    }
+  }
+
   void gather_steps() {
+    std::vector<Ref> uniform;
     std::vector<std::array<std::vector<Ref>, 2>> stages(last_stage_ + 1);  // the rest, the batches
     for (Ref ref = 0; ref < nodes_.size(); ++ref) {
       if (facts_[ref].users == 0 || nodes_[ref].is_leaf()) continue;
-      if (facts_[ref].is_array) {
-        stages[facts_[ref].stage][is_batch(ref) ? 1 : 0].push_back(ref);
-      } else {
-        add_step(ArrayStep::Kind::call, {ref});
-      }
+      (facts_[ref].is_array ? stages[facts_[ref].stage][is_batch(ref) ? 1 : 0] : uniform)
+          .push_back(ref);
     }
+    add_calls(uniform);
     uniform_steps_ = steps_.size();
     for (auto& [rest, batches] : stages) {
       segments_.push_back(steps_.size());
       if (has_segments()) {
         add_step(ArrayStep::Kind::segment, std::move(rest));
       } else {
-        for (const Ref ref : rest) add_step(ArrayStep::Kind::call, {ref});
+        add_calls(rest);
       }
       for (const Ref ref : batches) add_step(ArrayStep::Kind::invert, {ref});
     }
@@ -156,6 +190,10 @@ class StepCutter {
         steps_[own.step].writes.push_back(output_place(i));
       } else if (has_segments()) {
         steps_[segments_[stage_of(output)]].writes.push_back(output_place(i));
+      } else if (!output.is_array() && own.is_array && own.users == 1 &&
+                 nodes_[output.value].kind == Kind::multiply) {
+        steps_[own.step].kind = ArrayStep::Kind::total;
+        steps_[own.step].writes = {output_place(i)};
       } else if (!output.is_array()) {
         steps_.push_back({.kind = ArrayStep::Kind::total, .writes = {output_place(i)}});
       } else {
@@ -176,9 +214,8 @@ class StepCutter {
     const bool is_segment = step.kind == ArrayStep::Kind::segment;
     const auto read = [&](Ref ref) {
       Facts& own = facts_[ref];
-      if (is_segment &&
-          (own.step == index || own.last_reader == index || nodes_[ref].kind == Kind::constant))
-        return;
+      if (own.step == index && !nodes_[ref].is_leaf()) return;
+      if (is_segment && (own.last_reader == index || nodes_[ref].kind == Kind::constant)) return;
       own.last_reader = index;
       step.reads.push_back({ref});
     };
@@ -258,13 +295,25 @@ void list_arrays(ArrayStep& segment) {
   }
 }
 
+void finish_step(ArrayStep& step, std::uint32_t outputs) {
+  const auto is_not_sum = [&](const ArrayPlace& place) {
+    return place.is_array || place.entry >= outputs;
+  };
+  for (const ArrayPlace& sum : std::ranges::stable_partition(step.writes, is_not_sum))
+    step.sums.push_back(sum.entry);
+  if (step.kind == ArrayStep::Kind::segment) list_arrays(step);
+  for (ArrayPlace& place : step.reads)
+    place.entry -= place.entry == ArrayPlace::no_entry ? 0 : outputs;
+}
+
 }  // namespace
 
 Schedule::Schedule(const ArrayFormula& formula, Grouping grouping, std::size_t digit_bytes) {
   StepCutter(formula, grouping, *this).run();
   std::erase_if(steps, [](const ArrayStep& step) { return step.writes.empty(); });
-  for (ArrayStep& step : steps) {
-    if (step.kind == ArrayStep::Kind::segment) list_arrays(step);
+  for (auto* all : {&once, &steps}) {
+    for (ArrayStep& step : *all)
+      finish_step(step, static_cast<std::uint32_t>(formula.outputs.size()));
   }
 
   // The runner copies each uniform, and holds each sum twice.
@@ -283,8 +332,8 @@ Schedule::Schedule(const ArrayFormula& formula, Grouping grouping, std::size_t d
   scratch_bytes = temporaries.size() * element_bytes;
   row_bytes = static_cast<std::size_t>(std::ranges::count(temporaries, true)) * element_bytes;
   if (steps.size() == 1) return;
-  const bool has_batch = std::ranges::count(steps, ArrayStep::Kind::invert, &ArrayStep::kind) > 0;
-  block_rows = has_batch ? SIZE_MAX : std::max(most_block_bytes / element_bytes, most_group_rows);
+  if (!has(ArrayStep::Kind::invert))
+    block_rows = std::max(most_block_bytes / element_bytes, most_group_rows);
   const std::size_t room =
       GFJIT_FORMULA_MAX_LIVE_BYTES - values * std::max(element_bytes, least_value_bytes);
   if (row_bytes > 0) block_rows = std::min(block_rows, 1 + room / row_bytes);

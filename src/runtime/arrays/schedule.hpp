@@ -2,6 +2,7 @@
 // rows. The inversions of a block are steps of their own, so that they can share one inversion.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace gfjit::runtime {
 
-// One table has the address of every output, input and temporary, in that order.
+// One table has the address of every output, input and temporary, in that order. A step counts the
+// entries that it reads from the first input's, and all others from the table's start.
 struct ArrayPlace {
   static constexpr std::uint32_t no_entry = ~std::uint32_t{0};
 
@@ -23,17 +25,19 @@ struct ArrayPlace {
 
 struct ArrayStep {
   enum class Kind : std::uint8_t {
-    segment,  // a run of operations, compiled together
-    call,     // one operation, by the field's own kernel
-    invert,   // a batch
+    segment,   // a run of operations, compiled together
+    multiply,  // by the field's own kernel, and then adds a third operand if there is one
+    call,      // any other operation, likewise
+    invert,    // a batch
     copy,
-    total  // adds each row to a sum
+    total  // the sum of its rows, or of their products
   };
 
   Kind kind = Kind::segment;
   std::vector<field::ArrayFormula::Ref> nodes = {};
-  std::vector<ArrayPlace> reads = {};  // those of a call are its operands, in order
-  std::vector<ArrayPlace> writes = {};
+  std::vector<ArrayPlace> reads = {};    // those of a call are its operands, in order
+  std::vector<ArrayPlace> writes = {};   // sums come last
+  std::vector<std::uint32_t> sums = {};  // their entries
   // Of a segment: each array once. Those that it reads come first, and those that it writes last.
   std::vector<ArrayPlace> arrays = {};
   std::size_t arrays_read = 0;
@@ -48,6 +52,10 @@ struct Schedule {
 
   // Throws std::invalid_argument if too many values are alive at once.
   Schedule(const field::ArrayFormula& formula, Grouping grouping, std::size_t digit_bytes);
+
+  [[nodiscard]] bool has(ArrayStep::Kind kind) const {
+    return std::ranges::count(steps, kind, &ArrayStep::kind) > 0;
+  }
 
   std::vector<ArrayStep> once;  // for what is uniform
   std::vector<ArrayStep> steps;

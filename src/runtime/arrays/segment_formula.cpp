@@ -91,7 +91,7 @@ jit::Signature SegmentWriter::signature(const ArrayStep& segment) const {
   jit::Signature signature(jit::Convention::tables);
   signature.digit_bytes = digit_bytes_;
   for (const ArrayPlace& place : segment.reads)
-    signature.inputs.push_back({entry_of_read(place), place.digits < formula_.words});
+    signature.inputs.push_back({place.entry, place.digits < formula_.words});
   signature.inputs.resize(std::max<std::size_t>(segment.reads.size(), 1));
   for (const ArrayPlace& place : segment.writes) signature.outputs.push_back(place.entry);
   return signature;
@@ -103,7 +103,7 @@ jit::Sweep SegmentWriter::sweep(const ArrayStep& segment) {
   for (const ArrayPlace& place : segment.reads) {
     sweep.operands.push_back({.access = place.is_array ? Access::packed : Access::uniform,
                               .reads = values_[place.value],
-                              .entry = entry_of_read(place)});
+                              .entry = place.entry});
   }
   const Element results = sweep.formula.results();
   for (auto next = results.begin(); const ArrayPlace& place : segment.writes) {

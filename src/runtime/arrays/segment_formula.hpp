@@ -25,10 +25,6 @@ class SegmentWriter {
  private:
   using Element = field::FormulaWriter::Element;
 
-  // In the kernel's table of inputs, which starts after the outputs.
-  [[nodiscard]] std::size_t entry_of_read(const ArrayPlace& place) const {
-    return place.entry - formula_.outputs.size();
-  }
   [[nodiscard]] field::FormulaWriter::Constant constant(field::ArrayFormula::Ref ref) const;
   Element write(field::FormulaWriter& writer, const field::ArrayFormula::Node& node);
   Element value_of(field::FormulaWriter& writer, field::ArrayFormula::Ref ref);
