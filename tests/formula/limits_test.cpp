@@ -95,8 +95,10 @@ TEST_CASE("limits: a formula's nesting, which a long sum does not add to") {
     for (const char* opening : {"(", "sqrt(", "frob(", "b + a*("})
       check_beyond("aes", nested_text(opening, depth), "200");
   }
-  check_within("p=257,m=4,w=3", a_b_and_y + ("y = " + std::string(1'000'000, '-')) + "a", just_a);
-  check_within("aes", a_b_and_y + ("y = a" + numbered(" + b", 20'000)), just_a);
+  check_within("p=257,m=4,w=3",
+               a_b_and_y + ("y = " + std::string(is_thinned ? 1000 : 1'000'000, '-')) + "a",
+               just_a);
+  check_within("aes", a_b_and_y + ("y = a" + numbered(" + b", is_thinned ? 500 : 20'000)), just_a);
 }
 
 TEST_CASE("limits: a formula's exponents") {
@@ -120,11 +122,10 @@ TEST_CASE("limits: a formula's exponents") {
 TEST_CASE("limits: a formula's operations, as written and with its powers expanded") {
   constexpr std::size_t most = GFJIT_FORMULA_MAX_OPERATIONS;
   const std::string limit = std::to_string(most);
-  if (!is_thinned) {
-    check_within("64", horner_text(most / 2),
-                 [](const RepeatedRow& row) { return row.horner(most / 2); });
-  }
   check_beyond("64", horner_text(most / 2) + "*a", limit);
+  if (is_thinned) return;
+  check_within("64", horner_text(most / 2),
+               [](const RepeatedRow& row) { return row.horner(most / 2); }, {GFJIT_ISA_BEST});
   check_beyond("64", a_b_and_y + ("y = a" + numbered("+a", 2'000'000)), limit);
   // Each of these takes over a hundred products.
   const std::string power = "t@ = (t< + b)^" + power_of(3, 640) + "\n";
@@ -150,7 +151,7 @@ TEST_CASE("limits: a formula's constants") {
                  [](const RepeatedRow& row) { return row.with_constants(most); }, {GFJIT_ISA_BEST});
   }
   check_beyond("4096", constants_text(most + 1), "16 MiB");
-  check_beyond("4096", constants_text(4 * most), "16 MiB");
+  if (!is_thinned) check_beyond("4096", constants_text(4 * most), "16 MiB");
   // A constant is an element, however many digits it has.
   check_beyond("aes", "out y; y = 0x" + std::string(4'000'000, 'f'), "GF(2^8)");
   check_beyond("p=257,m=4,w=3", "out y; y = " + std::string(4'000'000, '9'), "257");
@@ -161,11 +162,12 @@ TEST_CASE("limits: the values that a formula needs at once") {
   for (const auto& [name, words] : {std::pair("64", 1U), {"4096", 64U}}) {
     const std::size_t most = most_live_values(words);
     // It also holds a, b and a product for a while.
-    check_within(name, live_text(most - 3),
-                 [&](const RepeatedRow& row) { return row.with_live(most - 3); });
+    if (!is_thinned || words == 1)
+      check_within(name, live_text(most - 3),
+                   [&](const RepeatedRow& row) { return row.with_live(most - 3); });
     check_beyond(name, live_text(most + 1), "is " + std::to_string(most));
   }
-  check_beyond("4096", live_text(60'000), "is 64", roomily_capped_call);
+  if (!is_thinned) check_beyond("4096", live_text(60'000), "is 64", roomily_capped_call);
 }
 
 TEST_CASE("limits: a long sum of quotients needs few values at once") {

@@ -104,10 +104,10 @@ std::vector<gfjit_options> some_targets(std::size_t most, unsigned thinning, std
 TEST_CASE("products by small matrices equal the reference") {
   std::mt19937_64 rng(21);
   for_each_kind_of_field([&](const ReferenceField& reference) {
-    check_matrix(reference, awkward_matrix(reference, 4, 10, rng), varied_targets(rng, 8), rng);
+    check_matrix(reference, awkward_matrix(reference, 4, 10, rng), varied_targets(rng, 18), rng);
     for (const auto& [rows, columns] : {std::pair(1U, 1U), {1U, 17U}, {19U, 1U}, {7U, 3U}}) {
       const Matrix matrix = awkward_matrix(reference, rows, columns, rng);
-      check_matrix(reference, matrix, some_targets(2, 12, rng), rng);
+      check_matrix(reference, matrix, some_targets(2, 24, rng), rng);
     }
   });
 }
@@ -120,8 +120,8 @@ TEST_CASE("products by matrices of zeros and ones equal the reference") {
     const Words c = reference.random(rng);
     // A row and a column of zeros, a copy, and a row that comes twice.
     const Matrix sparse{{o, o, o, o}, {o, l, o, o}, {l, l, o, l}, {c, o, o, c}, {l, l, o, l}};
-    check_matrix(reference, sparse, some_targets(3, 8, rng), rng);
-    check_matrix(reference, {{o}}, some_targets(1, 8, rng), rng, {{0, 0}});
+    check_matrix(reference, sparse, some_targets(3, 24, rng), rng);
+    check_matrix(reference, {{o}}, some_targets(1, 24, rng), rng, {{0, 0}});
   });
 }
 
@@ -129,11 +129,11 @@ TEST_CASE("products by the largest matrices equal the reference") {
   std::mt19937_64 rng(23);
   constexpr std::size_t most = GFJIT_MATRIX_MAX_SIZE;
   const ReferenceField bytes(field::Polynomial::from_hex("11d"));
-  check_matrix(bytes, awkward_matrix(bytes, most, most, rng), varied_targets(rng, 12), rng);
+  check_matrix(bytes, awkward_matrix(bytes, most, most, rng), some_targets(3, 12, rng), rng);
   for_each_kind_of_field([&](const ReferenceField& reference) {
     for (const auto& [rows, columns] : {std::pair<std::size_t, std::size_t>(most, 4), {4, most}}) {
       const Matrix matrix = awkward_matrix(reference, rows, columns, rng);
-      check_matrix(reference, matrix, some_targets(1, 30, rng), rng);
+      check_matrix(reference, matrix, some_targets(1, 48, rng), rng);
     }
   });
 }

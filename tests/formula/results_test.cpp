@@ -20,16 +20,16 @@ void check_random_formulas(const ReferenceField& reference, int formulas, unsign
 TEST_CASE("random formulas equal NTL's in every field of up to 16 bits") {
   std::mt19937_64 rng(1);
   for (int degree = 2; degree <= 16; ++degree) {
-    check_random_formulas(ReferenceField(field::low_weight_modulus(degree)), 4, 12, rng);
-    check_random_formulas(ReferenceField(random_dense_modulus(rng, degree)), 4, 12, rng);
+    check_random_formulas(ReferenceField(field::low_weight_modulus(degree)), 4, 18, rng);
+    check_random_formulas(ReferenceField(random_dense_modulus(rng, degree)), 4, 18, rng);
   }
 }
 
 TEST_CASE("random formulas equal NTL's in fields of a few words") {
   std::mt19937_64 rng(2);
   for (const int degree : {17, 24, 31, 32, 33, 63, 64, 65, 127, 128, 129, 163, 192, 256, 283}) {
-    check_random_formulas(ReferenceField(field::low_weight_modulus(degree)), 4, 15, rng);
-    check_random_formulas(ReferenceField(random_dense_modulus(rng, degree)), 2, 15, rng);
+    check_random_formulas(ReferenceField(field::low_weight_modulus(degree)), 4, 24, rng);
+    check_random_formulas(ReferenceField(random_dense_modulus(rng, degree)), 2, 24, rng);
   }
   // These two are worked in their mirrors.
   for (const char* name : {"polyval", "127,126"})
@@ -81,7 +81,7 @@ TEST_CASE("formulas with more values than registers equal the reference") {
       last = script.out("y" + number, last * last + values.back());
       if (values.size() % 2 == 0) script.sum("s" + number, last * values.back());
     }
-    std::vector<gfjit_options> targets = varied_targets(rng, 6);
+    std::vector<gfjit_options> targets = varied_targets(rng, 12);
     std::erase_if(targets, [&](const gfjit_options&) { return rng() % 2 == 0; });
     check_scripts(reference, {script}, targets, rng);
   });
@@ -155,7 +155,7 @@ TEST_CASE("arrays of every short length equal the reference, with two outputs sw
     script.sum("s", a * b + script.constant(1));
     const Answers answers = script.answers(17, rng);
     CallChecker checker(answers, rng);
-    for (const gfjit_options& options : varied_targets(rng, 6)) {
+    for (const gfjit_options& options : varied_targets(rng, 12)) {
       const Handle field = field_for(reference, options);
       for (const std::uint32_t bits : reference.widths()) {
         INFO(describe(reference, options) << ", " << bits << " bits");
@@ -198,7 +198,7 @@ Answers every_product(const field::Polynomial& modulus) {
 
 void check_every_row(const field::Polynomial& modulus, const char* text,
                      Answers (*tabulate)(const field::Polynomial&), std::mt19937_64& rng) {
-  if (is_thinned_out(rng, 6)) return;
+  if (is_thinned_out(rng, 10)) return;
   const ReferenceField reference(modulus);
   const Answers answers = tabulate(modulus);
   std::vector<std::size_t> rows(answers.rows);
