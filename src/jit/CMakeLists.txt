@@ -2,6 +2,7 @@ gfjit_add_module(jit
   host/code_memory.cpp host/debug_object.cpp host/debugger_entry.cpp host/entry_pool.cpp
   host/host_cpu.cpp host/perf_map.cpp host/target.cpp host/wipe_registers.cpp
   ir/builder.cpp ir/loop_registers.cpp ir/pipeline.cpp ir/program.cpp ir/scheduler.cpp
+  ir/sum_fusion.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
   encoding/routine_set.cpp encoding/simulator.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
@@ -15,7 +16,7 @@ gfjit_add_module(jit
   binary/rough_costs.cpp binary/shuffle.cpp binary/sparse_map.cpp binary/variant.cpp
   binary/word_products.cpp
   lanes/blake2_lanes.cpp lanes/byte_products.cpp lanes/byte_slicing.cpp lanes/byte_terms.cpp
-  lanes/lane_lookup.cpp lanes/root_sweep.cpp
+  lanes/lane_lookup.cpp lanes/lane_slicing.cpp lanes/root_sweep.cpp
   lanes/slicing.cpp lanes/sweep_evaluation.cpp lanes/sweep_lowering.cpp lanes/sweep_port.cpp
   lanes/sweep_variants.cpp lanes/word_slicing.cpp
   backend.cpp code_bundle.cpp module.cpp)

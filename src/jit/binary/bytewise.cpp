@@ -29,6 +29,13 @@ ByteMatrix to_nibble(std::size_t first, std::size_t half) {
   return matrix;
 }
 
+ByteMatrix byte_of_product(std::uint8_t factor, int first_bit) {
+  ByteMatrix matrix{};
+  for (std::size_t bit = 0; bit < matrix.size(); ++bit)
+    matrix[bit] = static_cast<std::uint8_t>(factor << bit >> first_bit);
+  return matrix;
+}
+
 Value nibbles_of(Builder& code, Value bytes, int half, int width) {
   return code.emit(Op::bit_and, width,
                    {half == 0 ? bytes : code.shift_right(bytes, 4),

@@ -15,6 +15,9 @@ using ByteMatrix = std::array<std::uint8_t, 8>;
 // Takes a byte's even or odd bits to its low or high half.
 ByteMatrix to_nibble(std::size_t first, std::size_t half);
 
+// Eight bits of a byte's carry-less product by a constant, from this one on.
+ByteMatrix byte_of_product(std::uint8_t factor, int first_bit);
+
 // The low or the high half of each byte.
 Value nibbles_of(Builder& code, Value bytes, int half, int width);
 // In every word, as Op::affine takes it.

@@ -206,7 +206,7 @@ class Allocator {
   }
 
   [[nodiscard]] Place address_of(const Instruction& access) const {
-    const bool has_index = access.op == Op::load && access.in[1] != no_value;
+    const bool has_index = !is_masked(access.op) && access.in[1] != no_value;
     return {Kind::address, states_[access.in[0]].reg,
             has_index ? states_[access.in[1]].reg : std::int8_t{-1},
             static_cast<std::int32_t>(access.immediate)};
@@ -312,8 +312,7 @@ class Allocator {
     if (instruction.op == Op::load || instruction.op == Op::store) {
       copy(to, from, instruction.width);
     } else {
-      const Place mask =
-          instruction.in[1] == no_value ? Place() : register_place(instruction.in[1]);
+      const Place mask = is_masked(instruction.op) ? register_place(instruction.in[1]) : Place();
       result_.code.push_back({instruction.op,
                               instruction.width,
                               note_,

@@ -245,8 +245,7 @@ class Encoder {
     }
     if (instruction.op == Op::load_digit || instruction.op == Op::store_digit)
       return copy_digit(instruction);
-    if (instruction.op == Op::load_masked || instruction.op == Op::store_masked)
-      return copy_masked(instruction);
+    if (is_masked(instruction.op)) return copy_masked(instruction);
     if (instruction.width == 0) return encode_integer(instruction);
 
     const Encodings& encodings = encodings_of(instruction.op);
@@ -266,6 +265,7 @@ class Encoder {
     }
     if (encodings.takes_immediate) operands[count++] = Imm(instruction.immediate);
     if (instruction.op == Op::xor3) operands[count++] = Imm(0x96);
+    if (instruction.op == Op::bit_select) operands[count++] = Imm(0xe4);
     if (instruction.op == Op::swap_lanes) operands[count++] = Imm(0x4e);
     const Id id = target_.isa == Isa::sse    ? encodings.sse
                   : target_.isa == Isa::avx2 ? encodings.vex

@@ -43,6 +43,8 @@ constexpr Encodings list_encodings(Op op) {
       return {none, Inst::kIdVextracti128, Inst::kIdVextracti32x4, {}, true};
     case Op::xor3:
       return {none, none, Inst::kIdVpternlogq, {2, true, true}};
+    case Op::bit_select:
+      return {none, none, Inst::kIdVpternlogq, third};
     case Op::shift_left:
       return {Inst::kIdPsllq, Inst::kIdVpsllq, Inst::kIdVpsllq, {}, true};
     case Op::shift_right:

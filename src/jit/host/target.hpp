@@ -50,6 +50,7 @@ struct Target {
   // Only a plain move can then read a vector from any address.
   [[nodiscard]] bool needs_aligned_operands() const { return isa == Isa::sse; }
   [[nodiscard]] bool has_xor3() const { return isa == Isa::avx512 || eor3; }
+  [[nodiscard]] bool has_bit_select() const { return isa == Isa::avx512; }
   [[nodiscard]] bool has_rotations() const { return isa == Isa::avx512; }
   [[nodiscard]] bool has_masked_accesses() const { return isa == Isa::avx512; }
   // Any bytes of one or two vectors, to any place, in one instruction.

@@ -115,8 +115,8 @@ Value Builder::load(int bytes, Value base, std::size_t offset, Value index) {
   return emit(Op::load, bytes, {base, index}, offset);
 }
 
-Value Builder::load_unaligned(int bytes, Value base, std::size_t offset) {
-  const Value loaded = load(bytes, base, offset);
+Value Builder::load_unaligned(int bytes, Value base, std::size_t offset, Value index) {
+  const Value loaded = load(bytes, base, offset, index);
   return target_.needs_aligned_operands() ? emit(Op::resize, bytes, {loaded}) : loaded;
 }
 
@@ -140,14 +140,14 @@ Value Builder::to_every_word(int width, Value word) {
                                               : emit(Op::broadcast_word, width, {word});
 }
 
-void Builder::store_lane(Value base, std::size_t offset, Value value, int lane) {
-  if (lane == 0) return store(lane_bytes, base, offset, value);
-  emit(Op::store_lane, width(value), {base, no_value, value},
+void Builder::store_lane(Value base, std::size_t offset, Value value, int lane, Value index) {
+  if (lane == 0) return store(lane_bytes, base, offset, value, index);
+  emit(Op::store_lane, width(value), {base, index, value},
        static_cast<std::uint64_t>(lane) << 32 | offset);
 }
 
-void Builder::store(int bytes, Value base, std::size_t offset, Value value) {
-  emit(Op::store, bytes, {base, no_value, value}, offset);
+void Builder::store(int bytes, Value base, std::size_t offset, Value value, Value index) {
+  emit(Op::store, bytes, {base, index, value}, offset);
 }
 
 Value Builder::start_call(Call call) {
@@ -199,6 +199,13 @@ std::vector<Value> Builder::include(const Pattern& pattern, std::span<const Valu
   std::vector<Value> results = body.results;
   for (Value& result : results) result = copies[result];
   return results;
+}
+
+Value Builder::select_words(int width, HalfLanes a, HalfLanes b) {
+  if (a.vector == b.vector && a.half < b.half) return a.vector;
+  const int in_every_lane = (a.half | b.half << 1) * 0x55 & ((1 << width / word_bytes) - 1);
+  return emit(Op::select_words, width, {a.vector, b.vector},
+              static_cast<std::uint64_t>(in_every_lane));
 }
 
 Value Builder::clmul(int width, HalfLanes a, HalfLanes b) {

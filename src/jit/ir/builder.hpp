@@ -70,14 +70,15 @@ class Builder {
   }
   // From an address that is aligned for a lane, unless it is of one word.
   Value load(int bytes, Value base, std::size_t offset, Value index = no_value);
-  Value load_unaligned(int bytes, Value base, std::size_t offset);
+  Value load_unaligned(int bytes, Value base, std::size_t offset, Value index = no_value);
   Value load_to_every_word(int width, Value base, std::size_t offset);
   Value to_every_word(int width, Value word);
   // An integer of 1, 2, 4 or 8 bytes.
   Value load_digit(int bytes, Value base, std::size_t offset = 0);
   void store_digit(int bytes, Value base, std::size_t offset, Value value);
-  void store(int bytes, Value base, std::size_t offset, Value value);
-  void store_lane(Value base, std::size_t offset, Value value, int lane);
+  // An index needs Target::has_long_addresses.
+  void store(int bytes, Value base, std::size_t offset, Value value, Value index = no_value);
+  void store_lane(Value base, std::size_t offset, Value value, int lane, Value index = no_value);
   struct Results {
     std::vector<Value> vectors;
     std::vector<Value> integers;
@@ -87,6 +88,8 @@ class Builder {
   // The results of a copy of the pattern. The arguments have its parameters' widths and zeros.
   std::vector<Value> include(const Pattern& pattern, std::span<const Value> arguments);
 
+  // In each lane, one word of `a` and then one of `b`.
+  Value select_words(int width, HalfLanes a, HalfLanes b);
   Value clmul(int width, HalfLanes a, HalfLanes b);
   // The value, with exactly this width.
   Value resized(Value value, int to) {

@@ -57,6 +57,7 @@ constexpr Work work_of(Op op) {
     case Op::xor3:
     case Op::bit_and:
     case Op::bit_or:
+    case Op::bit_select:
     case Op::subtract:
     case Op::add_8:
     case Op::minimum_8:

@@ -32,8 +32,8 @@ enum class Op : std::uint8_t {
   result,        // the n-th of its register class, of the call before it
   constant,      // constants[n]
   load,          // from a + b + n; b is optional
-  store,         // c, to a + n
-  store_lane,    // c's lane (n >> 32), to a + n's low half
+  store,         // c, to a + b + n
+  store_lane,    // c's lane (n >> 32), to a + b + n's low half
   load_digit,    // an integer of (n >> 32) bytes, from a + n's low half
   store_digit,   // c, likewise
   load_masked,   // from a + n, the bytes that have a bit in the integer b; the others are zero
@@ -45,6 +45,7 @@ enum class Op : std::uint8_t {
   xor3,
   bit_and,
   bit_or,
+  bit_select,   // a where c has a 1, and else b; only with Target::has_bit_select
   subtract,     // each word
   shift_left,   // each word, by n bits
   shift_right,  // each word, by n bits
@@ -121,6 +122,7 @@ constexpr bool is_follower(Op op) { return op >= Op::add_carry; }
 constexpr bool is_store(Op op) {
   return op == Op::store || op == Op::store_lane || op == Op::store_digit || op == Op::store_masked;
 }
+constexpr bool is_masked(Op op) { return op == Op::load_masked || op == Op::store_masked; }
 constexpr bool is_load(Op op) {
   return op == Op::load || op == Op::load_digit || op == Op::load_masked;
 }

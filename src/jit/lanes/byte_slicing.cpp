@@ -29,9 +29,8 @@ class ByteSlicing : public Slicing {
       const Value order = code.constant(width, [](int i) { return i % 8 * 2 + i / 8 % 2; });
       const Value first = code.emit(Op::shuffle_bytes, width, {vectors[0], order});
       const Value second = code.emit(Op::shuffle_bytes, width, {vectors[1], order});
-      const std::uint64_t high_words = (std::uint64_t{1} << width / word_bytes) - 1;
-      planes = {code.emit(Op::select_words, width, {first, second}, 0),
-                code.emit(Op::select_words, width, {first, second}, high_words)};
+      planes = {code.select_words(width, {first, 0}, {second, 0}),
+                code.select_words(width, {first, 1}, {second, 1})};
     }
     return {{sliced(out_.from_planes(planes))}};
   }

@@ -131,6 +131,12 @@ std::unique_ptr<Slicing> word_slicing(Builder& code, const field::BinaryField& f
                                       const SweepVariant& variant, bool is_narrow,
                                       SharedSlicing& shared);
 
+// A whole element in each lane, for packed and uniform operands and totals.
+bool can_stay_in_lane(const field::Formula& formula, const field::BinaryField& field,
+                      const Target& target, const SweepVariant& variant);
+std::unique_ptr<Slicing> lane_slicing(Builder& code, const field::BinaryField& field,
+                                      int vector_bytes);
+
 // Digits of 8 bits, multiplied by GFNI or by shuffles. In memory an element is 1 or 2 bytes.
 std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes,
                                       SharedSlicing& shared);

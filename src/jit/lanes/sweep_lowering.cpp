@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "jit/ir/loop_registers.hpp"
+#include "jit/ir/sum_fusion.hpp"
 #include "jit/lanes/sweep.hpp"
 #include "jit/lanes/sweep_evaluation.hpp"
 #include "jit/lanes/sweep_port.hpp"
@@ -147,10 +148,11 @@ class SweepLowering {
   [[nodiscard]] std::size_t stride_of(const Sweep::Operand& operand) const {
     const std::size_t parts =
         std::max({operand.reads.size(), operand.writes.size(), operand.record_parts});
-    return parts == 0 ? 0 : pass_.bytes(slicing_.packed_vectors(parts));
+    return parts == 0 || !is_array(operand) ? 0 : pass_.bytes(slicing_.packed_vectors(parts));
   }
 
-  // A few arrays each have a register. More stay in their tables, and share an offset.
+  // Arrays with the same stride share an offset. A few have their starts in registers, and more
+  // stay in their tables. Where an address cannot have an index, the few advance themselves.
   void declare_parameters() {
     Builder& code = kernel_.code;
     const bool has_tables = sweep_.form != Sweep::Form::addresses;
@@ -160,22 +162,33 @@ class SweepLowering {
       given_.push_back(code.parameter(0));
     pass_tables_ = tables_;
     if (!has_loop()) {
-      offset_ = code.load(0, extent, offsetof(PartialGroup, offset));
+      for (const Sweep::Operand& operand : operands_)
+        offsets_[stride_of(operand)] = code.load(0, extent, offsetof(PartialGroup, offset));
       for (std::size_t i = 0; i < PartialGroup().masks.size(); ++i)
         kernel_.masks.push_back(
             code.load(0, extent, offsetof(PartialGroup, masks) + i * word_bytes));
       return;
     }
     pass_in(extent);
-    if (std::ranges::count_if(operands_, is_array) >= integers_passed_in_registers) {
-      for (Value& table : pass_tables_) table = pass_in(table);
-      offset_ = advancing(code.emit(Op::integer, 0, {}, 0),
-                          stride_of(*std::ranges::find_if(operands_, is_array)));
-      return;
+    std::size_t arrays = 0;
+    for (const Sweep::Operand& operand : operands_) {
+      if (stride_of(operand) == 0) continue;
+      offsets_[stride_of(operand)] = no_value;
+      ++arrays;
     }
-    for (std::size_t i = 0; i < operands_.size(); ++i) {
-      const std::size_t stride = is_array(operands_[i]) ? stride_of(operands_[i]) : 0;
-      pointers_.push_back(stride == 0 ? no_value : advancing(start_of(i), stride));
+    const bool are_few = !has_tables || arrays + offsets_.size() < integers_passed_in_registers;
+    const bool has_offsets =
+        !are_few || (code.target().has_long_addresses() && arrays > offsets_.size() &&
+                     arrays + offsets_.size() < integers_passed_in_registers);
+    for (auto& [stride, offset] : offsets_) {
+      if (has_offsets) offset = advancing(code.emit(Op::integer, 0, {}, 0), stride);
+    }
+    for (Value& table : pass_tables_) table = are_few ? no_value : pass_in(table);
+    for (std::size_t i = 0; are_few && i < operands_.size(); ++i) {
+      const std::size_t stride = stride_of(operands_[i]);
+      starts_.push_back(stride == 0   ? no_value
+                        : has_offsets ? pass_in(start_of(i))
+                                      : advancing(start_of(i), stride));
     }
   }
 
@@ -188,9 +201,12 @@ class SweepLowering {
     return given_.empty() ? entry_of(kernel_.code, tables_, i) : given_[i];
   }
   // Of an array's group, in the pass.
-  Value address_of(std::size_t i) {
-    if (offset_ == no_value) return pointers_[i];
-    return pass_.code.emit(Op::word_add, 0, {offset_, entry_of(pass_.code, pass_tables_, i)});
+  GroupAddress address_of(std::size_t i) {
+    const Value start = starts_.empty() ? entry_of(pass_.code, pass_tables_, i) : starts_[i];
+    const Value offset = offsets_.at(stride_of(operands_[i]));
+    if (offset == no_value || (has_loop() && pass_.code.target().has_long_addresses()))
+      return {start, offset};
+    return {pass_.code.emit(Op::word_add, 0, {offset, start})};
   }
 
   Sliced uniform(const Source& source) {
@@ -219,7 +235,7 @@ class SweepLowering {
     for (std::size_t i = 0; i < operands_.size(); ++i) {
       if (operands_[i].access != Access::carried) continue;
       const std::size_t parts = operands_[i].reads.size();
-      read_[i] = kernel_.slicing->unpack(kernel_.load_packed(start_of(i), parts), parts);
+      read_[i] = kernel_.slicing->unpack(kernel_.load_packed({start_of(i)}, parts), parts);
       for (Sliced& part : read_[i][0])
         part.for_each_vector([&](Value& vector) { vector = pass_in(vector); });
     }
@@ -240,6 +256,11 @@ class SweepLowering {
           slicing_, sweep_.formula, is_needed,
           Evaluation::Inputs{[this, set](Formula::Ref ref) { return read(sources_[ref], set); },
                              [this](Formula::Ref ref) { return prepared(sources_[ref]); }});
+      // To finish a set before the next begins mixes the kinds of work in the core.
+      for (std::size_t i = 0; slicing_.sets() > 1 && i < operands_.size(); ++i) {
+        if (operands_[i].access == Access::total) continue;
+        for (const Formula::Ref ref : written_[i].parts) evaluations.back().reduced(ref);
+      }
     }
     return evaluations;
   }
@@ -330,6 +351,7 @@ class SweepLowering {
     }
     std::ranges::copy(vectors_.results, back_inserter(integers_.results));
     Routine loop = loop_.code.finish(sweep_.name + " loop", integers_.results, Routine::Kind::loop);
+    if (loop_.code.target().has_xor3()) fuse_sums(loop);
     const std::vector<std::size_t> positions =
         keep_in_registers(loop, kernel_.code, vectors_.arguments);
     std::vector<Routine>& routines = kernel_.code.program().routines;
@@ -350,7 +372,7 @@ class SweepLowering {
       parts[0] = slicing.square(slicing.reduced(parts[0]), written_[i].squarings);
     if (operands_[i].access == Access::total) kernel_.store_total(start_of(i), parts);
     if (operands_[i].access == Access::carried)
-      kernel_.store_packed(start_of(i), parts.size(), slicing.pack({&parts, 1}));
+      kernel_.store_packed({start_of(i)}, parts.size(), slicing.pack({&parts, 1}));
   }
 
   const Sweep& sweep_;
@@ -365,13 +387,13 @@ class SweepLowering {
   // By operand:
   std::vector<Written> written_;
   std::vector<std::vector<Parts>> read_;
-  std::vector<Parts> kept_;      // what the loop leaves for the kernel to write
-  std::vector<Value> given_;     // its address, where there are no tables
-  std::vector<Value> pointers_;  // in the pass, where there is no offset
+  std::vector<Parts> kept_;    // what the loop leaves for the kernel to write
+  std::vector<Value> given_;   // its address, where there are no tables
+  std::vector<Value> starts_;  // in the pass, unless they stay in the tables
 
   std::array<Value, 2> tables_{};  // outputs, inputs
   std::array<Value, 2> pass_tables_{};
-  Value offset_ = no_value;
+  std::map<std::size_t, Value> offsets_;  // by stride
   Passed integers_;
   Passed vectors_;
   std::map<std::size_t, std::size_t> strides_;  // by the integer's position
@@ -385,12 +407,16 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
   Program program;
   program.title = field.name() + " in lanes";
   SharedSlicing shared;
-  const MakeSlicing make = [&](Builder& code) {
-    return has_byte_lanes(digit_bytes)
-               ? byte_slicing(code, field, digit_bytes, shared)
-               : word_slicing(code, field, variant, digit_bytes < word_bytes, shared);
-  };
-  for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, digit_bytes, sweep).run();
+  for (const Sweep& sweep : sweeps) {
+    const bool stays = sweep.form != Sweep::Form::addresses &&
+                       can_stay_in_lane(sweep.formula, field, target, variant);
+    const MakeSlicing make = [&](Builder& code) {
+      if (has_byte_lanes(digit_bytes)) return byte_slicing(code, field, digit_bytes, shared);
+      return stays ? lane_slicing(code, field, variant.vector_bytes)
+                   : word_slicing(code, field, variant, digit_bytes < word_bytes, shared);
+    };
+    SweepLowering(program, target, make, digit_bytes, sweep).run();
+  }
   // They are not scheduled: passes overlap in the core, and the order as written spills least.
   return program;
 }

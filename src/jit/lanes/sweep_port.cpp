@@ -2,23 +2,23 @@
 
 namespace gfjit::jit {
 
-std::vector<Value> Port::load_packed(Value address, std::size_t parts) {
+std::vector<Value> Port::load_packed(GroupAddress at, std::size_t parts) {
   const int width = slicing->width;
   const std::size_t count = slicing->packed_vectors(parts);
   std::vector<Value> vectors;
   for (std::size_t i = 0; i < count; ++i) {
     if (!slicing->is_packed_by_lane(parts)) {
       vectors.push_back(masks.empty()
-                            ? code.load_unaligned(width, address, bytes(i))
-                            : code.emit(Op::load_masked, width, {address, masks.at(i)}, bytes(i)));
+                            ? code.load_unaligned(width, at.base, bytes(i), at.index)
+                            : code.emit(Op::load_masked, width, {at.base, masks.at(i)}, bytes(i)));
       continue;
     }
-    Value vector = code.load_unaligned(lane_bytes, address, i * lane_bytes);
+    Value vector = code.load_unaligned(lane_bytes, at.base, i * lane_bytes, at.index);
     for (std::size_t lane = 1; lane * lane_bytes < bytes(1); ++lane) {
-      vector = code.emit(
-          Op::insert_lane, width,
-          {vector, code.load_unaligned(lane_bytes, address, (lane * count + i) * lane_bytes)},
-          lane);
+      vector = code.emit(Op::insert_lane, width,
+                         {vector, code.load_unaligned(lane_bytes, at.base,
+                                                      (lane * count + i) * lane_bytes, at.index)},
+                         lane);
     }
     vectors.push_back(vector);
   }
@@ -26,36 +26,36 @@ std::vector<Value> Port::load_packed(Value address, std::size_t parts) {
 }
 
 // In rising order of address.
-void Port::store_packed(Value address, std::size_t parts, std::span<const Value> vectors) {
+void Port::store_packed(GroupAddress at, std::size_t parts, std::span<const Value> vectors) {
   const int width = slicing->width;
   if (slicing->is_packed_by_lane(parts)) {
     std::size_t offset = 0;
     for (int lane = 0; lane < width / lane_bytes; ++lane) {
       for (const Value vector : vectors) {
-        code.store_lane(address, offset, vector, lane);
+        code.store_lane(at.base, offset, vector, lane, at.index);
         offset += lane_bytes;
       }
     }
   } else if (masks.empty()) {
-    store_sliced(address, 0, vectors);
+    store_sliced(at, 0, vectors);
   } else {
     for (std::size_t i = 0; i < vectors.size(); ++i)
-      code.emit(Op::store_masked, width, {address, masks.at(i), vectors[i]}, bytes(i));
+      code.emit(Op::store_masked, width, {at.base, masks.at(i), vectors[i]}, bytes(i));
   }
 }
 
-Parts Port::load_sliced(Value address, std::size_t parts) {
+Parts Port::load_sliced(GroupAddress at, std::size_t parts) {
   std::vector<Value> vectors(slicing->digit_masks().size());
   Parts set;
   for (std::size_t i = 0; set.size() < parts; set.push_back(slicing->from_vectors(vectors))) {
-    for (Value& vector : vectors) vector = code.load(slicing->width, address, bytes(i++));
+    for (Value& vector : vectors) vector = code.load(slicing->width, at.base, bytes(i++), at.index);
   }
   return set;
 }
 
-void Port::store_sliced(Value address, std::size_t first_part, std::span<const Value> vectors) {
+void Port::store_sliced(GroupAddress at, std::size_t first_part, std::span<const Value> vectors) {
   for (std::size_t i = first_part * slicing->digit_masks().size(); const Value vector : vectors)
-    code.store(slicing->width, address, bytes(i++), vector);
+    code.store(slicing->width, at.base, bytes(i++), vector, at.index);
 }
 
 Parts Port::load_uniform(Value address, std::size_t parts) {

@@ -12,6 +12,11 @@ namespace gfjit::jit {
 
 using MakeSlicing = std::function<std::unique_ptr<Slicing>(Builder&)>;
 
+struct GroupAddress {
+  Value base = no_value;
+  Value index = no_value;  // never with masks
+};
+
 class Port {
  public:
   Port(Program& program, const Target& target, const MakeSlicing& make, int digit_bytes)
@@ -22,10 +27,10 @@ class Port {
   }
 
   // The vectors of a group, as Slicing::unpack takes them and Slicing::pack gives them.
-  std::vector<Value> load_packed(Value address, std::size_t parts);
-  void store_packed(Value address, std::size_t parts, std::span<const Value> vectors);
-  Parts load_sliced(Value address, std::size_t parts);
-  void store_sliced(Value address, std::size_t first_part, std::span<const Value> vectors);
+  std::vector<Value> load_packed(GroupAddress at, std::size_t parts);
+  void store_packed(GroupAddress at, std::size_t parts, std::span<const Value> vectors);
+  Parts load_sliced(GroupAddress at, std::size_t parts);
+  void store_sliced(GroupAddress at, std::size_t first_part, std::span<const Value> vectors);
   Parts load_uniform(Value address, std::size_t parts);
   // The sum over the lanes.
   void store_total(Value address, const Parts& total);

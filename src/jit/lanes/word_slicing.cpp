@@ -263,11 +263,8 @@ class WordSlicing : public Slicing {
   }
 
  private:
-  // In each lane, one word of `a` and then one of `b`.
   Value pair(Value a, std::size_t a_half, Value b, std::size_t b_half) {
-    if (a == b && a_half < b_half) return a;
-    return code.emit(Op::select_words, width, {a, b},
-                     (a_half | b_half << 1) * 0x55 & low_bits(width / word_bytes));
+    return code.select_words(width, {a, static_cast<int>(a_half)}, {b, static_cast<int>(b_half)});
   }
 
   Sliced square(const Sliced& a) {
@@ -416,9 +413,7 @@ class WordSlicing : public Slicing {
     }
     const std::uint64_t bytes = low_bits((bits_in(digit) + 7) / 8 * 8);
     for (const int half : {0, 8}) {
-      ByteMatrix matrix{};
-      for (std::size_t bit = 0; bit < matrix.size(); ++bit)
-        matrix[bit] = static_cast<std::uint8_t>(word >> first << bit >> half);
+      const ByteMatrix matrix = byte_of_product(static_cast<std::uint8_t>(word >> first), half);
       const int bits = bits_in(digit) + static_cast<int>(std::bit_width(word >> first)) - 1 - half;
       sums.add({map_bytes(code, digit.value, matrix, width), bytes & low_bits(bits)},
                exponent + first + half);
