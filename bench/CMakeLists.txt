@@ -32,7 +32,7 @@ gfjit_configure_target(arithmetic)
 target_link_libraries(arithmetic PRIVATE bench_gfjit gfjit_cli)
 
 add_executable(formulas formulas.cpp formulas_arrays.cpp formulas_compile.cpp formulas_contest.cpp
-  formulas_erasure.cpp formulas_fused.cpp ghash_by_hand.cpp)
+  formulas_erasure.cpp formulas_fused.cpp formulas_primes.cpp ghash_by_hand.cpp)
 gfjit_configure_target(formulas)
 target_link_libraries(formulas PRIVATE bench_gfjit gfjit_cli ${CMAKE_DL_LIBS})
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -96,7 +96,7 @@ endforeach()
 
 if(GFJIT_BUILD_TESTS)
   foreach(plugin test_peer wrong_test_peer)
-    add_library(${plugin} MODULE test_peer.c)
+    add_library(${plugin} MODULE test_peer.c test_peer_jobs.c)
     gfjit_configure_target(${plugin})
   endforeach()
   target_compile_definitions(wrong_test_peer PRIVATE SKIP_LAST_STEP)
@@ -123,6 +123,20 @@ if(GFJIT_BUILD_TESTS)
   set_tests_properties("${name}" PROPERTIES
     PASS_REGULAR_EXPRESSION "256 B.*aes u8 invert.*oef u32 dot.*by hand.*init aes.*matrix 10"
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+
+  set(primes formulas --only primes --seconds 0 --effort estimate)
+  set(name "bench: arrays over odd primes agree with a peer's, and every table is made")
+  add_test(NAME "${name}" COMMAND ${primes} --peer small=$<TARGET_FILE:test_peer>
+    --case "babybear^4 u32" --case "goldilocks^2 u64 base" --case "babybear u32 dot"
+    --case "sumcheck 2^10" --case oef)
+  set(ratio " +[.0-9]+ +[.0-9]+ +[.0-9]+.")
+  set_tests_properties("${name}" PROPERTIES
+    PASS_REGULAR_EXPRESSION "dot${ratio}.*invert[ .0-9]+- +-.*base-add.*least.*10${ratio}.*oef u64"
+    FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
+  set(name "bench: a peer's wrong array over an odd prime is caught")
+  add_test(NAME "${name}" COMMAND ${primes} --peer wrong=$<TARGET_FILE:wrong_test_peer>
+    --case "sumcheck 2^10")
+  set_tests_properties("${name}" PROPERTIES PASS_REGULAR_EXPRESSION "wrong and gfjit disagree")
 
   set(name "bench: the leakage test reports on a plan and its control")
   add_test(NAME "${name}"

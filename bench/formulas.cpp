@@ -1,4 +1,4 @@
-// Times formulas, matrices and the array calls, beside ISA-L, intrinsics and another build.
+// Times formulas, matrices and the array calls, beside peers, intrinsics and another build.
 #include "bench/formulas.hpp"
 
 #include <array>
@@ -18,7 +18,8 @@ struct Group {
 constexpr std::array groups{
     Group{"erasure", time_erasure_codes}, Group{"arrays", time_array_targets},
     Group{"sweep", time_array_sweep},     Group{"fused", time_fused_formulas},
-    Group{"init", time_field_inits},      Group{"compile", time_compilation}};
+    Group{"primes", time_odd_primes},     Group{"init", time_field_inits},
+    Group{"compile", time_compilation}};
 
 void run(CLI::App& app, int argc, char** argv) {
   FormulaSetup setup;

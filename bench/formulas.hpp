@@ -34,6 +34,8 @@ struct FormulaSetup {
 void time_erasure_codes(const FormulaSetup& setup);
 void time_array_targets(const FormulaSetup& setup);
 void time_array_sweep(const FormulaSetup& setup);
+void time_oef_products(const FormulaSetup& setup);
+void time_odd_primes(const FormulaSetup& setup);
 void time_fused_formulas(const FormulaSetup& setup);
 void time_field_inits(const FormulaSetup& setup);
 void time_compilation(const FormulaSetup& setup);
@@ -97,7 +99,7 @@ class RatioTable {
  public:
   explicit RatioTable(std::string title) : title_(std::move(title)) {}
 
-  // All rows have the same entrants.
+  // All rows have the same entrants. A rival that sits a row out has the figure 0.
   void add(const std::string& name, const std::vector<Entrant>& entrants,
            const std::vector<double>& figures);
   void add_cycles(const std::string& name, const std::vector<Entrant>& entrants,

@@ -96,9 +96,12 @@ void RatioTable::add(const std::string& name, const std::vector<Entrant>& entran
     cli::write_output(title_ + "\n" + row("", heads));
   }
   std::vector<std::string> cells(figures.size());
-  std::ranges::transform(figures, cells.begin(), figure);
-  for (std::size_t i = 0; i < ratios_.size(); ++i)
-    cells.push_back(fixed(ratios_[i].emplace_back(figures[i + 1] / figures[0]), 2));
+  std::ranges::transform(figures, cells.begin(),
+                         [](double value) { return value == 0 ? "-" : figure(value); });
+  for (std::size_t i = 0; i < ratios_.size(); ++i) {
+    const double ratio = figures[i + 1] / figures[0];
+    cells.push_back(ratio == 0 ? "-" : fixed(ratios_[i].emplace_back(ratio), 2));
+  }
   cli::write_output(row(name, cells));
   cli::flush_output();
 }
@@ -117,8 +120,8 @@ void RatioTable::finish() const {
     std::vector<std::string> means(ratios_.size() + 1);
     std::vector<std::string> least = means;
     for (const std::vector<double>& ratios : ratios_) {
-      means.push_back(fixed(geometric_mean(ratios), 2));
-      least.push_back(fixed(std::ranges::min(ratios), 2));
+      means.push_back(ratios.empty() ? "-" : fixed(geometric_mean(ratios), 2));
+      least.push_back(ratios.empty() ? "-" : fixed(std::ranges::min(ratios), 2));
     }
     cli::write_output(row("geometric mean", means) + row("least", least));
   }

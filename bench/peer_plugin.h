@@ -1,5 +1,5 @@
 /* The interface of a peer that is built elsewhere and timed by bench/inversion,
- * bench/arithmetic and bench/multiset:
+ * bench/arithmetic, bench/formulas, bench/oef and bench/multiset:
  *
  *   c++ -O3 -march=native -shared -fPIC -I gfjit/bench adapter.cpp -o peer.so
  *   inversion --peer NAME=./peer.so
@@ -50,6 +50,35 @@ void gfjit_peer_invert_many(void* field, uint64_t* x, const uint64_t* c, uint64_
 /* GF(p)[x] / (x^m - w), for bench/oef, where an element is its m coefficients. It stands in for
  * gfjit_peer_open, beside gfjit_peer_run, gfjit_peer_multiply and gfjit_peer_close. */
 void* gfjit_peer_oef_open(uint64_t p, uint32_t m, uint64_t w);
+
+/* Jobs on arrays over an odd prime, for `formulas --only primes`. A peer that has them needs only
+ * these four. A job keeps its operands in the peer's own layout and form, and only its runs are
+ * timed. Several jobs are open at once. */
+
+/* Copies the arrays a and b of `count` elements, and the element c. An element is its coefficients,
+ * one plain residue in each word, and none is zero. `field` is gfjit's name, such as "babybear^4".
+ *
+ *   work          result
+ *   "multiply"    a[i] * b[i]
+ *   "scale-add"   a[i] * c + b[i]
+ *   "base-add"    the same, where c lies in GF(p)
+ *   "dot"         the sum of a[i] * b[i]
+ *   "invert"      1/a[i]
+ *   "sumcheck"    With h = count/2, a[i] becomes a[i] + c * (a[h + i] - a[i]) for i < h, in place,
+ *                 and b likewise. The result is those halves of a and b, and then two sums over
+ *                 i < q = count/4: of a[i] * b[i], and of (a[q + i] - a[i]) * (b[q + i] - b[i]).
+ *
+ * `method` counts up from 0 until the peer declines by returning null. All its methods are timed,
+ * and the quickest stands for it. */
+void* gfjit_peer_job_open(const char* field, const char* work, uint32_t method, const uint64_t* a,
+                          const uint64_t* b, const uint64_t* c, size_t count);
+
+void gfjit_peer_job_run(void* job, uint64_t steps);
+
+/* Writes the result of the last step, in the form of the operands. */
+void gfjit_peer_job_result(void* job, uint64_t* result);
+
+void gfjit_peer_job_close(void* job);
 
 /* A multiset hash, for bench/multiset. A peer that has one needs only these five. */
 

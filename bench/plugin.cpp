@@ -66,4 +66,21 @@ std::optional<PeerMultiset> Plugin::open_multiset(const std::string& curve,
                       GFJIT_FIND(library_, gfjit_peer_multiset_digest)};
 }
 
+bool Plugin::has_jobs() const { return dlsym(library_, "gfjit_peer_job_open") != nullptr; }
+
+std::vector<PeerJob> Plugin::open_jobs(const std::string& field, const std::string& work,
+                                       const JobOperands& operands) const {
+  const auto open_job = GFJIT_FIND(library_, gfjit_peer_job_open);
+  const auto close_job = GFJIT_FIND(library_, gfjit_peer_job_close);
+  std::vector<PeerJob> jobs;
+  while (void* const handle =
+             open_job(field.c_str(), work.c_str(), static_cast<std::uint32_t>(jobs.size()),
+                      operands.a.data(), operands.b.data(), operands.c.data(), operands.count)) {
+    jobs.push_back({{handle, close_job},
+                    GFJIT_FIND(library_, gfjit_peer_job_run),
+                    GFJIT_FIND(library_, gfjit_peer_job_result)});
+  }
+  return jobs;
+}
+
 }  // namespace gfjit::bench

@@ -31,6 +31,17 @@ struct PeerMultiset {
   [[nodiscard]] std::vector<std::uint8_t> digest() const;
 };
 
+struct PeerJob {
+  std::shared_ptr<void> handle;
+  decltype(&gfjit_peer_job_run) run;
+  decltype(&gfjit_peer_job_result) write_result;
+};
+
+struct JobOperands {
+  std::size_t count;
+  Element a, b, c;
+};
+
 class Plugin {
  public:
   // Throws if it cannot be loaded. The library stays until exit.
@@ -41,6 +52,11 @@ class Plugin {
   [[nodiscard]] std::optional<PeerField> open_oef(std::uint64_t p, int m, std::uint64_t w) const;
   [[nodiscard]] std::optional<PeerMultiset> open_multiset(const std::string& curve,
                                                           const std::string& hash) const;
+
+  [[nodiscard]] bool has_jobs() const;
+  // One for each of the peer's methods.
+  [[nodiscard]] std::vector<PeerJob> open_jobs(const std::string& field, const std::string& work,
+                                               const JobOperands& operands) const;
 
  private:
   void* library_;
