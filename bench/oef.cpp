@@ -36,7 +36,7 @@ struct OefContest {
 
 void race_in(const std::string& name, const OefContest& contest) {
   const field::Oef oef = field::parse_oef(name);
-  const OefParameters parameters{oef.base.p, oef.degree, oef.w};
+  const OefParameters parameters{oef.base.p, oef.degree, oef.binomial_w()};
   gfjit_options hiding = contest.options;
   hiding.constant_time = 1;
   std::vector<BuiltField> fields;
@@ -48,7 +48,8 @@ void race_in(const std::string& name, const OefContest& contest) {
   all.insert(all.end(),
              {flint_contender(parameters), pari_contender(parameters), ntl_contender(parameters)});
   for (const auto& [peer_name, plugin] : contest.plugins) {
-    if (const std::optional<PeerField> peer = plugin.open_oef(oef.base.p, oef.degree, oef.w))
+    if (const std::optional<PeerField> peer =
+            plugin.open_oef(oef.base.p, oef.degree, oef.binomial_w()))
       all.push_back(
           {peer_name, peer->steps_of("gfjit_peer_run"), peer->steps_of("gfjit_peer_multiply")});
   }

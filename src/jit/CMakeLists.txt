@@ -7,7 +7,7 @@ gfjit_add_module(jit
   encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
   encoding/routine_set.cpp encoding/simulator.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
-  oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp
+  oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp oef/wrapping.cpp
   binary/bit_logic.cpp binary/byte_index.cpp binary/bytewise.cpp binary/context.cpp
   binary/division_steps.cpp
   binary/lane_poly.cpp binary/lowering.cpp binary/map_by_gfni.cpp binary/map_by_lookups.cpp

@@ -59,8 +59,8 @@ TEST_CASE("random formulas equal FLINT's over odd primes") {
   check_random_formulas(ReferenceField(UINT64_MAX - 58, 2, 2), 6, 4, rng);
   for (const int degree : {2, 3, 3, 4, 4, 5, 6, 7, 8, 12, 17, 64}) {
     const field::Oef oef = random_oef(degree, rng);
-    check_random_formulas(ReferenceField(oef.base.p, degree, oef.w), degree > 8 ? 1 : 4, 10, rng,
-                          {.long_powers = degree > 8 ? 0U : 2U});
+    check_random_formulas(ReferenceField(oef.base.p, degree, oef.binomial_w()), degree > 8 ? 1 : 4,
+                          10, rng, {.long_powers = degree > 8 ? 0U : 2U});
   }
 }
 

@@ -27,7 +27,8 @@ bool check_binary_name(std::string_view name) {
 bool check_extension_name(std::string_view name) {
   const auto oef = unless_refused([&] { return field::parse_oef(name); });
   if (!oef) return false;
-  EXPECT(oef->degree >= 2 && oef->degree <= 64 && oef->w > 0 && oef->w < oef->base.p);
+  EXPECT(oef->degree >= 2 && oef->degree <= 64 && oef->binomial_w() > 0 &&
+         oef->binomial_w() < oef->base.p);
   EXPECT(field::parse_oef(oef->name()) == *oef);
   if (oef->degree > 6) return true;
   // Frobenius has the order m in a field, and seldom in any other ring.

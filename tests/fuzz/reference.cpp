@@ -15,7 +15,11 @@ Reference::Reference(const field::Polynomial& modulus, bool quadratic)
       binary_(modulus) {}
 
 Reference::Reference(const field::Oef& oef)
-    : p(oef.base.p), degree(oef.words()), words(oef.words()), w_(oef.w), conjugates_{one()} {
+    : p(oef.base.p),
+      degree(oef.words()),
+      words(oef.words()),
+      w_(oef.binomial_w()),
+      conjugates_{one()} {
   Words x = zero();
   x[1] = 1;
   const Words image = power(x, {p});

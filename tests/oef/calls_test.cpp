@@ -72,7 +72,7 @@ TEST_CASE("every operation agrees with FLINT, in random fields on every target")
       REQUIRE((field.characteristic() == oef.base.p && field.degree() == oef.words() &&
                field.words() == oef.words()));
       CHECK((field.is_constant_time() || options.constant_time == 0));
-      const FlintField flint(oef.base.p, degree, oef.w);
+      const FlintField flint(oef.base.p, degree, oef.binomial_w());
       for (int i = 0; i < (degree > 12 ? 1 : 4); ++i) {
         const Coefficients x = awkward_element(oef, i, rng);
         const Coefficients y = awkward_element(oef, i + 2, rng);

@@ -44,7 +44,7 @@ void check_random_kernels(const field::Oef& oef, const jit::Target& target, std:
       backend, runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng)), space);
   code.seal();
 
-  const FlintField flint(oef.base.p, oef.degree, oef.w);
+  const FlintField flint(oef.base.p, oef.degree, oef.binomial_w());
   const auto in_place = [](const jit::Kernel& kernel, Coefficients a, const Coefficients& b) {
     kernel(a.data(), a.data(), b.data());
     return a;

@@ -42,7 +42,7 @@ TEST_CASE("multiples in both coordinates agree with the chord and tangent rule")
         turn % 2 == 0 ? oef_below(3 + turn % 6, 2, 0, rng)
                       : random_oef(turn == 11 ? 32 : 2 + static_cast<int>(rng() % 11), rng);
     const Field field(oef.name(), targets[turn % targets.size()]);
-    const FlintField flint(oef.base.p, oef.degree, oef.w);
+    const FlintField flint(oef.base.p, oef.degree, oef.binomial_w());
     const auto random = [&](int number) {
       return Element::from_words(field, awkward_element(oef, number, rng).data());
     };

@@ -34,7 +34,7 @@ class Formula {
     either,
     unless_zero,
     invert,  // only in lanes of bytes
-    // Only in an optimal extension field, which also has the first five.
+    // Only over an odd prime, which also has the first five.
     subtract,
     conjugate,
     invert_residue
@@ -115,7 +115,7 @@ class Formula {
   Ref conjugate(Ref a, int count, std::string label = {});
   // A product that is known to lie in the subfield of this degree.
   Ref multiply_into(int degree, Ref a, Ref early, std::string label = {});
-  // Of a value in GF(p). For 0 it is any such value.
+  // Of a value in GF(p). For 0 it is 0 in a prime field, and any such value in an extension.
   Ref invert_residue(Ref a, std::string label = {});
 
   // Any but a map.

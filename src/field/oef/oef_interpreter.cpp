@@ -15,32 +15,43 @@ OefInterpreter::OefInterpreter(const Oef& field, Formula formula, const ResidueI
       offsets_(place_results(formula_, field.words())),
       results_(formula_.results()) {
   for (const Formula::Operation& operation : formula_.operations()) {
-    images_.push_back(operation.kind == Formula::Kind::conjugate
-                          ? field.conjugation(operation.count)
-                          : std::vector<Oef::Image>());
+    Matrix& rows = matrices_.emplace_back();
+    if (operation.kind != Formula::Kind::conjugate) continue;
+    rows.resize(field.words());
+    for (std::size_t j = 0; const auto& image : field.conjugation(operation.count)) {
+      for (const auto& [place, factor] : image) rows[place].push_back({j, factor});
+      ++j;
+    }
   }
 }
 
-// The low and high words of the products add up apart, so that neither sum overflows.
 void OefInterpreter::multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
                               std::size_t stride) const noexcept {
+  if (!field_.is_binomial()) return field_.multiply(out, a, b);
   const PrimeField& base = field_.base;
   const std::size_t m = field_.words();
+  const std::uint64_t w = field_.binomial_w();
   std::array<std::uint64_t, std::size_t{2} * most_oef_degree> row;  // w b, then b
-  for (std::size_t j = 1; j < m; ++j) row[j] = base.multiply(b[j], field_.w);
+  for (std::size_t j = 1; j < m; ++j) row[j] = base.multiply(b[j], w);
   std::copy_n(b, m, &row[m]);
   std::fill_n(out, m, 0);
   for (std::size_t k = 0; k < m; k += stride) {
-    DoubleWord low = 0;
-    DoubleWord high = 0;
-    for (std::size_t i = 0; i < m; ++i) {
-      const DoubleWord product = DoubleWord{a[i]} * row[m + k - i];
-      low += static_cast<std::uint64_t>(product);
-      high += product >> 64;
+    ProductSum sum;
+    for (std::size_t i = 0; i < m; ++i) sum.add(a[i], row[m + k - i]);
+    out[k] = sum.reduced(base);
+  }
+}
+
+void OefInterpreter::apply(std::uint64_t* out, const Matrix& rows,
+                           const std::uint64_t* a) const noexcept {
+  for (const std::vector<Oef::Image>& row : rows) {
+    if (row.size() == 1) {
+      *out++ = field_.base.multiply(a[row[0].place], row[0].factor);
+      continue;
     }
-    high += low >> 64;
-    if (base.bits > 64 - 6) high = base.reduce(high);
-    out[k] = base.reduce(high << 64 | static_cast<std::uint64_t>(low));
+    ProductSum sum;
+    for (const auto& [place, factor] : row) sum.add(a[place], factor);
+    *out++ = sum.reduced(field_.base);
   }
 }
 
@@ -76,12 +87,12 @@ void OefInterpreter::operator()(std::uint64_t* out, const std::uint64_t* first,
         multiply(result, a, a, 1);
         break;
       case Formula::Kind::conjugate:
-        for (const auto& [place, factor] : images_[ref])
-          result[place] = base.multiply(*a++, factor);
+        apply(result, matrices_[ref], a);
         break;
       case Formula::Kind::invert_residue:
         std::fill_n(result, m, 0);
         result[0] = inverse_(base, a[0]);
+        if (m == 1) result[0] &= mask_unless_zero(a[0]);
         break;
       default:
         break;

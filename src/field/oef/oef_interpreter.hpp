@@ -1,4 +1,4 @@
-// Runs a formula over an optimal extension field in plain C++, under the same rules as an emitted
+// Runs a formula over a field of odd order in plain C++, under the same rules as an emitted
 // kernel.
 #pragma once
 
@@ -22,15 +22,20 @@ class OefInterpreter {
                   const std::uint64_t* second) const noexcept;
 
  private:
-  // Of the coefficients that lie `stride` apart. The others are 0.
+  // For each coefficient of the result, those of the operand that add to it.
+  using Matrix = std::vector<std::vector<Oef::Image>>;
+
+  void apply(std::uint64_t* out, const Matrix& rows, const std::uint64_t* a) const noexcept;
+  // The product is known to have only the coefficients that lie `stride` apart, if the modulus is a
+  // binomial.
   void multiply(std::uint64_t* out, const std::uint64_t* a, const std::uint64_t* b,
                 std::size_t stride) const noexcept;
 
   Oef field_;
   Formula formula_;
   ResidueInverse inverse_;
-  std::vector<std::size_t> offsets_;             // of each operation's result in the scratch words
-  std::vector<std::vector<Oef::Image>> images_;  // by operation
+  std::vector<std::size_t> offsets_;  // of each operation's result in the scratch words
+  std::vector<Matrix> matrices_;      // by operation
   std::vector<Formula::Ref> results_;
 };
 

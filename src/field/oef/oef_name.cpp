@@ -204,7 +204,8 @@ Oef parse_oef(std::string_view text) {
   if (w >= p || w <= -p)
     throw std::invalid_argument("w must be above -p and below p = " + std::to_string(base.p));
   const Oef field{base, static_cast<int>(m), static_cast<std::uint64_t>(w < 0 ? w + p : w)};
-  if (const std::optional<BinomialFault> fault = find_binomial_fault(base, field.degree, field.w))
+  if (const std::optional<BinomialFault> fault =
+          find_binomial_fault(base, field.degree, field.binomial_w()))
     throw ModulusError(ModulusError::Kind::reducible,
                        "the binomial x^m - w is reducible: " + cause_of(*fault, field));
   return field;

@@ -43,6 +43,26 @@ class PrimeField {
   Word word_inverse;  // of p, modulo 2^64
 };
 
+// Of up to 128 products of residues. Their low and high words add up apart, so that neither sum
+// overflows.
+class ProductSum {
+ public:
+  void add(std::uint64_t a, std::uint64_t b) noexcept {
+    const DoubleWord product = DoubleWord{a} * b;
+    low_ += static_cast<std::uint64_t>(product);
+    high_ += product >> 64;
+  }
+  [[nodiscard]] std::uint64_t reduced(const PrimeField& base) const noexcept {
+    DoubleWord high = high_ + (low_ >> 64);
+    if (base.bits > 64 - 7) high = base.reduce(high);
+    return base.reduce(high << 64 | static_cast<std::uint64_t>(low_));
+  }
+
+ private:
+  DoubleWord low_ = 0;
+  DoubleWord high_ = 0;
+};
+
 bool is_prime(std::uint64_t number);
 
 }  // namespace gfjit::field

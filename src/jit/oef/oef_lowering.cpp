@@ -44,6 +44,7 @@ class OefLowering {
       for (const Residue& coefficient : values_[result])
         words.push_back(sums_.value_of(coefficient));
     }
+    if (port.takes_words) return code_.finish("kernel", words, Routine::Kind::kernel);
     const auto digit = static_cast<std::size_t>(port.digit_bytes);
     const std::size_t m = field_.words();
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -58,6 +59,8 @@ class OefLowering {
     const auto digit = static_cast<std::size_t>(port.digit_bytes);
     const Value address = port.operand(operand);
     Residues element(field_.words());
+    if (port.takes_words) return {{1, address}};
+    if (port.is_residue(operand) && part > 0) return element;
     for (std::size_t i = 0; i < (port.is_residue(operand) ? 1 : element.size()); ++i)
       element[i] = {
           1, code_.load_digit(port.digit_bytes, address, (part * element.size() + i) * digit)};
@@ -73,6 +76,28 @@ class OefLowering {
       sum[i] = sums_.sum(terms);
     }
     return sum;
+  }
+
+  Residues conjugate(const Residues& a, int count) {
+    std::vector<ResidueTerms> rows(a.size());
+    for (std::size_t i = 0; const auto& image : field_.conjugation(count)) {
+      for (const auto& [place, factor] : image)
+        rows[place].push_back({field_.base.multiply(a[i].factor, factor), a[i].value});
+      ++i;
+    }
+    Residues result;
+    for (ResidueTerms& terms : rows) {
+      sums_.merge(terms);
+      result.push_back(sums_.sum(terms));
+    }
+    return result;
+  }
+
+  // In an extension, a product by a cofactor follows, and that takes 0 to 0.
+  Value inverse_of(Value a) {
+    const Value inverse = invert_residue(sums_.out, field_.base, inverse_, a);
+    if (field_.degree > 1) return inverse;
+    return sums_.out.if_less(a, sums_.out.word(1), a, inverse);
   }
 
   Residues evaluate(const field::Formula::Operation& operation) {
@@ -95,13 +120,9 @@ class OefLowering {
       case Kind::square:
         return products_.multiply(a, a, m);
       case Kind::conjugate:
-        for (std::size_t i = 0; const auto& [place, factor] : field_.conjugation(operation.count)) {
-          result[place] = {field_.base.multiply(a[i].factor, factor), a[i].value};
-          ++i;
-        }
-        return result;
+        return conjugate(a, operation.count);
       case Kind::invert_residue:
-        result[0] = {1, invert_residue(sums_.out, field_.base, inverse_, sums_.value_of(a[0]))};
+        result[0] = {1, inverse_of(sums_.value_of(a[0]))};
         return result;
       default:
         throw std::logic_error("an extension field has no such operation");

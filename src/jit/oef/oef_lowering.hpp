@@ -1,4 +1,4 @@
-// Lowers a formula over an optimal extension field to arithmetic on words.
+// Lowers a formula over a field of odd order to arithmetic on words.
 #pragma once
 
 #include "field/formula/formula.hpp"

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "jit/oef/karatsuba.hpp"
+#include "jit/oef/wrapping.hpp"
 
 namespace gfjit::jit {
 namespace {
@@ -34,19 +35,24 @@ bool have_common_value(const Residues& a, const Residues& b) {
   });
 }
 
+bool is_known(const Residues& a) {
+  return std::ranges::all_of(a, [](const Residue& own) { return own.value == no_value; });
+}
+
 }  // namespace
 
 OefProducts::Expansion OefProducts::expand(const Residues& a, const Residues& b,
                                            std::size_t degree) const {
   const field::PrimeField& base = field_.base;
   const std::size_t length = a.size();
+  const std::uint64_t w = field_.binomial_w();
   Expansion expansion(degree);
   for (std::size_t k = 0; ResidueTerms & terms : expansion) {
     for (std::size_t i = 0; i < length; ++i) {
       const Residue& other = b[(length + k - i) % length];
       if (a[i].factor == 0 || other.factor == 0) continue;
       const std::uint64_t factor = base.multiply(a[i].factor, other.factor);
-      terms.push_back({i > k ? base.multiply(factor, field_.w) : factor, a[i].value, other.value});
+      terms.push_back({i > k ? base.multiply(factor, w) : factor, a[i].value, other.value});
     }
     sums_.merge(terms);
     k += length / degree;
@@ -122,6 +128,7 @@ Residues OefProducts::dense(const Residues& a, const Residues& b) {
   if (shares_code_ && length > longest_inline_product) return by_subroutine(a, b);
   const auto schoolbook_length = static_cast<std::size_t>(variant_.karatsuba_above);
   if (schoolbook_length == 0 || length <= schoolbook_length || a == b) {
+    if (!field_.is_binomial()) return by_wrapping(a, b, length);
     const Expansion expansion = expand(a, b, length);
     if (has_few_factors(expansion)) return add_up(expansion, length);
     const Residues first = plain(a);
@@ -130,9 +137,12 @@ Residues OefProducts::dense(const Residues& a, const Residues& b) {
   const std::vector<Value> first = values_of(a);
   const std::vector<Wide> whole =
       karatsuba_product(sums_.out, sums_.reduction, first, values_of(b), schoolbook_length);
+  if (!field_.is_binomial())
+    return wrap_product(sums_, field_, whole, length, variant_.scales_first);
   Residues product;
   for (std::size_t k = 0; k < length; ++k) {
-    const Wide wrapped = k + 1 < length ? sums_.scale(whole[k + length], field_.w) : Wide();
+    const Wide wrapped =
+        k + 1 < length ? sums_.scale(whole[k + length], field_.binomial_w()) : Wide();
     product.push_back({1, sums_.reduction.reduce(sums_.out.add(whole[k], wrapped))});
   }
   return product;
@@ -151,7 +161,55 @@ Residues OefProducts::by_subfield(const Residues& large, std::size_t large_degre
   return product;
 }
 
+Residues OefProducts::by_wrapping(const Residues& a, const Residues& b, std::size_t count) {
+  const Residues first = plain(a);
+  const Residues second = plain(b);
+  Expansion expansion(2 * a.size() - 1);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    for (std::size_t j = 0; j < b.size(); ++j)
+      expansion[i + j].push_back({field_.base.multiply(first[i].factor, second[j].factor),
+                                  first[i].value, second[j].value});
+  }
+  std::vector<Wide> whole;
+  for (ResidueTerms& terms : expansion) {
+    sums_.merge(terms);
+    whole.push_back(sums_.wide_sum(terms));
+  }
+  return wrap_product(sums_, field_, std::move(whole), count, variant_.scales_first);
+}
+
+Residues OefProducts::by_matrix(const Residues& a, const Residues& b) {
+  const field::PrimeField& base = field_.base;
+  Expansion expansion(a.size());
+  const auto add_column = [&](const Residue& own, const Residues& column) {
+    for (std::size_t k = 0; k < a.size(); ++k)
+      expansion[k].push_back(
+          {base.multiply(own.factor, column[k].factor), own.value, column[k].value});
+  };
+  // Column i is b x^i. Only a known b has more than the first.
+  const std::vector<field::Oef::Image> tail = field_.wrapped(a.size());
+  Residues column = b;
+  for (const Residue& own : a) {
+    if (own.factor != 0) add_column(own, column);
+    std::ranges::rotate(column, column.end() - 1);
+    const std::uint64_t top = std::exchange(column[0], {}).factor;
+    for (const auto& [place, factor] : tail)
+      column[place].factor = base.add(column[place].factor, base.multiply(top, factor));
+  }
+  for (ResidueTerms& terms : expansion) sums_.merge(terms);
+  return add_up(expansion, a.size());
+}
+
+// The only subfield that is a stride is then GF(p).
+Residues OefProducts::without_strides(const Residues& a, const Residues& early,
+                                      std::size_t degree) {
+  if (subfield_degree(a) == 1 || is_known(early)) return by_matrix(a, early);
+  if (subfield_degree(early) == 1 || is_known(a)) return by_matrix(early, a);
+  return degree == 1 ? by_wrapping(a, early, 1) : dense(a, early);
+}
+
 Residues OefProducts::multiply(const Residues& a, const Residues& early, std::size_t degree) {
+  if (!field_.is_binomial()) return without_strides(a, early, degree);
   const std::size_t a_degree = subfield_degree(a);
   const std::size_t early_degree = subfield_degree(early);
   const std::size_t common_degree = std::lcm(a_degree, early_degree);

@@ -1,4 +1,4 @@
-// Emits products in an optimal extension field, leaving out what is known to be zero or not wanted.
+// Emits products in a field of odd order, leaving out what is known to be zero or not wanted.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +10,8 @@
 
 namespace gfjit::jit {
 
-// The subfield of degree d is that of y = x^(m / d), with y^d = w. So a list of d residues is an
-// element of it, and the same code serves every level of a tower.
+// Modulo x^m - w, the subfield of degree d is that of y = x^(m / d), with y^d = w. So a list of d
+// residues is an element of it, and the same code serves every level of a tower.
 using Residues = std::vector<Residue>;
 
 class OefProducts {
@@ -40,6 +40,13 @@ class OefProducts {
                        std::size_t degree);
   Residues dense(const Residues& a, const Residues& b);
   Residues by_subroutine(const Residues& a, const Residues& b);
+
+  // These are for a modulus that is no binomial.
+  Residues without_strides(const Residues& a, const Residues& early, std::size_t degree);
+  // Only the first `count` coefficients are not 0.
+  Residues by_wrapping(const Residues& a, const Residues& b, std::size_t count);
+  // `a` lies in GF(p), or `b` is a constant.
+  Residues by_matrix(const Residues& a, const Residues& b);
 
   ResidueSums& sums_;
   const field::Oef& field_;

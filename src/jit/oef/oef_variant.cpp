@@ -10,7 +10,11 @@ std::string OefVariant::describe(const field::Oef& field) const {
           ? "Karatsuba"
           : "Karatsuba above " + std::to_string(karatsuba_above) + " coefficients";
   const char* reduction = !folds || !form ? "division" : form->c == 1 ? "Type I folds" : "folds";
-  const char* scaling = field.w == 2 ? "Type II doubling" : "w";
+  if (field.degree == 1) return std::string("reduced by ") + reduction;
+  if (!field.is_binomial())
+    return product + "; reduced by " + reduction + "; high coefficients reduced " +
+           (scales_first ? "before" : "after") + " they wrap";
+  const char* scaling = field.binomial_w() == 2 ? "Type II doubling" : "w";
   return product + "; reduced by " + reduction + "; " + scaling +
          (scales_first ? " before" : " after") + " the products";
 }
@@ -20,7 +24,8 @@ std::vector<OefVariant> schoolbook_variants(const field::Oef& field) {
   const std::optional<field::PseudoMersenne> form = field::PseudoMersenne::of(field.base.p);
   for (const bool folds : {true, false}) {
     for (const bool scales_first : {false, true}) {
-      if (form || !folds) variants.push_back({folds, scales_first});
+      if ((form || !folds) && (field.degree > 1 || !scales_first))
+        variants.push_back({folds, scales_first});
     }
   }
   return variants;

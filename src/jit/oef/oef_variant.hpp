@@ -1,4 +1,4 @@
-// The ways to multiply in an optimal extension field.
+// The ways to multiply in a field of odd order.
 #pragma once
 
 #include <string>
@@ -11,7 +11,8 @@ namespace gfjit::jit {
 struct OefVariant {
   bool folds = false;  // by p = 2^n +- c, and not by division
   // A factor such as w goes into one operand, and not into a sum of products. One that costs no
-  // word more does so anyway.
+  // word more does so anyway. With no binomial, the coefficients from x^m on are reduced modulo p
+  // before they wrap.
   bool scales_first = false;
   int karatsuba_above = 0;  // coefficients; 0: never
 

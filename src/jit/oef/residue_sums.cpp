@@ -68,7 +68,10 @@ Residue ResidueSums::sum(const ResidueTerms& terms) {
     const std::size_t plus = terms[0].factor == 1 ? 0 : 1;
     return {1, out.subtract_modulo(terms[plus].x, terms[1 - plus].x, base.p)};
   }
+  return {1, reduction.reduce(wide_sum(terms))};
+}
 
+Wide ResidueSums::wide_sum(const ResidueTerms& terms) {
   // The terms of one size are added before they are scaled. They have further to go, so come first.
   const auto late_size = [&](const ResidueTerm& term) {
     const std::uint64_t size = size_of(term.factor);
@@ -95,7 +98,7 @@ Residue ResidueSums::sum(const ResidueTerms& terms) {
     if (size != 1) scaled_sums.push_back(scale(own.finish(), size));
   }
   for (const Wide& scaled : scaled_sums) total.add(scaled);
-  return {1, reduction.reduce(total.finish())};
+  return total.finish();
 }
 
 }  // namespace gfjit::jit

@@ -47,6 +47,8 @@ class ResidueSums {
 
   // The terms are merged.
   Residue sum(const ResidueTerms& terms);
+  // The same, not yet reduced.
+  Wide wide_sum(const ResidueTerms& terms);
   // A number that is congruent to factor * a.
   Wide scale(Wide a, std::uint64_t factor);
   // With its factor applied.

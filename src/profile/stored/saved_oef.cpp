@@ -12,7 +12,7 @@ constexpr int oef_format_version = 3;
 // In plain decimal, so that the stored form does not follow how dumps spell a field.
 Json oef_key_json(const field::Oef& field, const HostKey& key) {
   return key_json("p=" + std::to_string(field.base.p) + ",m=" + std::to_string(field.degree) +
-                      ",w=" + std::to_string(field.w),
+                      ",w=" + std::to_string(field.binomial_w()),
                   key);
 }
 

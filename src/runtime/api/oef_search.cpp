@@ -40,7 +40,8 @@ gfjit_status gfjit_oef_find(uint32_t bits, uint32_t least_order_bits, uint32_t m
     runtime::require(reinterpret_cast<const void*>(found), "found");
     const auto report = [&](const field::Oef& field) {
       const std::string name = field.name();
-      const gfjit_oef oef{field.base.p, field.w, static_cast<uint32_t>(field.degree), name.c_str()};
+      const gfjit_oef oef{field.base.p, field.binomial_w(), static_cast<uint32_t>(field.degree),
+                          name.c_str()};
       return found(&oef, context) == 0;
     };
     field::find_oefs(query_of(bits, least_order_bits, most_order_bits, types), report,

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <random>
 #include <stdexcept>
+#include <utility>
 
 #include "runtime/calls/element_calls.hpp"
 #include "runtime/oef/oef_planner.hpp"
@@ -23,7 +24,10 @@ struct PlainOef {
     Coefficients product(a.size());
     for (std::size_t i = a.size(); i-- > 0;) {
       std::ranges::rotate(product, product.end() - 1);
-      product[0] = multiply_add(product[0], field.w, 0);
+      const std::uint64_t top = field.base.p - std::exchange(product[0], 0);
+      for (std::size_t j = 0; j < a.size(); ++j) {
+        if (field.modulus[j] != 0) product[j] = multiply_add(top, field.modulus[j], product[j]);
+      }
       product = combine(b, a[i], product);
     }
     return product;
@@ -36,11 +40,13 @@ struct PlainOef {
     return b;
   }
 
-  [[nodiscard]] Coefficients conjugate(const Coefficients& a,
-                                       const std::vector<field::Oef::Image>& images) const {
+  [[nodiscard]] Coefficients conjugate(
+      const Coefficients& a, const std::vector<std::vector<field::Oef::Image>>& images) const {
     Coefficients image(a.size());
-    for (std::size_t i = 0; i < a.size(); ++i)
-      image[images[i].place] = multiply_add(a[i], images[i].factor, 0);
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      for (const auto& [place, factor] : images[i])
+        image[place] = multiply_add(a[i], factor, image[place]);
+    }
     return image;
   }
 
@@ -83,7 +89,7 @@ void OefPlanner::check(const Arithmetic& own) const {
     std::ranges::generate(a, [&] { return random() % field.base.p; });
   }
 
-  const std::vector<field::Oef::Image> images = field.conjugation(1);
+  const auto images = field.conjugation(1);
   Coefficients conjugate = a;
   Coefficients norm = a;
   for (int count = 1; count < field.degree; ++count) {

@@ -88,7 +88,7 @@ void OefPlanner::describe(Report& report) const {
   report.json = Json::object({{"modulus", Json::array(std::array{field.degree, 0})},
                               {"p", std::to_string(field.base.p)},
                               {"m", field.degree},
-                              {"w", std::to_string(field.w)},
+                              {"w", std::to_string(field.binomial_w())},
                               {"tables", Json::array(tables)}});
   report.measurements = oef_measurements(*this);
 }

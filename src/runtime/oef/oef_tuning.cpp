@@ -26,7 +26,7 @@ class OefTuner {
     request.direct(ranker_);
     decision_.effort = request.effort;
     decision_.cycle_ns = ranker_.stopwatch.cycle_ns();
-    std::mt19937_64 random(field.w);
+    std::mt19937_64 random(field.binomial_w());
     for (std::vector<std::uint64_t>* words : {&operands_, &noise_})
       std::ranges::generate(*words, [&] { return random() % field.base.p; });
   }
