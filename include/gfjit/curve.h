@@ -160,6 +160,10 @@ GFJIT_API void gfjit_oef_curve_free(gfjit_oef_curve* curve);
 GFJIT_API gfjit_coordinates gfjit_oef_curve_coordinates(const gfjit_oef_curve* curve);
 
 GFJIT_API gfjit_status gfjit_oef_point_check(const gfjit_oef_curve* curve, const uint64_t* p);
+/* The point with this x. Its y is the root that gfjit_sqrt gives, or with `sign` the other one.
+ * GFJIT_ERROR_NO_ROOT if there is none, as for about half of all x. */
+GFJIT_API gfjit_status gfjit_oef_point_from_x(const gfjit_oef_curve* curve, uint64_t* out,
+                                              const uint64_t* x, bool sign);
 GFJIT_API gfjit_status gfjit_oef_point_add_var(const gfjit_oef_curve* curve, uint64_t* out,
                                                const uint64_t* p, const uint64_t* q);
 /* k is a big-endian number of any length. */

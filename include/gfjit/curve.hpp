@@ -195,6 +195,13 @@ class OefCurve {
     detail::check(gfjit_oef_point_check(get(), made.data()));
     return made;
   }
+  // Nothing if the curve has no such point.
+  [[nodiscard]] std::optional<Point> point_from_x(const Element& x, bool sign = false) const {
+    field_.require_same(x.field());
+    Point made = infinity();
+    if (gfjit_oef_point_from_x(get(), made.data(), x.data(), sign) != GFJIT_OK) return std::nullopt;
+    return made;
+  }
   [[nodiscard]] Point add_var(const Point& p, const Point& q) const {
     Point sum = infinity();
     detail::check(gfjit_oef_point_add_var(get(), sum.data(), words_of(p), words_of(q)));

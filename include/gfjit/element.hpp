@@ -105,7 +105,6 @@ class Element {
     return text;
   }
   [[nodiscard]] std::vector<std::uint8_t> to_bytes(gfjit_order order) const {
-    require_binary("a string of bytes is only for binary fields");
     std::vector<std::uint8_t> bytes(gfjit_bytes(handle()));
     detail::check(gfjit_to_bytes(handle(), bytes.data(), bytes.size(), data(), order));
     return bytes;
@@ -158,8 +157,14 @@ class Element {
   [[nodiscard]] Element inverse() const { return mapped(gfjit_invert_fn(handle())); }
   [[nodiscard]] Element square() const { return mapped(gfjit_square_fn(handle())); }
   [[nodiscard]] Element sqrt() const {
-    require_binary("the square root is only for binary fields");
+    require_binary("sqrt is only for binary fields; checked_sqrt is for any");
     return mapped(gfjit_sqrt_fn(handle()));
+  }
+  // As gfjit_sqrt. Nothing if it is no square.
+  [[nodiscard]] std::optional<Element> checked_sqrt() const {
+    Element root(field_);
+    if (gfjit_sqrt(handle(), root.raw(), data()) != GFJIT_OK) return std::nullopt;
+    return root;
   }
   [[nodiscard]] Element half_trace() const {
     require_binary("the half-trace is only for binary fields");
@@ -188,6 +193,9 @@ class Element {
     return result;
   }
   [[nodiscard]] std::uint64_t norm() const noexcept { return gfjit_norm(handle(), data()); }
+  [[nodiscard]] std::uint64_t trace_residue() const noexcept {
+    return gfjit_trace_residue(handle(), data());
+  }
   [[nodiscard]] int trace() const {
     require_binary("the trace to GF(2) is only for binary fields");
     return gfjit_trace(handle(), data());

@@ -6,9 +6,9 @@
  * - A field is immutable after init. Any number of threads may use it at once, and it keeps
  *   working in a forked child. Different fields may be made and freed concurrently.
  * - An element of GF(2^m) is gfjit_words() 64-bit words, low word first; bit i stands for x^i.
- *   In the quadratic extension, the words of a + bu are those of a, then those of b.
  * - An element of GF(p^m), for an odd prime p, is m words: its coefficients, constant first, each
  *   below p. There a call that is marked "binary" gives GFJIT_ERROR_ARGUMENT, or a null pointer.
+ * - In a quadratic extension, the words of a + bu are those of a, then those of b.
  */
 #ifndef GFJIT_GFJIT_H
 #define GFJIT_GFJIT_H
@@ -113,7 +113,7 @@ typedef struct gfjit_options {
   uint32_t time_limit_ms;     /* nonzero: stop timing then, and build the best plan so far */
   uint32_t require_profile;   /* nonzero: a profile that is given must be usable */
   uint32_t operations;        /* GFJIT_OPERATION_* bits */
-  uint32_t quadratic;         /* nonzero: extend the named field, of odd degree, by u^2 + u + 1 */
+  uint32_t quadratic; /* nonzero: extend the field by u^2 + u + 1, or over GF(p) by u^2 - n */
 } gfjit_options;
 
 #define GFJIT_OPTIONS_INIT \
@@ -122,8 +122,8 @@ typedef struct gfjit_options {
 typedef struct gfjit_field gfjit_field;
 
 /* Plans and compiles the field that `name` spells, such as "x^233 + x^74 + 1", "233,74,0", "0x11b",
- * "128", "conway(2^8)", "B-233" or "p=2^31-1,m=6,w=7". The caller owns *field until gfjit_free; on
- * failure *field is null. */
+ * "128", "conway(2^8)", "B-233", "GF(7)", "p=2^31-1,m=6,w=7", "p=3, x^5 + 2x + 1" or "qm31". The
+ * caller owns *field until gfjit_free; on failure *field is null. */
 GFJIT_API gfjit_status gfjit_init(gfjit_field** field, const char* name, size_t budget_bytes);
 GFJIT_API gfjit_status gfjit_init_with(gfjit_field** field, const char* name,
                                        const gfjit_options* options);
@@ -157,8 +157,7 @@ GFJIT_API void gfjit_free(gfjit_field* field);
 GFJIT_API size_t gfjit_degree(const gfjit_field* field);           /* over GF(2), or GF(p) */
 GFJIT_API uint64_t gfjit_characteristic(const gfjit_field* field); /* 2, or p */
 GFJIT_API size_t gfjit_words(const gfjit_field* field);
-GFJIT_API size_t
-gfjit_bytes(const gfjit_field* field); /* of an element as bytes; 0 unless binary */
+GFJIT_API size_t gfjit_bytes(const gfjit_field* field); /* of an element as bytes */
 GFJIT_API gfjit_isa gfjit_isa_in_use(const gfjit_field* field);
 /* Whether no branch or address in the field's kernels depends on an element. It is always so with
  * the option constant_time, and often without. Only the option hides the exponent of a power. */
@@ -207,31 +206,38 @@ GFJIT_API void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const ui
                                int64_t k);
 /* To GF(2): 0 or 1. Over an odd prime it fails, and gives -1. */
 GFJIT_API int gfjit_trace(const gfjit_field* field, const uint64_t* a);
-/* To GF(2), or GF(p). */
+/* These two go to GF(2), or GF(p). */
+GFJIT_API uint64_t gfjit_trace_residue(const gfjit_field* field, const uint64_t* a);
 GFJIT_API uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a);
 
 /* Checked calls refuse an unreduced element. Success uses no heap, and failure leaves the output
  * untouched. In constant time they reveal only whether they failed. */
+
+/* A square root, or GFJIT_ERROR_NO_ROOT. In a binary field there is always just one. Over an odd
+ * prime it is the one whose first nonzero word is even, and the other is its negative. */
+GFJIT_API gfjit_status gfjit_sqrt(const gfjit_field* field, uint64_t* out, const uint64_t* a);
 
 /* Binary. A root of x^2 + x = c; the other is out + 1. It is the half-trace for an odd degree, and
  * else the root whose lowest bit is 0. GFJIT_ERROR_NO_ROOT if c has trace 1. */
 GFJIT_API gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out,
                                              const uint64_t* c);
 
-/* In the quadratic extension, a and b each take whole bytes, and a is the less significant. */
+/* In the quadratic extension, a and b each take whole bytes, and a is the less significant.
+ * Over an odd prime, each word takes as many bytes as p does, and the first is least significant.
+ */
 typedef enum gfjit_order {
   GFJIT_ORDER_BIG_ENDIAN = 0,    /* as SEC 1 */
   GFJIT_ORDER_LITTLE_ENDIAN = 1, /* as POLYVAL */
-  GFJIT_ORDER_GHASH = 2          /* x^0 is the top bit of the first byte */
+  GFJIT_ORDER_GHASH = 2          /* binary: x^0 is the top bit of the first byte */
 } gfjit_order;
 
-/* These four are binary. `size` must be gfjit_bytes(), and `order` is a gfjit_order. */
+/* `size` must be gfjit_bytes(), and `order` is a gfjit_order. */
 GFJIT_API gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const void* bytes,
                                         size_t size, uint32_t order);
 GFJIT_API gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size,
                                       const uint64_t* a, uint32_t order);
-/* Big-endian digits in either case, with or without 0x or leading zeros. `text` needs no
- * terminator. */
+/* These two are binary. Big-endian digits in either case, with or without 0x or leading zeros.
+ * `text` needs no terminator. */
 GFJIT_API gfjit_status gfjit_from_hex(const gfjit_field* field, uint64_t* out, const char* text,
                                       size_t size);
 /* Writes 2 gfjit_bytes() lower-case digits and a terminator, for which `size` must have room. */

@@ -63,7 +63,7 @@ ElementText::ElementText(const Field& field, ElementForm form)
     : field_(field),
       form_(form),
       is_binary_(field.characteristic() == 2),
-      is_quadratic_(field.name().ends_with(field::quadratic_suffix)) {
+      is_quadratic_(field.name().find(", u^2 ") != std::string_view::npos) {
   using enum ElementForm;
   if (!is_binary_ && (form == hex || form == binary || form == ghash))
     throw UsageError("over an odd prime, --elements is decimal or polynomial");

@@ -34,6 +34,11 @@ struct Operands {
   [[nodiscard]] std::int64_t degree() const { return static_cast<std::int64_t>(field.degree()); }
 };
 
+Element square_root(const Operands& given) {
+  if (const std::optional<Element> root = given.a.checked_sqrt()) return *root;
+  throw std::invalid_argument("A has no square root");
+}
+
 Element solve(const Operands& given) {
   if (const std::optional<Element> root = given.a.solve_quadratic()) return *root;
   throw std::invalid_argument("x^2 + x = A has no root, since A has trace 1");
@@ -45,9 +50,7 @@ Element norm(const Operands& given) {
                                    : Element(given.field, given.a.norm());
 }
 
-Element trace(const Operands& given) {
-  return {given.field, static_cast<std::uint64_t>(given.a.trace())};
-}
+Element trace(const Operands& given) { return {given.field, given.a.trace_residue()}; }
 
 struct Operation {
   std::string_view usage;
@@ -62,7 +65,7 @@ constexpr std::array operations = {
     Operation{"div A B", [](const Operands& given) { return given.a / given.b(); }},
     Operation{"inv A", [](const Operands& given) { return given.a.inverse(); }},
     Operation{"sqr A", [](const Operands& given) { return given.a.square(); }},
-    Operation{"sqrt A", [](const Operands& given) { return given.a.sqrt(); }},
+    Operation{"sqrt A", square_root},
     Operation{"frob A K",
               [](const Operands& given) {
                 return given.a.frobenius(decimal_modulo(given.words[1], given.degree()));

@@ -68,14 +68,14 @@ void add_options(CLI::App& app, FieldRequest& field) {
 }
 
 void add_field(CLI::App& app, FieldRequest& field) {
-  app.add_option(
-         "FIELD", field.name,
-         "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128, B-233, 'conway(2^8)' or p=2^31-1,m=6,w=7")
+  app.add_option("FIELD", field.name,
+                 "As 'x^233 + x^74 + 1', 233,74,0, 0x11b, 128, B-233, 'conway(2^8)', 'GF(7)', "
+                 "p=2^31-1,m=6,w=7 or qm31")
       ->required();
   add_options(app, field);
   app.add_flag_callback(
       "--quadratic", [&field] { field.options.quadratic = 1; },
-      "Extend the field, of odd degree, by u^2 + u + 1");
+      "Extend the field by u^2 + u + 1, or over an odd prime by u^2 - n");
 }
 
 void add_chain(CLI::App& app, FieldRequest& field) {

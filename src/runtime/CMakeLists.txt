@@ -5,7 +5,7 @@ gfjit_add_module(runtime
   request/request.cpp
   report/report.cpp
   calls/batch_inversion.cpp calls/batch_sweeps.cpp calls/blinding.cpp
-  calls/element_calls.cpp calls/random.cpp
+  calls/element_calls.cpp calls/random.cpp calls/square_root.cpp
   arrays/array_calls.cpp arrays/compiled_formula.cpp arrays/formula_check.cpp
   arrays/formula_runner.cpp arrays/matrices.cpp arrays/row_calls.cpp arrays/schedule.cpp
   arrays/segment_formula.cpp arrays/simplifier.cpp

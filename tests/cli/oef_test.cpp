@@ -1,4 +1,4 @@
-// The command on optimal extension fields.
+// The command on fields of odd order.
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
@@ -12,14 +12,33 @@ TEST_CASE("eval computes on decimal coefficients, and a bad line says why") {
   const Outcome outcome =
       run_gfjit({"eval", "p=7,m=2,w=-1", "--effort", "estimate"},
                 "mul 1,2 3,4\ninv 0,1\ninv 0,0\nsub 1,2 3,1\nneg 1,0\nfrob 1,2 -1\npow 0,1 "
-                "-7\nnorm 1,2\ninv 1\nadd 1,1 7,0\nsqrt 1,0\ntrace 1,0\n");
+                "-7\nnorm 1,2\ninv 1\nadd 1,1 7,0\nsqrt 1,0\ntrace 1,0\nsqrt 1,2\n");
   CHECK(outcome.output ==
         "2,3\n0,6\n0,0\n5,1\n6,0\n1,5\n0,1\n5\n"
         "error: line 9: an element has 2 coefficients, joined by commas, but this one has 1\n"
         "error: line 10: in B, the coefficient of x^0 is not below p = 7\n"
-        "error: line 11: the square root is only for binary fields\n"
-        "error: line 12: the trace to GF(2) is only for binary fields\n");
+        "6,0\n2\nerror: line 13: A has no square root\n");
   CHECK(outcome.status == 1);
+}
+
+TEST_CASE("eval and plan take a prime field, any modulus and a quadratic step") {
+  const auto answers = [](const char* name, const char* lines) {
+    return run_gfjit({"eval", name, "--effort", "estimate"}, lines).output;
+  };
+  CHECK(answers("GF(7)", "inv 3\ninv 0\nsqrt 2\nfrob 3 1\ntrace 5\n") == "5\n0\n4\n3\n5\n");
+  CHECK(answers("GF(243)", "pow x 5\n") == "1,1,0,0,0\n");
+  CHECK(answers("qm31", "sqr 0,0,1,0\ntrace 1,2,3,4\nnorm 0,0,1,0\n") ==
+        "2,1,0,0\n4\n2147483645,2147483646,0,0\n");
+  const auto plan_of = [](const char* name) {
+    return nlohmann::json::parse(
+        run_gfjit({"plan", name, "--effort", "estimate", "--format", "json"}).output);
+  };
+  const nlohmann::json general = plan_of("GF(27)");
+  CHECK((general["modulus"] == nlohmann::json{3, 1, 0} && !general.contains("w") &&
+         general["coefficients"] == nlohmann::json{"2", "2", "0", "1"}));
+  CHECK(plan_of("GF(7)")["steps"].size() == 1);
+  const nlohmann::json tower = plan_of("qm31");
+  CHECK((tower["n"] == nlohmann::json::array({"2", "1"}) && tower["steps"][0]["from"] == 4));
 }
 
 TEST_CASE("plan and profile describe an extension field in every format") {

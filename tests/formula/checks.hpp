@@ -110,6 +110,7 @@ inline void for_each_kind_of_field(const std::function<void(const ReferenceField
   visit(ReferenceField(binary({127, 63, 0}), true));
   visit(ReferenceField(2013265921, 4, 11));
   visit(ReferenceField(0xffffffff00000001, 2, 7));
+  visit(ReferenceField(field::OddField{{field::PrimeField(0x7fffffff), 2, 0x7ffffffe}, {2, 1}}));
 }
 
 }  // namespace gfjit::test

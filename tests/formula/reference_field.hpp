@@ -8,6 +8,7 @@
 #include <sstream>
 #include <string>
 
+#include "field/oef/odd_field.hpp"
 #include "support/ntl_field.hpp"
 // After NTL, since it defines macros with short names.
 #include "support/flint_field.hpp"
@@ -37,6 +38,13 @@ class ReferenceField {
         degree(m),
         words(static_cast<std::size_t>(m)),
         flint_(std::in_place, prime, m, w) {}
+  // Any of odd order. Its name has the step, if there is one.
+  explicit ReferenceField(const field::OddField& odd)
+      : name(odd.name()),
+        p(odd.oef.base.p),
+        degree(static_cast<long>(odd.words())),
+        words(odd.words()),
+        flint_(std::in_place, p, odd.oef.modulus, odd.n) {}
 
   [[nodiscard]] bool is_binary() const { return p == 2; }
   [[nodiscard]] NTL::ZZ size() const { return NTL::power(NTL::conv<NTL::ZZ>(p), degree); }

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "field/names/modulus.hpp"
+#include "field/oef/oef_name.hpp"
 #include "formula/checks.hpp"
 #include "formula/random_formula.hpp"
 #include "oef/fields.hpp"
@@ -61,6 +62,19 @@ TEST_CASE("random formulas equal FLINT's over odd primes") {
     const field::Oef oef = random_oef(degree, rng);
     check_random_formulas(ReferenceField(oef.base.p, degree, oef.binomial_w()), degree > 8 ? 1 : 4,
                           10, rng, {.long_powers = degree > 8 ? 0U : 2U});
+  }
+}
+
+TEST_CASE("random formulas equal FLINT's in prime fields, modulo any polynomial, and in towers") {
+  std::mt19937_64 rng(15);
+  for (const char* name :
+       {"GF(3)", "babybear", "mersenne31", "p=2^32-5", "p=2^32+15", "goldilocks", "p=2^64-59",
+        "GF(3^5)", "koalabear, x^5 + x^2 - 1", "goldilocks, x^3 - x - 1", "qm31"})
+    check_random_formulas(ReferenceField(field::parse_odd_field(name)), 3, 10, rng);
+  for (int turn = 0; const int degree : {1, 1, 2, 2, 3, 3, 4, 6, 12}) {
+    const field::OddField odd = random_odd_field(degree, turn++ % 2 != 0, rng);
+    check_random_formulas(ReferenceField(odd), degree > 4 ? 1 : 3, 10, rng,
+                          {.long_powers = degree > 4 ? 0U : 2U});
   }
 }
 

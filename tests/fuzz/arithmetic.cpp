@@ -3,6 +3,7 @@
 #include <gfjit/gfjit.hpp>
 
 #include "field/irreducible.hpp"
+#include "field/oef/odd_moduli.hpp"
 #include "fuzz/field_check.hpp"
 #include "fuzz/targets.hpp"
 #include "profile/stored/json.hpp"
@@ -54,6 +55,20 @@ field::Oef extension_from(int degree, std::uint64_t shape, std::mt19937_64& rng)
   return {base, degree, w};
 }
 
+// Over the same prime, any irreducible: sparse with small terms, or dense.
+field::Oef with_other_modulus(const field::Oef& binomial, int degree, std::mt19937_64& rng) {
+  const field::PrimeField& base = binomial.base;
+  if (rng() % 2 == 0) return field::default_oef(base, degree);
+  const std::uint64_t rarity = 1 + rng() % 4;
+  for (;;) {
+    field::Coefficients modulus(static_cast<std::size_t>(degree));
+    for (std::uint64_t& coefficient : modulus)
+      coefficient = rng() % rarity == 0 ? rng() % base.p : 0;
+    modulus.push_back(1);
+    if (field::Oef ring(base, modulus); !least_factor_degree(ring)) return ring;
+  }
+}
+
 gfjit_options options_from(std::string_view& input) {
   static constexpr std::array<std::uint64_t, 8> budgets{0,        4095,    4096,    16 << 10,
                                                         64 << 10, 200'000, 2 << 20, SIZE_MAX};
@@ -79,8 +94,11 @@ bool check_arithmetic(std::string_view input) {
   const std::uint64_t shape = take_number(input);
   std::string name;
   if (kind == 3) {
-    options.operations &= ~(GFJIT_OPERATION_SQRT | GFJIT_OPERATION_SOLVE);
-    name = extension_from(degree_from(input, {5, 11, 23, 63}), shape, rng).name();
+    options.operations &= ~GFJIT_OPERATION_SOLVE;
+    field::Oef oef = extension_from(degree_from(input, {5, 11, 23, 63}), shape, rng);
+    if (rng() % 2 == 0) oef = with_other_modulus(oef, oef.degree - 1, rng);
+    options.quadratic = oef.degree <= 16 && rng() % 4 == 0 ? 1 : 0;
+    name = oef.name();
   } else {
     options.quadratic = kind == 2 ? 1 : 0;
     const int degree = degree_from(input, {70, 200, 600, kind == 2 ? 2046U : 4095U});
@@ -96,7 +114,7 @@ bool check_arithmetic(std::string_view input) {
     check_field(made.get(), Reference::named(name, options.quadratic != 0), count, rng);
   } catch (const std::exception& finding) {
     throw std::runtime_error(std::string(finding.what()) + "\nin " + name +
-                             (kind == 2 ? " extended" : "") + ", with budget " +
+                             (options.quadratic != 0 ? " extended" : "") + ", with budget " +
                              std::to_string(options.budget_bytes) + ", max_isa " +
                              std::to_string(options.max_isa) + ", disabled_features " +
                              std::to_string(options.disabled_features) + ", constant_time " +

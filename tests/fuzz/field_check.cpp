@@ -46,6 +46,14 @@ class FieldCheck {
       for (const Words& factor : conjugates_) norm = reference_.multiply(norm, factor);
     }
     EXPECT(gfjit_norm(field_, a_.data()) == norm[0]);
+    EXPECT(gfjit_trace_residue(field_, a_.data()) == sum_of_conjugates(1)[0]);
+    // The norm of a square is one in GF(p).
+    const bool is_square = reference_.p == 2 || a_ == zero_ ||
+                           reference_.power(norm, {reference_.p / 2}) == reference_.one();
+    out = b_;
+    EXPECT(succeeded(gfjit_sqrt(field_, out.data(), a_.data()), {GFJIT_ERROR_NO_ROOT}) ==
+           is_square);
+    EXPECT(is_square ? reference_.multiply(out, out) == a_ : out == b_);
   }
 
   void binary_calls() {

@@ -1,4 +1,6 @@
 // The names of binary and extension fields.
+#include <algorithm>
+
 #include "field/irreducible.hpp"
 #include "field/names/modulus.hpp"
 #include "field/names/other_readings.hpp"
@@ -25,20 +27,21 @@ bool check_binary_name(std::string_view name) {
 }
 
 bool check_extension_name(std::string_view name) {
-  const auto oef = unless_refused([&] { return field::parse_oef(name); });
-  if (!oef) return false;
-  EXPECT(oef->degree >= 2 && oef->degree <= 64 && oef->binomial_w() > 0 &&
-         oef->binomial_w() < oef->base.p);
-  EXPECT(field::parse_oef(oef->name()) == *oef);
-  if (oef->degree > 6) return true;
+  const auto odd = unless_refused([&] { return field::parse_odd_field(name); });
+  if (!odd) return false;
+  const std::size_t degree = odd->words();
+  EXPECT(degree >= 1 && degree <= 64 && odd->oef.modulus.back() == 1);
+  EXPECT(std::ranges::max(odd->oef.modulus) < odd->oef.base.p);
+  EXPECT(field::names_oef(odd->name()) && field::parse_odd_field(odd->name()) == *odd);
+  if (degree > 6) return true;
   // Frobenius has the order m in a field, and seldom in any other ring.
-  const Reference reference(*oef);
-  Words a = reference.one();
-  a[1] = 1;
-  Words image = a;
-  for (int order = 1; order <= oef->degree; ++order) {
-    image = reference.conjugate(image);
-    EXPECT((image == a) == (order == oef->degree));
+  const Reference reference(*odd);
+  std::vector<Words> basis(degree, reference.zero());
+  for (std::size_t i = 0; i < degree; ++i) basis[i][i] = 1;
+  std::vector<Words> images = basis;
+  for (std::size_t order = 1; order <= degree; ++order) {
+    for (Words& image : images) image = reference.conjugate(image);
+    EXPECT((images == basis) == (order == degree));
   }
   return true;
 }
@@ -84,6 +87,16 @@ Target field_name_target() {
            "GF(256)",
            "conway(2^8)",
            "babybear^4",
+           "GF(7)",
+           "GF(3^5)",
+           "GF(243)",
+           "GF((2^31-1)^2)",
+           "GF(3)[t]/(t^2 + 1)",
+           "mersenne31",
+           "qm31",
+           "p=3, x^5 + 2x + 1",
+           "goldilocks, x^3 - x - 1",
+           "p=7,m=2,w=-1, u^2 = x + 2",
            "[1 1 0 1]",
            "0x1d"},
           {"x^",       "**",           "\u2078",      "\u03b1",  "Mod(", "Poly(",

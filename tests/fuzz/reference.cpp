@@ -14,20 +14,29 @@ Reference::Reference(const field::Polynomial& modulus, bool quadratic)
       is_quadratic(quadratic),
       binary_(modulus) {}
 
-Reference::Reference(const field::Oef& oef)
-    : p(oef.base.p),
-      degree(oef.words()),
-      words(oef.words()),
-      w_(oef.binomial_w()),
+Reference::Reference(const field::OddField& odd)
+    : p(odd.oef.base.p),
+      degree(odd.words()),
+      words(odd.words()),
+      is_quadratic(odd.is_quadratic()),
+      modulus_(odd.oef.modulus),
+      n_(odd.n),
       conjugates_{one()} {
-  Words x = zero();
-  x[1] = 1;
-  const Words image = power(x, {p});
-  while (conjugates_.size() < degree) conjugates_.push_back(multiply(conjugates_.back(), image));
+  const auto image_of = [&](std::size_t word) {
+    Words a = zero();
+    a[word] = 1;
+    return power(a, {p});
+  };
+  while (conjugates_.size() < degree) {
+    const std::size_t word = conjugates_.size();
+    conjugates_.push_back(word == 1 || word == odd.oef.words()
+                              ? image_of(word)
+                              : multiply(conjugates_.back(), conjugates_[1]));
+  }
 }
 
 Reference Reference::named(std::string_view name, bool is_quadratic) {
-  if (field::names_oef(name)) return Reference(field::parse_oef(name));
+  if (field::names_oef(name)) return Reference(field::parse_odd_field(name, is_quadratic));
   return {field::parse_modulus(name), is_quadratic};
 }
 
@@ -60,17 +69,39 @@ Words Reference::add(Words a, const Words& b) const {
   return a;
 }
 
-Words Reference::multiply(const Words& a, const Words& b) const {
-  if (!binary_) {
-    Words product = zero();
-    for (std::size_t i = 0; i < degree; ++i) {
-      const std::uint64_t wrapped = multiply_add(a[i], w_, 0);
-      for (std::size_t j = 0; j < degree && a[i] != 0; ++j) {
-        std::uint64_t& sum = product[(i + j) % degree];
-        sum = multiply_add(i + j < degree ? a[i] : wrapped, b[j], sum);
-      }
+Words Reference::multiply_parts(std::span<const std::uint64_t> a,
+                                std::span<const std::uint64_t> b) const {
+  const std::size_t m = a.size();
+  Words product(2 * m - 1);
+  for (std::size_t i = 0; i < m; ++i) {
+    for (std::size_t j = 0; j < m && a[i] != 0; ++j)
+      product[i + j] = multiply_add(a[i], b[j], product[i + j]);
+  }
+  for (; product.size() > m; product.pop_back()) {
+    std::uint64_t* const low = &product.back() - m;
+    for (std::size_t j = 0; j < m; ++j) {
+      if (modulus_[j] != 0) low[j] = multiply_add(p - modulus_[j], product.back(), low[j]);
     }
-    return product;
+  }
+  return product;
+}
+
+Words Reference::multiply(const Words& a, const Words& b) const {
+  if (!binary_ && !is_quadratic) return multiply_parts(a, b);
+  if (!binary_) {
+    // a0 (b0 + b1 u) + a1 (n b1 + b0 u).
+    const std::size_t m = n_.size();
+    const auto scaled = [&](std::span<const std::uint64_t> factor,
+                            std::span<const std::uint64_t> low,
+                            std::span<const std::uint64_t> high) {
+      Words product = multiply_parts(factor, low);
+      std::ranges::copy(multiply_parts(factor, high), back_inserter(product));
+      return product;
+    };
+    const std::span b0 = std::span(b).first(m);
+    const std::span b1 = std::span(b).last(m);
+    return add(scaled(std::span(a).first(m), b0, b1),
+               scaled(std::span(a).last(m), multiply_parts(n_, b1), b0));
   }
   const int length = binary_->words();
   const auto times = [&](std::size_t part_of_a, std::size_t part_of_b) {

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "field/binary_field.hpp"
-#include "field/oef/oef.hpp"
+#include "field/oef/odd_field.hpp"
 #include "fuzz/target.hpp"
 
 namespace gfjit::fuzz {
@@ -12,7 +13,7 @@ namespace gfjit::fuzz {
 class Reference {
  public:
   Reference(const field::Polynomial& modulus, bool is_quadratic);
-  explicit Reference(const field::Oef& oef);
+  explicit Reference(const field::OddField& odd);
   static Reference named(std::string_view name, bool is_quadratic);
 
   [[nodiscard]] Words zero() const { return Words(words); }
@@ -33,10 +34,13 @@ class Reference {
 
  private:
   [[nodiscard]] std::uint64_t multiply_add(std::uint64_t a, std::uint64_t b, std::uint64_t c) const;
+  [[nodiscard]] Words multiply_parts(std::span<const std::uint64_t> a,
+                                     std::span<const std::uint64_t> b) const;
 
   std::optional<field::BinaryField> binary_;  // under the quadratic extension, if there is one
-  std::uint64_t w_ = 0;
-  std::vector<Words> conjugates_;  // of the powers of x, over an odd prime
+  Words modulus_;                             // over an odd prime
+  Words n_;                                   // of its quadratic step, if there is one
+  std::vector<Words> conjugates_;             // of each word, over an odd prime
 };
 
 }  // namespace gfjit::fuzz

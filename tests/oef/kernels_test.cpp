@@ -27,37 +27,40 @@ std::vector<profile::OefDescent> random_descents(int degree, std::mt19937_64& rn
   return descents;
 }
 
-void check_random_kernels(const field::Oef& oef, const jit::Target& target, std::mt19937_64& rng) {
+void check_random_kernels(const field::OddField& odd, const jit::Target& target,
+                          std::mt19937_64& rng) {
+  const field::Oef& oef = odd.oef;
+  const runtime::MaybeStep step = odd.step();
   const jit::OefVariant variant{rng() % 3 != 0, rng() % 2 == 0,
                                 rng() % 2 == 0 ? 0 : 1 + static_cast<int>(rng() % 4)};
   const auto inverse = static_cast<field::InverseMethod>(rng() % (oef.base.bits <= 17 ? 3 : 2));
   const jit::OefBackend backend(oef, target, variant, inverse);
   std::vector<std::byte> table(backend.table_bytes(field::Formula()));
   field::TableSpace space(table);
-  INFO(oef.name() << " on " << jit::name_of(target.isa) << ", " << variant.describe(oef)
+  INFO(odd.name() << " on " << jit::name_of(target.isa) << ", " << variant.describe(oef)
                   << ", inverse " << static_cast<int>(inverse));
   jit::Module code;
   const jit::Kernel& multiply =
-      code.add(backend, runtime::binary_formula(field::Formula::Kind::multiply));
-  const jit::Kernel& square = code.add(backend, runtime::square_formula());
+      code.add(backend, runtime::binary_formula(field::Formula::Kind::multiply, step));
+  const jit::Kernel& square = code.add(backend, runtime::square_formula(step));
   const jit::Kernel& invert = code.add(
-      backend, runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng)), space);
+      backend, runtime::tower_inversion(oef.degree, random_descents(oef.degree, rng), step), space);
   code.seal();
 
-  const FlintField flint(oef.base.p, oef.degree, oef.binomial_w());
+  const FlintField flint(oef.base.p, oef.modulus, odd.n);
   const auto in_place = [](const jit::Kernel& kernel, Coefficients a, const Coefficients& b) {
     kernel(a.data(), a.data(), b.data());
     return a;
   };
   int wrong = 0;
   for (int i = 0; i < (oef.degree > 16 ? 4 : 16); ++i) {
-    const Coefficients a = awkward_element(oef, i, rng);
-    const Coefficients b = awkward_element(oef, i / 2, rng);
+    const Coefficients a = awkward_element(odd, i, rng);
+    const Coefficients b = awkward_element(odd, i / 2, rng);
     wrong += in_place(multiply, a, b) != flint(fq_nmod_mul, a, b);
     wrong += in_place(square, a, a) != flint(fq_nmod_sqr, a);
     wrong += in_place(invert, a, a) != flint_inverse(flint, a);
     // An unreduced element must only not hang, or leave the table.
-    Coefficients unreduced(oef.words());
+    Coefficients unreduced(odd.words());
     std::ranges::generate(unreduced, [&] { return i == 0 ? oef.base.p : rng(); });
     in_place(invert, unreduced, a);
   }
@@ -69,7 +72,19 @@ TEST_CASE("every kind of kernel agrees with FLINT, in random fields of every deg
   for (int degree = 2; degree <= field::most_oef_degree; ++degree) {
     for (const jit::Target& target : word_targets()) {
       for (int round = 0; round < (degree <= 6 ? 150 : degree <= 16 ? 20 : 2); ++round) {
-        if (!is_thinned_out(rng, 25)) check_random_kernels(random_oef(degree, rng), target, rng);
+        if (!is_thinned_out(rng, 25)) check_random_kernels({random_oef(degree, rng)}, target, rng);
+      }
+    }
+  }
+}
+
+TEST_CASE("they do in prime fields, modulo any polynomial, and with a quadratic step") {
+  std::mt19937_64 rng(3);
+  for (const int degree : {1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 17, 24}) {
+    for (const jit::Target& target : word_targets()) {
+      for (int round = 0; round < (degree <= 6 ? 60 : degree <= 12 ? 9 : 3); ++round) {
+        if (!is_thinned_out(rng, 25))
+          check_random_kernels(random_odd_field(degree, round % 3 == 2, rng), target, rng);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Curves over optimal extension fields.
+// Curves over fields of odd order.
 #include <gfjit/curve.hpp>
 
 #include <fstream>
@@ -33,24 +33,49 @@ OefCurve::Point flint_sum(const FlintField& f, const Coefficients& a, const OefC
   return sum;
 }
 
+TEST_CASE("a curve finds all its points from their x") {
+  // y^2 = x^3 + x + 1 has 28 points over GF(23), and one of them is at infinity.
+  const Field field("GF(23)", estimating());
+  const OefCurve curve(Element(field, 1), Element(field, 1));
+  int found = 0;
+  for (std::uint64_t x = 0; x < 23; ++x) {
+    for (const bool sign : {false, true}) {
+      const auto point = curve.point_from_x(Element(field, x), sign);
+      if (!point) continue;
+      CHECK(gfjit_oef_point_check(curve.get(), point->data()) == GFJIT_OK);
+      CHECK((point->at(0) == x && (point->at(1) % 2 != 0) == sign));
+      ++found;
+    }
+  }
+  CHECK(found == 27);
+  OefCurve::Point out{2, 5, 5};
+  CHECK(gfjit_oef_point_from_x(curve.get(), out.data(), out.data(), false) == GFJIT_ERROR_NO_ROOT);
+  CHECK(out == OefCurve::Point{2, 5, 5});
+  out[0] = 23;
+  CHECK(gfjit_oef_point_from_x(curve.get(), out.data(), out.data(), false) == GFJIT_ERROR_ARGUMENT);
+}
+
 // The groups of the tiny fields are so small that every exception to a formula comes up.
 TEST_CASE("multiples in both coordinates agree with the chord and tangent rule") {
   std::mt19937_64 rng(1);
   const std::vector<gfjit_options> targets = on_every_target(estimating());
   for (std::size_t turn = 0; turn < (is_thinned ? 4 : 60); ++turn) {
-    const field::Oef oef =
-        turn % 2 == 0 ? oef_below(3 + turn % 6, 2, 0, rng)
-                      : random_oef(turn == 11 ? 32 : 2 + static_cast<int>(rng() % 11), rng);
-    const Field field(oef.name(), targets[turn % targets.size()]);
-    const FlintField flint(oef.base.p, oef.degree, oef.binomial_w());
+    const field::OddField odd =
+        turn % 5 == 3 ? random_odd_field(1 + static_cast<int>(rng() % 3), turn % 2 == 0, rng)
+        : turn % 2 == 0
+            ? field::OddField{oef_below(3 + turn % 6, 2, 0, rng)}
+            : field::OddField{random_oef(turn == 11 ? 32 : 2 + static_cast<int>(rng() % 11), rng)};
+    const field::Oef& oef = odd.oef;
+    const Field field(odd.name(), targets[turn % targets.size()]);
+    const FlintField flint(oef.base.p, oef.modulus, odd.n);
     const auto random = [&](int number) {
-      return Element::from_words(field, awkward_element(oef, number, rng).data());
+      return Element::from_words(field, awkward_element(odd, number, rng).data());
     };
     const Element x = random(2);
     const Element y = turn % 7 == 6 ? Element(field) : random(2);
     const Element a = turn % 3 == 0 ? -Element(field, 2) : random(static_cast<int>(turn));
     const Element b = y.square() - (x.square() + a) * x;
-    CAPTURE(oef.name(), a.to_decimal(), b.to_decimal());
+    CAPTURE(odd.name(), a.to_decimal(), b.to_decimal());
     if ((Element(field, 4 % oef.base.p) * a.power(3) + Element(field, 27 % oef.base.p) * b.square())
             .is_zero()) {
       CHECK(refusal_of([&] { return OefCurve(a, b); }).starts_with("1: the curve is singular"));
@@ -59,6 +84,10 @@ TEST_CASE("multiples in both coordinates agree with the chord and tangent rule")
     const std::array curves{OefCurve(a, b, GFJIT_COORDINATES_AFFINE),
                             OefCurve(a, b, GFJIT_COORDINATES_PROJECTIVE)};
     const OefCurve::Point point = curves[0].point(x, y);
+    const bool sign = y.square().checked_sqrt() != y;
+    CHECK(curves[0].point_from_x(x, sign) == point);
+    CHECK(curves[0].point_from_x(x, !sign) ==
+          (y.is_zero() ? std::nullopt : std::optional(curves[0].point(x, -y))));
     for (const std::size_t bytes : {0U, 1U, 1U, 5U, 14U}) {
       Curve::Bytes k(bytes);
       std::ranges::generate(

@@ -91,6 +91,9 @@ TEST_CASE("calls on an extension field use no heap") {
     const gfjit_status read = gfjit_from_decimal(field.get(), x.data(), "1,2,3,4", 7);
     gfjit_frobenius(field.get(), x.data(), x.data(), 3);
     gfjit_invert_many(field.get(), x.data(), x.data(), 2);
+    gfjit_square_fn(field.get())(x.data(), x.data());
+    gfjit_sqrt(field.get(), x.data(), x.data());
+    x[1] = gfjit_trace_residue(field.get(), x.data());
     x[0] = gfjit_norm(field.get(), x.data());
     const gfjit_status written = gfjit_to_decimal(field.get(), text.data(), text.size(), x.data());
     const long requests = ledger.heap_requests - before;

@@ -97,6 +97,8 @@ Depths depths_in(const gfjit_field* field) {
   call(gfjit_frobenius, out, a, -1);
   call(gfjit_trace, a);
   call(gfjit_norm, a);
+  call(gfjit_trace_residue, a);
+  call(gfjit_sqrt, out, a);
   call(gfjit_solve_quadratic, out, a);
   call(gfjit_invert_blinded, out, a, nullptr, nullptr);
   call(gfjit_to_bytes, text.data(), gfjit_bytes(field), a, GFJIT_ORDER_GHASH);

@@ -1,4 +1,4 @@
-// The C ABI of curves over optimal extension fields.
+// The C ABI of curves over fields of odd order.
 #include <gfjit/curve.h>
 
 #include <algorithm>
@@ -79,6 +79,18 @@ gfjit_status gfjit_oef_point_check(const gfjit_oef_curve* curve, const uint64_t*
   if (runtime::has_null({{curve, "curve"}, {p, "p"}})) return GFJIT_ERROR_ARGUMENT;
   OefPoint point;
   return read_oef_point(*curve, point, p, "P") ? GFJIT_OK : GFJIT_ERROR_POINT;
+}
+
+gfjit_status gfjit_oef_point_from_x(const gfjit_oef_curve* curve, uint64_t* out, const uint64_t* x,
+                                    bool sign) {
+  if (runtime::has_null({{curve, "curve"}, {out, "out"}, {x, "x"}})) return GFJIT_ERROR_ARGUMENT;
+  if (gfjit_check_many(curve->field, nullptr, x, 1) != GFJIT_OK)
+    return runtime::fail(GFJIT_ERROR_ARGUMENT, "x has a coefficient that is not below p");
+  OefPoint point;
+  std::copy_n(x, curve->compiled.words, point.words.begin());
+  if (!curve->compiled.find_y(point, sign))
+    return runtime::fail(GFJIT_ERROR_NO_ROOT, "the curve has no point with that x and sign");
+  return write_oef_point(*curve, out, point);
 }
 
 gfjit_status gfjit_oef_point_add_var(const gfjit_oef_curve* curve, uint64_t* out, const uint64_t* p,

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "curve/weierstrass/weierstrass_formulas.hpp"
+#include "runtime/calls/square_root.hpp"
 #include "runtime/oef/oef_planner.hpp"
 
 namespace gfjit::curve {
@@ -88,13 +89,12 @@ OefCurve::OefCurve(const runtime::CompiledField& field, const jit::Target& targe
   const auto compile = [&](field::Formula formula) {
     return &code_.add(backend, std::move(formula));
   };
-  const field::Polynomial constant = field::Polynomial::from_words(a_);
-  chord_ = compile(weierstrass::chord());
-  tangent_ = compile(weierstrass::tangent(constant));
-  sum_on_line_ = compile(weierstrass::sum_on_line());
+  chord_ = compile(weierstrass::chord(field_));
+  tangent_ = compile(weierstrass::tangent(field_, a));
+  sum_on_line_ = compile(weierstrass::sum_on_line(field_));
   if (is_projective) {
-    jacobian_double_ = compile(weierstrass::jacobian_double(constant));
-    jacobian_sum_ = compile(weierstrass::jacobian_mixed_sum());
+    jacobian_double_ = compile(weierstrass::jacobian_double(field_, a));
+    jacobian_sum_ = compile(weierstrass::jacobian_mixed_sum(field_));
   }
   code_.seal();
 }
@@ -111,15 +111,28 @@ void OefCurve::assign(Point& point, const Point& from) const noexcept {
   point.is_finite = from.is_finite;
 }
 
+void OefCurve::right_side(std::uint64_t* out, const std::uint64_t* x) const noexcept {
+  field_.square(out, x);
+  field_.add(out, out, a_.data());
+  field_.multiply(out, out, x);
+  field_.add(out, out, b_.data());
+}
+
+bool OefCurve::find_y(Point& point, bool sign) const noexcept {
+  std::uint64_t* const y = &point.words[words];
+  right_side(y, point.words.data());
+  point.is_finite = true;
+  if (!runtime::square_root(field_, y, y)) return false;
+  if (sign) field_.negate(y, y);
+  return !sign || !is_zero(point, 1);
+}
+
 bool OefCurve::contains(const Point& point) const noexcept {
   const std::uint64_t* const x = point.words.data();
   runtime::ElementWords left;
   runtime::ElementWords right;
   field_.square(left.data(), x + words);
-  field_.square(right.data(), x);
-  field_.add(right.data(), right.data(), a_.data());
-  field_.multiply(right.data(), right.data(), x);
-  field_.add(right.data(), right.data(), b_.data());
+  right_side(right.data(), x);
   return !point.is_finite || std::equal(left.data(), left.data() + words, right.data());
 }
 

@@ -1,4 +1,4 @@
-// A short Weierstrass curve over an optimal extension field, as in section 7 of Bailey and Paar,
+// A short Weierstrass curve over a field of odd order, as in section 7 of Bailey and Paar,
 // "Efficient arithmetic in finite field extensions with application in elliptic curve
 // cryptography". No call is constant time, and none but the constructor uses the heap.
 #pragma once
@@ -28,6 +28,9 @@ class OefCurve {
 
   // These take and give affine points.
   [[nodiscard]] bool contains(const Point& point) const noexcept;
+  // Given its x, which is reduced. `sign` is that of RFC 9380 for y. False if there is no such
+  // point.
+  [[nodiscard]] bool find_y(Point& point, bool sign) const noexcept;
   void add(Point& sum, const Point& term) const noexcept;
   void multiply(Point& product, ByteSpan k, const Point& point) const noexcept;
 
@@ -36,6 +39,8 @@ class OefCurve {
 
  private:
   [[nodiscard]] bool is_zero(const Point& point, std::size_t part) const noexcept;
+  // x^3 + ax + b
+  void right_side(std::uint64_t* out, const std::uint64_t* x) const noexcept;
   void assign(Point& point, const Point& from) const noexcept;
   void add_on_line(Point& sum, const Point& term, const Point& line) const noexcept;
   void double_affine(Point& point) const noexcept;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "field/arrays/natural.hpp"
+#include "field/natural.hpp"
 
 namespace gfjit::field {
 

@@ -38,7 +38,36 @@ Element FormulaWriter::add(const Element& a, const Element& b) {
   return sum;
 }
 
+Element FormulaWriter::subtract(const Element& a, const Element& b) {
+  Element difference;
+  for (const Ref part : a) difference.push_back(formula.subtract(part, b[difference.size()]));
+  return difference;
+}
+
+bool FormulaWriter::is_known_zero(Ref part) const {
+  const Formula::Operation& operation = formula.operations()[part];
+  return operation.kind == Formula::Kind::constant && operation.constant.is_zero();
+}
+
+Formula::Ref FormulaWriter::scaled(Ref part, const Polynomial& factor) {
+  if (factor.degree() == 0 || is_known_zero(part)) return part;
+  return formula.multiply(part, formula.constant(factor));
+}
+
+Formula::Ref FormulaWriter::sum_of_products(const Element& a, Ref b0, Ref b1,
+                                            const Polynomial& factor) {
+  if (is_known_zero(a[1]) || is_known_zero(b1)) return formula.multiply(a[0], b0);
+  const Ref second = formula.multiply(a[1], scaled(b1, factor));
+  if (is_known_zero(a[0]) || is_known_zero(b0)) return second;
+  return formula.add(formula.multiply(a[0], b0), second);
+}
+
+// Over an odd prime a sum of products needs only one reduction, which makes the schoolbook method
+// the quicker.
 Element FormulaWriter::multiply(const Element& a, const Element& early) {
+  if (step_)
+    return {sum_of_products(a, early[0], early[1], step_->n),
+            sum_of_products(a, early[1], early[0], Polynomial::monomial(0))};
   const Ref low = formula.multiply(a[0], early[0]);
   if (a.size() == 1) return {low};
   const Ref high = formula.multiply(a[1], early[1]);
@@ -48,7 +77,17 @@ Element FormulaWriter::multiply(const Element& a, const Element& early) {
 }
 
 Element FormulaWriter::square(const Element& a) {
-  return conjugate(a, 1, [&](Ref part) { return formula.square(part, 1); });
+  if (!step_) return conjugate(a, 1, [&](Ref part) { return formula.square(part, 1); });
+  const Ref low = sum_of_products(a, a[0], a[1], step_->n);
+  return {low, is_known_zero(a[1]) ? a[1] : formula.multiply(a[0], formula.add(a[1], a[1]))};
+}
+
+Element FormulaWriter::frobenius(Element a, int count) {
+  if (!step_) return {formula.conjugate(a[0], count)};
+  if (const int rest = count % static_cast<int>(step_->twists.size() / 2); rest != 0) {
+    for (Ref& part : a) part = formula.conjugate(part, rest);
+  }
+  return {a[0], scaled(a[1], step_->twists[static_cast<std::size_t>(count)])};
 }
 
 // With a = even^2 + x odd^2, the root is even + odd sqrt(x).
@@ -110,15 +149,23 @@ Element FormulaWriter::select(Ref bit, const Element& if_set, const Element& oth
   return add(only_if(bit, add(if_set, otherwise)), otherwise);
 }
 
-// The conjugate of a + bu is (a + b) + bu, and their product is (a + b) a + b^2.
+// The conjugate of a + bu is (a + tb) - bu, and their product is (a + tb) a - nb^2.
 Formula::Ref FormulaWriter::norm(const Element& a) {
   if (a.size() == 1) return a[0];
+  if (step_) {
+    const Ref second = formula.multiply(a[1], scaled(a[1], step_->n));
+    return formula.subtract(formula.square(a[0], 1), second);
+  }
   const Ref mixed = formula.multiply(formula.add(a[0], a[1]), a[0]);
   return formula.add(mixed, formula.square(a[1], 1), "the norm");
 }
 
 Element FormulaWriter::inverse(const Element& a, Ref inverse_norm) {
   if (a.size() == 1) return {inverse_norm};
+  if (step_) {
+    const Ref negative = formula.subtract(formula.constant({}), a[1]);
+    return {formula.multiply(inverse_norm, a[0]), formula.multiply(inverse_norm, negative)};
+  }
   return {formula.multiply(inverse_norm, formula.add(a[0], a[1])),
           formula.multiply(inverse_norm, a[1])};
 }

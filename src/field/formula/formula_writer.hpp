@@ -1,9 +1,10 @@
-// Writes formulas on elements of a field, with one part, or of its extension by u^2 + u + 1, with
-// two: a and b stand for a + bu.
+// Writes formulas on elements of a field, with one part, or of its quadratic extension, with two: a
+// and b stand for a + bu.
 #pragma once
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -11,13 +12,22 @@
 
 namespace gfjit::field {
 
+// The extension by u^2 = tu + n. Over a binary field t = n = 1, and none of this is needed. Over an
+// odd prime t = 0, and a constant's words are its coefficients.
+struct OddStep {
+  Polynomial n;
+  // u^(p^k) = twists[k] u, for each k below the extension's degree.
+  std::vector<Polynomial> twists;
+};
+
 class FormulaWriter {
  public:
   using Ref = Formula::Ref;
   using Element = std::vector<Ref>;
   using Constant = std::vector<Polynomial>;  // its parts; those that are missing are zero
 
-  FormulaWriter(std::size_t operands, std::size_t parts) : formula(operands, parts) {}
+  FormulaWriter(std::size_t operands, std::size_t parts, std::optional<OddStep> step = {})
+      : formula(operands, parts), step_(std::move(step)) {}
 
   [[nodiscard]] Element input(std::size_t operand) const;
   Element add(const Element& a, const Element& b);
@@ -25,11 +35,17 @@ class FormulaWriter {
   Element multiply(const Element& a, const Element& early);
   Element square(const Element& a);
 
-  // Of one part, given the root of x.
+  // Only over an odd prime.
+  Element subtract(const Element& a, const Element& b);
+  // a^(p^count), for a count from 1 to below the degree.
+  Element frobenius(Element a, int count);
+
+  // Of one part of a binary field, given the root of x.
   Ref square_root(Ref part, Ref root_of_x);
 
   Element constant(const Constant& value);
-  // These spend nothing on parts that are 0 or 1, and only shifts on short ones.
+  // From here to `conjugate`, the field is binary. These two spend nothing on parts that are 0 or
+  // 1, and only shifts on short ones.
   Element plus(Element a, const Constant& term);
   Element times(const Element& a, const Constant& factor);
 
@@ -63,6 +79,14 @@ class FormulaWriter {
   }
 
   Formula formula;
+
+ private:
+  [[nodiscard]] bool is_known_zero(Ref part) const;
+  // a0 b0 + a1 (factor b1), without the products that are known to be 0.
+  Ref sum_of_products(const Element& a, Ref b0, Ref b1, const Polynomial& factor);
+  Ref scaled(Ref part, const Polynomial& factor);
+
+  std::optional<OddStep> step_;
 };
 
 }  // namespace gfjit::field

@@ -5,17 +5,18 @@
 #include <charconv>
 
 #include "field/names/scanner.hpp"
+#include "field/oef/oef.hpp"
 
 namespace gfjit::field {
 
 std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::string_view text,
-                                                  const Oef& field) noexcept {
+                                                  std::uint64_t p, std::size_t words) noexcept {
   using Fault = CoefficientFault;
   Scanner in(text);
   const std::string_view closing = in.accept_bracket();
   // Of all faults, a wrong length says most.
   const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
-  if ((commas > 0 || closing.empty()) && commas + 1 != field.words())
+  if ((commas > 0 || closing.empty()) && commas + 1 != words)
     return Fault{Fault::Kind::wrong_count, in.at_end() ? 0 : commas + 1};
   const auto at_last = [&] { return in.at_end() || (!closing.empty() && in.at(closing)); };
   std::array<std::uint64_t, most_oef_degree> element{};
@@ -26,7 +27,7 @@ std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::strin
     const auto [after, error] = std::from_chars(token.data(), token.data() + token.size(), value);
     if (token.empty() || after != token.data() + token.size())
       return Fault{Fault::Kind::no_number, count};
-    if (error != std::errc() || value >= field.base.p) return Fault{Fault::Kind::too_large, count};
+    if (error != std::errc() || value >= p) return Fault{Fault::Kind::too_large, count};
     if (count < element.size()) element[count] = value;
     in.take(token.size());
     // Between brackets, spaces may part them, as NTL and NumPy print a list.
@@ -34,7 +35,7 @@ std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::strin
     if (!goes_on && !at_last()) return Fault{Fault::Kind::no_number, count};
   }
   if (!in.accept(closing) || !in.at_end()) return Fault{Fault::Kind::unclosed, count};
-  if (count != field.words()) return Fault{Fault::Kind::wrong_count, count};
+  if (count != words) return Fault{Fault::Kind::wrong_count, count};
   std::copy_n(element.begin(), count, out);
   return std::nullopt;
 }

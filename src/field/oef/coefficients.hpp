@@ -8,8 +8,6 @@
 #include <span>
 #include <string_view>
 
-#include "field/oef/oef.hpp"
-
 namespace gfjit::field {
 
 struct CoefficientFault {
@@ -21,7 +19,7 @@ struct CoefficientFault {
 
 // A fault leaves `out` untouched.
 std::optional<CoefficientFault> read_coefficients(std::uint64_t* out, std::string_view text,
-                                                  const Oef& field) noexcept;
+                                                  std::uint64_t p, std::size_t words) noexcept;
 
 // With a terminator. Each coefficient takes at most 21 bytes.
 inline constexpr std::size_t most_coefficient_bytes = 21;

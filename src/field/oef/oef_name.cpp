@@ -7,14 +7,13 @@
 #include "field/names/modulus.hpp"
 #include "field/names/polynomial_text.hpp"
 #include "field/names/scanner.hpp"
+#include "field/oef/odd_moduli.hpp"
+#include "field/oef/order_text.hpp"
+#include "field/oef/whole_text.hpp"
 
 namespace gfjit::field {
 namespace {
 
-using Whole = __int128;
-
-// Far beyond any value that is allowed, and far from overflow.
-constexpr Whole largest_whole = Whole{1} << 100;
 constexpr std::array<std::string_view, 3> oef_keys{"p", "m", "w"};
 
 // Gives its place in oef_keys, and takes the = after it.
@@ -32,129 +31,41 @@ std::optional<std::size_t> accept_key(Scanner& in) {
   return std::nullopt;
 }
 
-[[noreturn]] void fail_as_degree() {
-  throw ModulusError(ModulusError::Kind::degree,
-                     "the degree m must be from 2 to " + std::to_string(most_oef_degree));
-}
+using KeyValues = std::array<std::optional<Whole>, 3>;
 
-class WholeReader {
- public:
-  WholeReader(Scanner& in, std::string_view key) : in_(in), key_(key) {}
-
-  // As 15 * 2^27 + 1.
-  Whole sum() {
-    Whole total = 0;
-    bool is_negative = in_.accept_minus();
-    if (!is_negative) in_.accept("+");
-    do {
-      Whole term = power();
-      while (in_.accept_times()) term = product(term, power());
-      total = bounded(is_negative ? total - term : total + term);
-      is_negative = in_.accept_minus();
-    } while (is_negative || in_.accept("+"));
-    return total;
-  }
-
- private:
-  [[noreturn]] void fail_as_large() const {
-    if (key_ == "m") fail_as_degree();
-    throw std::invalid_argument(std::string(key_) + " is too large: it must be below 2^64");
-  }
-  [[nodiscard]] Whole bounded(Whole value) const {
-    if (value > largest_whole || value < -largest_whole) fail_as_large();
-    return value;
-  }
-  [[nodiscard]] Whole product(Whole a, Whole b) const {
-    if (b != 0 && a > largest_whole / b) fail_as_large();
-    return a * b;
-  }
-
-  Whole number() {
-    const std::string_view token = in_.next_token();
-    const bool is_hex = in_.at("0x") && token.size() > 2;
-    std::string_view digits = token.substr(is_hex ? 2 : 0);
-    while (digits.size() > 1 && digits[0] == '0') digits.remove_prefix(1);
-    // So many digits are too large in either base.
-    const auto value = polynomial_in_base(digits.substr(0, 40), is_hex ? 16 : 10);
-    if (!value) in_.fail("a number");
-    if (value->degree() > 100) fail_as_large();
-    in_.take(token.size());
-    return bounded(Whole{value->word(1)} << 64 | value->word(0));
-  }
-
-  // After a sign it may be in hex too.
-  std::optional<Whole> accept_exponent() {
-    if (in_.accept("^") || in_.accept("**")) {
-      const std::string_view closing = in_.accept_bracket();
-      const Whole exponent = number();
-      in_.expect(closing);
-      return exponent;
-    }
-    const std::string superscript = in_.accept_power();
-    if (superscript.empty()) return std::nullopt;
-    Scanner digits(superscript);
-    return WholeReader(digits, key_).number();
-  }
-
-  Whole power() {
-    const Whole base = number();
-    const std::optional<Whole> exponent = accept_exponent();
-    if (!exponent) return base;
-    Whole value = 1;
-    for (Whole left = std::min<Whole>(*exponent, 128); left > 0; --left)
-      value = product(value, base);
-    return value;
-  }
-
-  Scanner& in_;
-  std::string_view key_;
-};
-
-std::array<Whole, 3> read_values(Scanner& in) {
-  std::array<Whole, 3> values{};
-  std::array<bool, 3> is_given{};
-  do {
+// It stops at a modulus that follows p alone.
+KeyValues read_values(Scanner& in) {
+  KeyValues values{};
+  for (bool has_comma = false; has_comma || !in.at_end(); has_comma = in.accept(",")) {
     const std::optional<std::size_t> place = accept_key(in);
-    if (!place) in.fail("'p=', 'm=' or 'w='");
-    if (std::exchange(is_given[*place], true))
+    if (!place && has_comma && !in.at_end() && values[0] && !values[1] && !values[2] &&
+        (has_operator(in) || is_lone_polynomial(in)))
+      break;
+    if (!place)
+      in.fail(values[0] && !values[1] && !values[2] ? "'m=', 'w=' or a modulus"
+                                                    : "'p=', 'm=' or 'w='");
+    if (values[*place])
       throw ModulusError(ModulusError::Kind::syntax,
                          std::string(oef_keys[*place]) + " is given twice");
     const std::string_view closing = in.accept_bracket();
-    values[*place] = WholeReader(in, oef_keys[*place]).sum();
+    values[*place] = read_whole(in, oef_keys[*place]);
     in.expect(closing);
-  } while (in.accept(",") || !in.at_end());
-  for (std::size_t place = 0; place < oef_keys.size(); ++place) {
-    if (!is_given[place])
-      throw ModulusError(ModulusError::Kind::syntax,
-                         std::string(oef_keys[place]) +
-                             " is missing: x^m - w over GF(p) is written as p=2^31-1,m=6,w=7");
   }
   return values;
 }
 
-// Those that proof systems use, in Plonky3's bases.
-struct NamedExtension {
-  std::string_view prime;
-  std::string_view degree;
-  std::string_view definition;
+// Those that proof systems use, with the extension that Plonky3 gives each.
+struct NamedPrime {
+  std::string_view name;
+  std::uint64_t p;
+  int degree = 0;
+  std::uint64_t w = 0;
 };
-constexpr std::array<NamedExtension, 3> named_extensions{
-    {{"babybear", "4", "p=15*2^27+1,m=4,w=11"},
-     {"koalabear", "4", "p=2^31-2^24+1,m=4,w=3"},
-     {"goldilocks", "2", "p=2^64-2^32+1,m=2,w=7"}}};
-
-// Any other text is its own definition.
-std::string_view definition_of(std::string_view text) {
-  for (const auto& [prime, degree, definition] : named_extensions) {
-    Scanner in(text);
-    if (!in.accept(prime)) continue;
-    if (in.accept_power() == degree && in.at_end()) return definition;
-    throw ModulusError(ModulusError::Kind::syntax,
-                       "over that prime, only " + std::string(prime) + "^" + std::string(degree) +
-                           " has a name; it is " + std::string(definition));
-  }
-  return text;
-}
+constexpr NamedPrime mersenne31{"mersenne31", 0x7fffffff};
+constexpr std::array<NamedPrime, 4> named_primes{{{"babybear", 0x78000001, 4, 11},
+                                                  {"koalabear", 0x7f000001, 4, 3},
+                                                  {"goldilocks", 0xffffffff00000001, 2, 7},
+                                                  mersenne31}};
 
 PrimeField checked_prime(Whole value) {
   if (value == 2)
@@ -184,30 +95,132 @@ std::string cause_of(const BinomialFault& fault, const Oef& field) {
          " modulo p";
 }
 
+Oef checked_binomial(const PrimeField& base, Whole m, Whole w) {
+  const Whole p = base.p;
+  if (m < 1 || m > most_oef_degree) fail_as_odd_degree();
+  if (w == 0 && m > 1)
+    throw ModulusError(ModulusError::Kind::reducible, "the binomial is reducible: w is 0");
+  if (w >= p || w <= -p)
+    throw std::invalid_argument("w must be above -p and below p = " + std::to_string(base.p));
+  Oef field{base, static_cast<int>(m), static_cast<std::uint64_t>(w < 0 ? w + p : w)};
+  if (const auto fault = find_binomial_fault(base, field.degree, field.binomial_w()))
+    throw ModulusError(ModulusError::Kind::reducible,
+                       "the binomial x^m - w is reducible: " + cause_of(*fault, field));
+  return field;
+}
+
+Oef read_odd_modulus(Scanner& in, const PrimeField& base) {
+  Coefficients modulus = read_polynomial_over(in, base.p).coefficients;
+  if (modulus.size() < 2 || modulus.size() > std::size_t{most_oef_degree} + 1) fail_as_odd_degree();
+  if (modulus.back() != 1)
+    throw std::invalid_argument("the modulus is not monic: its leading coefficient is " +
+                                std::to_string(modulus.back()) + ", so divide it by that");
+  Oef field(base, std::move(modulus));
+  if (field.is_binomial()) return checked_binomial(base, field.degree, field.binomial_w());
+  if (const std::optional<int> degree = least_factor_degree(field))
+    throw ModulusError(ModulusError::Kind::reducible,
+                       "the modulus is reducible: it has a factor of degree " +
+                           std::to_string(*degree) + " over GF(" + std::to_string(base.p) + ")");
+  return field;
+}
+
+// Another power would have gfjit's basis under a name that suggests Plonky3's.
+Oef read_after_name(Scanner& in, const NamedPrime& named) {
+  const PrimeField base(named.p);
+  if (in.at_end()) return {base, 1, 0};
+  if (in.accept(",")) return read_odd_modulus(in, base);
+  const std::string name(named.name);
+  const std::string degree = std::to_string(named.degree);
+  if (named.degree != 0 && in.accept_power() == degree && in.at_end())
+    return {base, named.degree, named.w};
+  throw ModulusError(ModulusError::Kind::syntax,
+                     "over that prime, only " + (named.degree == 0 ? "qm31" : name + "^" + degree) +
+                         " has a name; give any other extension's modulus, as in " + name +
+                         ", x^5 + x^2 - 1");
+}
+
+Oef read_by_order(Scanner& in) {
+  Scanner whole = in;
+  const auto [p, degree] = read_odd_order(in);
+  if (degree == 1 && in.at("[")) return read_odd_modulus(whole, PrimeField(p));
+  in.expect_end();
+  return default_oef(PrimeField(p), degree);
+}
+
+Oef read_by_keys(Scanner& in) {
+  const KeyValues values = read_values(in);
+  const auto given = [&](std::size_t place) {
+    if (const std::optional<Whole>& value = values[place]) return *value;
+    throw ModulusError(ModulusError::Kind::syntax,
+                       std::string(oef_keys[place]) +
+                           " is missing: x^m - w over GF(p) is written as p=2^31-1,m=6,w=7");
+  };
+  const Whole p = given(0);
+  if (!in.at_end()) return read_odd_modulus(in, checked_prime(p));
+  if (!values[1] && !values[2]) return {checked_prime(p), 1, 0};
+  const Whole m = given(1);
+  const Whole w = given(2);
+  return checked_binomial(checked_prime(p), m, w);
+}
+
+// Takes the text up to n, if it ends with ", u^2 = n", and gives what came before that.
+std::optional<std::string_view> accept_base_of_step(Scanner& in, std::string_view text) {
+  for (Scanner ahead = in; !ahead.at_end(); ahead.take(ahead.next_token().size())) {
+    const std::size_t length = ahead.position() - 1;
+    if (ahead.accept_all({",", "u", "^", "2", "="}) || ahead.accept_all({",", "u", "²", "="})) {
+      in = ahead;
+      return text.substr(0, length);
+    }
+  }
+  return std::nullopt;
+}
+
+void check_room_for_step(const Oef& field) {
+  if (2 * field.degree <= most_oef_degree) return;
+  throw ModulusError(ModulusError::Kind::degree, "the quadratic extension would have degree " +
+                                                     std::to_string(2 * field.degree) +
+                                                     ", and the most is " +
+                                                     std::to_string(most_oef_degree));
+}
+
 }  // namespace
 
 bool names_oef(std::string_view text) {
   Scanner in(text);
   if (accept_key(in)) return !is_lone_polynomial(in);
-  return std::ranges::any_of(named_extensions,
-                             [&](const NamedExtension& named) { return in.at(named.prime); });
+  return in.at("qm31") || at_odd_order(in) ||
+         std::ranges::any_of(named_primes,
+                             [&](const NamedPrime& named) { return in.at(named.name); });
 }
 
 Oef parse_oef(std::string_view text) {
   check_name_length(text, "field");
-  Scanner in(definition_of(text));
-  const auto [p, m, w] = read_values(in);
-  const PrimeField base = checked_prime(p);
-  if (m < 2 || m > most_oef_degree) fail_as_degree();
-  if (w == 0)
-    throw ModulusError(ModulusError::Kind::reducible, "the binomial is reducible: w is 0");
-  if (w >= p || w <= -p)
-    throw std::invalid_argument("w must be above -p and below p = " + std::to_string(base.p));
-  const Oef field{base, static_cast<int>(m), static_cast<std::uint64_t>(w < 0 ? w + p : w)};
-  if (const std::optional<BinomialFault> fault =
-          find_binomial_fault(base, field.degree, field.binomial_w()))
-    throw ModulusError(ModulusError::Kind::reducible,
-                       "the binomial x^m - w is reducible: " + cause_of(*fault, field));
+  Scanner in(text);
+  for (const NamedPrime& named : named_primes) {
+    if (in.accept(named.name)) return read_after_name(in, named);
+  }
+  return in.at("gf") ? read_by_order(in) : read_by_keys(in);
+}
+
+OddField parse_odd_field(std::string_view text, bool is_quadratic) {
+  check_name_length(text, "field");
+  Scanner in(text);
+  if (in.accept("qm31")) {
+    in.expect_end();
+    return {{PrimeField(mersenne31.p), 2, mersenne31.p - 1}, {2, 1}};
+  }
+  const std::optional<std::string_view> base = accept_base_of_step(in, text);
+  OddField field{parse_oef(base.value_or(text))};
+  if (!base && !is_quadratic) return field;
+  check_room_for_step(field.oef);
+  if (!base) return {field.oef, first_non_square(field.oef)};
+  field.n = read_polynomial_over(in, field.oef.base.p, field.oef.degree).coefficients;
+  if (field.n.size() > field.oef.words())
+    throw std::invalid_argument("in u^2 = n, the degree of n must be below " +
+                                std::to_string(field.oef.degree));
+  field.n.resize(field.oef.words());
+  if (is_square(field.oef, field.n))
+    throw ModulusError(ModulusError::Kind::reducible, "u^2 - n is reducible: n is a square");
   return field;
 }
 

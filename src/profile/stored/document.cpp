@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "field/excerpt.hpp"
-#include "field/oef/oef_name.hpp"
+#include "field/polynomial.hpp"
 #include "profile/stored/saved_parts.hpp"
 
 namespace gfjit::profile {
@@ -22,7 +22,7 @@ std::string shown(std::string_view name, const Json& value) {
     return text.front() == '[' || text.front() == '{' ? field::quote_excerpt(text)
                                                       : text.substr(0, 40);
   }
-  if (field::names_oef(value.string())) return field::quote_excerpt(value.string(), 100);
+  if (value.string().starts_with("p=")) return field::quote_excerpt(value.string(), 100);
   try {
     const field::Polynomial modulus = field::Polynomial::from_hex(value.string());
     if (modulus.weight() <= 9) return modulus.to_string();

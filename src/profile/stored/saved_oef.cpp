@@ -9,11 +9,20 @@ namespace {
 
 constexpr int oef_format_version = 3;
 
+std::string residue_list(const field::Coefficients& residues) {
+  std::string text;
+  for (const std::uint64_t residue : residues) text += ' ' + std::to_string(residue);
+  return '[' + text.substr(1) + ']';
+}
+
 // In plain decimal, so that the stored form does not follow how dumps spell a field.
-Json oef_key_json(const field::Oef& field, const HostKey& key) {
-  return key_json("p=" + std::to_string(field.base.p) + ",m=" + std::to_string(field.degree) +
-                      ",w=" + std::to_string(field.binomial_w()),
-                  key);
+Json oef_key_json(const field::OddField& whole, const HostKey& key) {
+  const field::Oef& field = whole.oef;
+  std::string text = "p=" + std::to_string(field.base.p) + ",m=" + std::to_string(field.degree);
+  text += field.is_binomial() ? ",w=" + std::to_string(field.binomial_w())
+                              : ",f=" + residue_list(field.modulus);
+  if (whole.is_quadratic()) text += ",n=" + residue_list(whole.n);
+  return key_json(text, key);
 }
 
 Json oef_variant_json(const jit::OefVariant& variant) {
@@ -57,7 +66,8 @@ OefRecipe read_oef_recipe(const Json& plan, const field::Oef& field) {
 
 }  // namespace
 
-std::string write_saved(const OefDecision& decision, const field::Oef& field, const HostKey& key) {
+std::string write_saved(const OefDecision& decision, const field::OddField& field,
+                        const HostKey& key) {
   const OefRecipe& recipe = decision.recipe;
   const Json trials = Json::array(decision.trials, [](const OefDecision::Trial& trial) {
     return Json::object({{"operation", trial.operation},
@@ -82,12 +92,12 @@ std::string write_saved(const OefDecision& decision, const field::Oef& field, co
   return finish_document(std::move(document));
 }
 
-OefDecision read_saved(std::string_view text, const field::Oef& field, const HostKey& key) {
+OefDecision read_saved(std::string_view text, const field::OddField& field, const HostKey& key) {
   try {
     const Json document = open_document(text);
     check_key(document["key"], oef_key_json(field, key));
     const Json& times = document["measurements"];
-    OefDecision decision{read_oef_recipe(document["plan"], field),
+    OefDecision decision{read_oef_recipe(document["plan"], field.oef),
                          read_effort(times["effort"]),
                          read_ns(times["cycle_ns"]),
                          read_ns(times["multiply_ns"]),

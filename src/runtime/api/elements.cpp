@@ -1,6 +1,7 @@
 // The C ABI of operations on single elements, and of conversions.
 #include <gfjit/gfjit.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -10,7 +11,7 @@
 #include "runtime/api/c_boundary.hpp"
 #include "runtime/calls/blinding.hpp"
 #include "runtime/calls/element_calls.hpp"
-#include "runtime/oef/oef_planner.hpp"
+#include "runtime/calls/square_root.hpp"
 
 using namespace gfjit;
 using namespace gfjit::runtime;
@@ -40,12 +41,12 @@ bool has_no_coefficients(const gfjit_field& field) {
   return true;
 }
 
-gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const field::Oef& field) {
+gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const Arithmetic& field) {
   using Kind = field::CoefficientFault::Kind;
   if (fault.kind == Kind::wrong_count)
     return fail_with(GFJIT_ERROR_ARGUMENT,
-                     "an element has %d coefficients, joined by commas, but this one has %zu",
-                     field.degree, fault.number);
+                     "an element has %zu coefficients, joined by commas, but this one has %zu",
+                     field.shape.words(), fault.number);
   if (fault.kind == Kind::unclosed)
     return fail(GFJIT_ERROR_SYNTAX,
                 "the list of coefficients does not end with its closing bracket");
@@ -54,16 +55,24 @@ gfjit_status fail_as_decimal(const field::CoefficientFault& fault, const field::
                      "the coefficient of x^%zu is not a decimal number from 0 to p - 1",
                      fault.number);
   return fail_with(GFJIT_ERROR_ARGUMENT, "the coefficient of x^%zu is not below p = %llu",
-                   fault.number, static_cast<unsigned long long>(field.base.p));
+                   fault.number, static_cast<unsigned long long>(field.characteristic));
 }
 
-gfjit_status check_bytes(const field::ElementShape& shape, std::size_t size, std::uint32_t order) {
+gfjit_status fail_as_unreduced_in(const Arithmetic& field, const char* name) {
+  return fail_with(GFJIT_ERROR_ARGUMENT, "the argument '%s' is not reduced: %s", name,
+                   field.unreduced_cause());
+}
+
+gfjit_status check_bytes(const Arithmetic& field, std::size_t size, std::uint32_t order) {
+  const field::ElementShape shape = field.byte_shape();
   if (order > GFJIT_ORDER_GHASH)
     return fail_with(GFJIT_ERROR_ARGUMENT, "there is no byte order %u", order);
+  if (order == GFJIT_ORDER_GHASH && !field.is_binary())
+    return fail(GFJIT_ERROR_ARGUMENT, "GHASH's order is only for binary fields");
   if (size == shape.bytes()) return GFJIT_OK;
-  return fail_with(GFJIT_ERROR_ARGUMENT,
-                   "the size is %zu, and that of an element of GF(2^%zu) is %zu", size,
-                   shape.degree(), shape.bytes());
+  return fail_with(
+      GFJIT_ERROR_ARGUMENT, "the size is %zu, and that of an element of GF(%llu^%zu) is %zu", size,
+      static_cast<unsigned long long>(field.characteristic), field.shape.degree(), shape.bytes());
 }
 
 gfjit_status fail_as_hex(const field::HexFault& fault, const char* text,
@@ -141,7 +150,13 @@ void gfjit_frobenius(const gfjit_field* field, uint64_t* out, const uint64_t* a,
 }
 
 int gfjit_trace(const gfjit_field* field, const uint64_t* a) {
-  return is_not_binary(*field, "the trace to GF(2)") ? -1 : trace(field->arithmetic(), a);
+  return is_not_binary(*field, "the trace to GF(2)")
+             ? -1
+             : static_cast<int>(trace(field->arithmetic(), a));
+}
+
+uint64_t gfjit_trace_residue(const gfjit_field* field, const uint64_t* a) {
+  return trace(field->arithmetic(), a);
 }
 
 uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a) {
@@ -149,6 +164,17 @@ uint64_t gfjit_norm(const gfjit_field* field, const uint64_t* a) {
 }
 
 // These are not `guarded`: nothing in them throws, and success must not touch the heap.
+
+gfjit_status gfjit_sqrt(const gfjit_field* field, uint64_t* out, const uint64_t* a) {
+  if (has_null({{field, "field"}, {out, "out"}, {a, "a"}})) return GFJIT_ERROR_ARGUMENT;
+  const Arithmetic& arithmetic = field->arithmetic();
+  if (!is_reduced(arithmetic, a)) return fail_as_unreduced_in(arithmetic, "a");
+  ElementWords root;
+  if (!square_root(arithmetic, root.data(), a))
+    return fail(GFJIT_ERROR_NO_ROOT, "the element is not a square");
+  std::copy_n(root.begin(), arithmetic.shape.words(), out);
+  return GFJIT_OK;
+}
 
 gfjit_status gfjit_solve_quadratic(const gfjit_field* field, uint64_t* out, const uint64_t* c) {
   if (has_null({{field, "field"}, {out, "out"}, {c, "c"}}) ||
@@ -177,29 +203,28 @@ gfjit_status gfjit_invert_blinded(const gfjit_field* field, uint64_t* out, const
 
 gfjit_status gfjit_from_bytes(const gfjit_field* field, uint64_t* out, const void* bytes,
                               size_t size, uint32_t order) {
-  if (has_null({{field, "field"}, {out, "out"}, {bytes, "bytes"}}) ||
-      is_not_binary(*field, "a string of bytes"))
-    return GFJIT_ERROR_ARGUMENT;
-  const field::ElementShape& shape = field->arithmetic().shape;
-  if (const gfjit_status status = check_bytes(shape, size, order); status != GFJIT_OK)
+  if (has_null({{field, "field"}, {out, "out"}, {bytes, "bytes"}})) return GFJIT_ERROR_ARGUMENT;
+  const Arithmetic& arithmetic = field->arithmetic();
+  if (const gfjit_status status = check_bytes(arithmetic, size, order); status != GFJIT_OK)
     return status;
-  return field::from_bytes(out, {static_cast<const std::uint8_t*>(bytes), size},
-                           static_cast<field::ByteOrder>(order), shape)
-             ? GFJIT_OK
-             : fail_as_unreduced("bytes");
+  ElementWords element;
+  if (!field::from_bytes(element.data(), {static_cast<const std::uint8_t*>(bytes), size},
+                         static_cast<field::ByteOrder>(order), arithmetic.byte_shape()) ||
+      !is_reduced(arithmetic, element.data()))
+    return fail_as_unreduced_in(arithmetic, "bytes");
+  std::copy_n(element.begin(), arithmetic.shape.words(), out);
+  return GFJIT_OK;
 }
 
 gfjit_status gfjit_to_bytes(const gfjit_field* field, void* bytes, size_t size, const uint64_t* a,
                             uint32_t order) {
-  if (has_null({{field, "field"}, {bytes, "bytes"}, {a, "a"}}) ||
-      is_not_binary(*field, "a string of bytes"))
-    return GFJIT_ERROR_ARGUMENT;
-  const field::ElementShape& shape = field->arithmetic().shape;
-  if (const gfjit_status status = check_bytes(shape, size, order); status != GFJIT_OK)
+  if (has_null({{field, "field"}, {bytes, "bytes"}, {a, "a"}})) return GFJIT_ERROR_ARGUMENT;
+  const Arithmetic& arithmetic = field->arithmetic();
+  if (const gfjit_status status = check_bytes(arithmetic, size, order); status != GFJIT_OK)
     return status;
-  if (!shape.is_reduced(a)) return fail_as_unreduced("a");
+  if (!is_reduced(arithmetic, a)) return fail_as_unreduced_in(arithmetic, "a");
   field::to_bytes({static_cast<std::uint8_t*>(bytes), size}, a,
-                  static_cast<field::ByteOrder>(order), shape);
+                  static_cast<field::ByteOrder>(order), arithmetic.byte_shape());
   return GFJIT_OK;
 }
 
@@ -234,9 +259,10 @@ gfjit_status gfjit_from_decimal(const gfjit_field* field, uint64_t* out, const c
   if (has_null({{field, "field"}, {out, "out"}, {size == 0 ? "" : text, "text"}}) ||
       has_no_coefficients(*field))
     return GFJIT_ERROR_ARGUMENT;
-  const field::Oef& oef = field->compiled->planner_as<OefPlanner>()->field;
-  const std::optional<field::CoefficientFault> fault = read_coefficients(out, {text, size}, oef);
-  return fault ? fail_as_decimal(*fault, oef) : GFJIT_OK;
+  const Arithmetic& arithmetic = field->arithmetic();
+  const std::optional<field::CoefficientFault> fault = field::read_coefficients(
+      out, {text, size}, arithmetic.characteristic, arithmetic.shape.words());
+  return fault ? fail_as_decimal(*fault, arithmetic) : GFJIT_OK;
 }
 
 gfjit_status gfjit_to_decimal(const gfjit_field* field, char* text, size_t size,

@@ -19,10 +19,10 @@ namespace {
 
 std::shared_ptr<FieldPlanner> planner_of(std::string_view name, Options options) {
   field::check_name_length(name, "field");
+  if (field::names_oef(name)) return std::make_shared<OefPlanner>(name, options);
   const std::optional<std::string_view> base = field::base_of_quadratic(name);
   options.is_quadratic = options.is_quadratic || base;
   name = base.value_or(name);
-  if (field::names_oef(name)) return std::make_shared<OefPlanner>(name, options);
   return std::make_shared<BinaryPlanner>(name, options);
 }
 
@@ -132,7 +132,7 @@ uint64_t gfjit_characteristic(const gfjit_field* field) {
 }
 
 size_t gfjit_bytes(const gfjit_field* field) {
-  return gfjit_characteristic(field) == 2 ? field->arithmetic().shape.bytes() : 0;
+  return field == nullptr ? 0 : field->arithmetic().byte_shape().bytes();
 }
 
 bool gfjit_same_field(const gfjit_field* field, const gfjit_field* other) {

@@ -14,7 +14,8 @@ using field::FormulaWriter;
 SegmentWriter::SegmentWriter(const ArrayFormula& formula, const Arithmetic& field,
                              const jit::Backend& backend, int digit_bytes)
     : formula_(formula),
-      parts_(field.is_binary() ? field.shape.parts : 1),
+      field_(field),
+      parts_(field.parts()),
       digit_bytes_(digit_bytes),
       values_(formula.nodes.size()) {
   if (const auto* const of = dynamic_cast<const jit::BinaryBackend*>(&backend))
@@ -58,14 +59,14 @@ SegmentWriter::Element SegmentWriter::write(FormulaWriter& writer, const ArrayFo
     case Kind::add:
       return writer.add(a, value_of(writer, node.b));
     case Kind::subtract:
-      return {writer.formula.subtract(a[0], value_of(writer, node.b)[0])};
+      return writer.subtract(a, value_of(writer, node.b));
     case Kind::multiply:
       if (node.a == node.b) return writer.square(a);
       if (binary_ != nullptr && formula_.nodes[node.b].kind == Kind::constant)
         return writer.times(a, constant(node.b));
       return writer.multiply(a, value_of(writer, node.b));
     case Kind::frobenius:
-      if (binary_ == nullptr) return {writer.formula.conjugate(a[0], count)};
+      if (binary_ == nullptr) return writer.frobenius(a, count);
       return writer.conjugate(a, count, [&](Formula::Ref part) {
         return raise(writer, part, count % binary_->degree());
       });
@@ -76,9 +77,11 @@ SegmentWriter::Element SegmentWriter::write(FormulaWriter& writer, const ArrayFo
 
 Formula SegmentWriter::formula(const ArrayStep& segment) {
   // A formula has at least one operand, even if nothing reads it.
-  FormulaWriter writer(std::max<std::size_t>(segment.reads.size(), 1), parts_);
-  for (std::size_t operand = 0; const ArrayPlace& place : segment.reads)
-    values_[place.value] = writer.input(operand++);
+  FormulaWriter writer(std::max<std::size_t>(segment.reads.size(), 1), parts_, field_.step);
+  for (std::size_t operand = 0; const ArrayPlace& place : segment.reads) {
+    Element& value = values_[place.value] = writer.input(operand++);
+    if (parts_ == 2 && place.digits < formula_.words) value[1] = writer.formula.constant({});
+  }
   for (const ArrayFormula::Ref ref : segment.nodes)
     values_[ref] = write(writer, formula_.nodes[ref]);
   Element results;
@@ -100,9 +103,10 @@ jit::Signature SegmentWriter::signature(const ArrayStep& segment) const {
 jit::Sweep SegmentWriter::sweep(const ArrayStep& segment) {
   using Access = jit::Sweep::Access;
   jit::Sweep sweep{.name = "groups", .formula = formula(segment), .form = jit::Sweep::Form::tables};
+  const FormulaWriter inputs(0, parts_);
   for (const ArrayPlace& place : segment.reads) {
     sweep.operands.push_back({.access = place.is_array ? Access::packed : Access::uniform,
-                              .reads = values_[place.value],
+                              .reads = inputs.input(sweep.operands.size()),
                               .entry = place.entry});
   }
   const Element results = sweep.formula.results();

@@ -32,6 +32,7 @@ class SegmentWriter {
 
   const field::ArrayFormula& formula_;
   const field::BinaryField* binary_ = nullptr;
+  const Arithmetic& field_;
   std::size_t parts_;
   int digit_bytes_;
   std::vector<Element> values_;  // by node

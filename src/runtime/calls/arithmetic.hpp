@@ -4,9 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "field/element_shape.hpp"
+#include "field/formula/formula_writer.hpp"
+#include "field/oef/prime_field.hpp"
 #include "jit/module.hpp"
 #include "runtime/calls/batch_sweeps.hpp"
 
@@ -25,6 +28,12 @@ struct Arithmetic {
   };
 
   [[nodiscard]] bool is_binary() const { return characteristic == 2; }
+  // Those of an element in a formula: two in a quadratic extension.
+  [[nodiscard]] std::size_t parts() const { return is_binary() ? shape.parts : step ? 2 : 1; }
+  // How an element lies in a string of bytes. Over an odd prime, each coefficient takes whole ones.
+  [[nodiscard]] field::ElementShape byte_shape() const {
+    return is_binary() ? shape : field::ElementShape{(prime_field.bits + 7) / 8 * 8, shape.words()};
+  }
   // Whether its arrays may have integers of so many bytes.
   [[nodiscard]] bool allows_digits(std::size_t bytes) const {
     if (is_binary()) return shape.allows_digits(bytes);
@@ -39,7 +48,7 @@ struct Arithmetic {
   field::ElementShape shape;
 
   bool hides_exponents = false;
-  std::vector<std::uint64_t> trace_mask = {};
+  std::vector<std::uint64_t> trace_mask = {};  // over an odd prime, the factor of each coefficient
   std::uint64_t characteristic = 2;
 
   jit::BinaryFunction add = nullptr;
@@ -51,7 +60,10 @@ struct Arithmetic {
   jit::BinaryFunction subtract = nullptr;
   jit::UnaryFunction negate = nullptr;
   const jit::Kernel* norm = nullptr;
-  // The rest is only for binary fields.
+  field::PrimeField prime_field{3};
+  std::optional<field::OddStep> step = {};
+  std::vector<std::uint64_t> root_of_unity = {};  // whose order is the greatest power of 2
+  // Only for binary fields.
   jit::UnaryFunction square_root = nullptr;
   jit::UnaryFunction quadratic_root = nullptr;
   // For elements of one word.

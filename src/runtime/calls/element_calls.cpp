@@ -167,8 +167,19 @@ Word norm(const Arithmetic& field, const Word* a) noexcept {
   return element[0];
 }
 
-int trace(const Arithmetic& field, const Word* a) noexcept {
-  return static_cast<int>(field::parity_under(a, field.trace_mask));
+Word trace(const Arithmetic& field, const Word* a) noexcept {
+  if (field.is_binary()) return field::parity_under(a, field.trace_mask);
+  field::ProductSum sum;
+  for (const Word factor : field.trace_mask) sum.add(*a++, factor);
+  return sum.reduced(field.prime_field);
+}
+
+bool is_reduced(const Arithmetic& field, const Word* a) noexcept {
+  if (field.is_binary()) return field.shape.is_reduced(a);
+  Word all = ~Word{0};
+  for (std::size_t i = 0; i < field.shape.words(); ++i)
+    all &= field::PrimeField::mask_if_less(a[i], field.characteristic);
+  return all != 0;
 }
 
 void solve_quadratic(const Arithmetic& field, Word* out, const Word* c) noexcept {

@@ -19,9 +19,12 @@ void frobenius(const Arithmetic& field, std::uint64_t* out, const std::uint64_t*
                std::int64_t count) noexcept;
 // To the prime field.
 std::uint64_t norm(const Arithmetic& field, const std::uint64_t* a) noexcept;
-int trace(const Arithmetic& field, const std::uint64_t* a) noexcept;
+std::uint64_t trace(const Arithmetic& field, const std::uint64_t* a) noexcept;
 // For c of trace 0: the half-trace, or for an even degree the root with no constant term.
 void solve_quadratic(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* c) noexcept;
+
+// Unlike find_unreduced, it does not reveal which coefficient is at fault.
+bool is_reduced(const Arithmetic& field, const std::uint64_t* a) noexcept;
 
 // The index of the first in an array, or `count` if there is none.
 template <class Digit>

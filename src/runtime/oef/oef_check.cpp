@@ -1,16 +1,17 @@
-// Runs each kernel of an optimal extension field against plain arithmetic.
+// Runs each kernel of a field of odd order against plain arithmetic.
 #include <algorithm>
 #include <random>
 #include <stdexcept>
 #include <utility>
 
 #include "runtime/calls/element_calls.hpp"
+#include "runtime/calls/square_root.hpp"
 #include "runtime/oef/oef_planner.hpp"
 
 namespace gfjit::runtime {
 namespace {
 
-using Coefficients = std::vector<std::uint64_t>;
+using field::Coefficients;
 
 // By the compiler's own division, so that it shares nothing with a kernel.
 struct PlainOef {
@@ -19,8 +20,20 @@ struct PlainOef {
     return static_cast<std::uint64_t>((field::DoubleWord{a} * b + c) % field.base.p);
   }
 
-  // Horner's rule.
   [[nodiscard]] Coefficients multiply(const Coefficients& a, const Coefficients& b) const {
+    if (n.empty()) return multiply_parts(a, b);
+    const auto times = [&](std::ptrdiff_t i, std::ptrdiff_t j) {
+      const std::ptrdiff_t m = field.degree;
+      return multiply_parts({a.begin() + i * m, a.begin() + (i + 1) * m},
+                            {b.begin() + j * m, b.begin() + (j + 1) * m});
+    };
+    Coefficients product = combine(times(0, 0), 1, multiply_parts(times(1, 1), n));
+    std::ranges::copy(combine(times(0, 1), 1, times(1, 0)), back_inserter(product));
+    return product;
+  }
+
+  // Horner's rule.
+  [[nodiscard]] Coefficients multiply_parts(const Coefficients& a, const Coefficients& b) const {
     Coefficients product(a.size());
     for (std::size_t i = a.size(); i-- > 0;) {
       std::ranges::rotate(product, product.end() - 1);
@@ -40,17 +53,8 @@ struct PlainOef {
     return b;
   }
 
-  [[nodiscard]] Coefficients conjugate(
-      const Coefficients& a, const std::vector<std::vector<field::Oef::Image>>& images) const {
-    Coefficients image(a.size());
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      for (const auto& [place, factor] : images[i])
-        image[place] = multiply_add(a[i], factor, image[place]);
-    }
-    return image;
-  }
-
   const field::Oef& field;
+  const Coefficients& n;  // of the quadratic step, if there is one
 };
 
 void require_of_kernel(bool holds, const char* name) {
@@ -61,21 +65,21 @@ void require_of_kernel(bool holds, const char* name) {
 }  // namespace
 
 void OefPlanner::check(const Arithmetic& own) const {
-  const PlainOef plain{field};
+  const PlainOef plain{field, whole.n};
   const std::uint64_t minus_one = field.base.p - 1;
   const auto result_of = [&](auto kernel, const auto&... operands) {
-    Coefficients result(field.words());
+    Coefficients result(whole.words());
     kernel(result.data(), operands.data()...);
     return result;
   };
-  const Coefficients zero(field.words());
+  const Coefficients zero(whole.words());
   Coefficients one = zero;
   one[0] = 1;
   require_of_kernel(result_of(own.invert, zero) == zero, "invert");
 
   std::mt19937_64 random(field.base.p);
   // The greatest coefficients come first, since they try every bound.
-  Coefficients a(field.words(), minus_one);
+  Coefficients a(whole.words(), minus_one);
   Coefficients b = a;
   for (int round = 0; round < 3; ++round) {
     const Coefficients product = plain.multiply(a, b);
@@ -85,20 +89,32 @@ void OefPlanner::check(const Arithmetic& own) const {
     require_of_kernel(result_of(own.multiply, a, b) == product, "multiply");
     require_of_kernel(result_of(own.square, a) == plain.multiply(a, a), "square");
     require_of_kernel(a == zero || plain.multiply(a, result_of(own.invert, a)) == one, "invert");
+    if (own.invert_word != nullptr) {
+      require_of_kernel(own.multiply_words(a[0], b[0]) == product[0], "multiply");
+      require_of_kernel(own.invert_word(a[0]) == result_of(own.invert, a)[0], "invert");
+    }
     b = a;
     std::ranges::generate(a, [&] { return random() % field.base.p; });
   }
 
-  const auto images = field.conjugation(1);
+  // Products are right by now, so a power shows that the first map is, and that one the others.
   Coefficients conjugate = a;
   Coefficients norm = a;
-  for (int count = 1; count < field.degree; ++count) {
-    conjugate = plain.conjugate(conjugate, images);
+  Coefficients sum = a;
+  power(own, conjugate.data(), a.data(), {&field.base.p, 1});
+  for (std::int64_t count = 1; count < std::ssize(a); ++count) {
     frobenius(own, b.data(), a.data(), count);
     require_of_kernel(b == conjugate, "frobenius");
     norm = result_of(own.multiply, norm, conjugate);
+    sum = result_of(own.add, sum, conjugate);
+    frobenius(own, conjugate.data(), conjugate.data(), 1);
   }
   require_of_kernel(norm == plain.combine(one, runtime::norm(own, a.data()), zero), "norm");
+  require_of_kernel(sum == plain.combine(one, trace(own, a.data()), zero), "trace");
+
+  b = own.root_of_unity;
+  for (int i = two_adicity(own); i > 1; --i) own.square(b.data(), b.data());
+  require_of_kernel(b == result_of(own.negate, one), "square root");
 }
 
 }  // namespace gfjit::runtime

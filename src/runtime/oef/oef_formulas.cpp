@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace gfjit::runtime {
 namespace {
@@ -15,14 +16,16 @@ struct Tower {
     int degree;  // of the subfield that holds it
   };
 
-  Formula::Ref norm = Formula::input;
+  Formula::Ref norm;
   std::vector<Cofactor> cofactors = {};
 };
 
 // b_k is the product of the first k conjugates after the element itself. Bailey and Paar start from
 // the element, and conjugate at the end; this way a product of two has no root of unity left in it.
-Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent> descents) {
-  Tower tower;
+Tower descend(field::FormulaWriter& writer, int degree,
+              std::span<const profile::OefDescent> descents) {
+  Formula& formula = writer.formula;
+  Tower tower{writer.norm(writer.input(0))};
   for (const profile::OefDescent& descent : descents) {
     if (degree % descent.index != 0) throw std::invalid_argument("a descent leads to no subfield");
     search::validate_chain(descent.chain, descent.index, descent.chain.size());
@@ -47,63 +50,71 @@ Tower descend(Formula& formula, int degree, std::span<const profile::OefDescent>
   return tower;
 }
 
+field::FormulaWriter writer_of(std::string name, std::size_t operands, const MaybeStep& step) {
+  field::FormulaWriter writer(operands, step ? 2 : 1, step);
+  writer.formula.name = std::move(name);
+  return writer;
+}
+
 }  // namespace
 
 std::string conjugates_name(int count, int degree) {
   return "b" + std::to_string(count) + "[" + std::to_string(degree) + "]";
 }
 
-Formula binary_formula(Formula::Kind kind) {
-  Formula formula(2);
-  formula.name = kind == Formula::Kind::multiply ? "multiply"
-                 : kind == Formula::Kind::add    ? "add"
-                                                 : "subtract";
-  formula.append({.kind = kind, .a = 0, .b = 1});
-  return formula;
+Formula binary_formula(Formula::Kind kind, const MaybeStep& step) {
+  const bool multiplies = kind == Formula::Kind::multiply;
+  const bool adds = kind == Formula::Kind::add;
+  field::FormulaWriter writer = writer_of(multiplies ? "multiply"
+                                          : adds     ? "add"
+                                                     : "subtract",
+                                          2, step);
+  const auto a = writer.input(0);
+  const auto b = writer.input(1);
+  return writer.finish(multiplies ? writer.multiply(a, b)
+                       : adds     ? writer.add(a, b)
+                                  : writer.subtract(a, b));
 }
 
-Formula square_formula() {
-  Formula formula;
-  formula.name = "square";
-  formula.square(Formula::input, 1);
-  return formula;
+Formula square_formula(const MaybeStep& step) {
+  field::FormulaWriter writer = writer_of("square", 1, step);
+  return writer.finish(writer.square(writer.input(0)));
 }
 
-Formula negation_formula() {
-  Formula formula;
-  formula.name = "negate";
-  formula.subtract(formula.constant({}), Formula::input);
-  return formula;
+Formula negation_formula(const MaybeStep& step) {
+  field::FormulaWriter writer = writer_of("negate", 1, step);
+  return writer.finish(writer.subtract(writer.constant({}), writer.input(0)));
 }
 
-Formula frobenius_formula(int count) {
-  Formula formula;
-  formula.name = "Frobenius " + std::to_string(count);
-  formula.conjugate(Formula::input, count);
-  return formula;
+Formula frobenius_formula(int count, const MaybeStep& step) {
+  field::FormulaWriter writer = writer_of("Frobenius " + std::to_string(count), 1, step);
+  return writer.finish(writer.frobenius(writer.input(0), count));
 }
 
-Formula norm_formula(int degree, std::span<const profile::OefDescent> descents) {
-  Formula formula;
-  formula.name = "norm";
-  descend(formula, degree, descents);
-  return formula;
+Formula norm_formula(int degree, std::span<const profile::OefDescent> descents,
+                     const MaybeStep& step) {
+  field::FormulaWriter writer = writer_of("norm", 1, step);
+  return writer.finish({descend(writer, degree, descents).norm});
 }
 
 // The cofactors come together while the inverse in GF(p) is awaited.
-Formula tower_inversion(int degree, std::span<const profile::OefDescent> descents) {
-  Formula formula;
-  formula.name = "invert";
-  const Tower tower = descend(formula, degree, descents);
-  Formula::Ref cofactor = tower.cofactors.back().value;
-  for (std::size_t i = tower.cofactors.size() - 1; i-- > 0;) {
+Formula tower_inversion(int degree, std::span<const profile::OefDescent> descents,
+                        const MaybeStep& step) {
+  field::FormulaWriter writer = writer_of("invert", 1, step);
+  Formula& formula = writer.formula;
+  const Tower tower = descend(writer, degree, descents);
+  std::optional<Formula::Ref> cofactor;
+  for (std::size_t i = tower.cofactors.size(); i-- > 0;) {
     const auto [factor, subfield] = tower.cofactors[i];
-    cofactor = formula.multiply_into(
-        subfield, cofactor, factor,
-        formula.operations()[factor].label + " * " + formula.operations()[cofactor].label);
+    cofactor = !cofactor ? factor
+                         : formula.multiply_into(subfield, *cofactor, factor,
+                                                 formula.operations()[factor].label + " * " +
+                                                     formula.operations()[*cofactor].label);
   }
-  formula.multiply(formula.invert_residue(tower.norm, "1/n1"), cofactor, "1/a");
-  return formula;
+  Formula::Ref inverse = formula.invert_residue(tower.norm, "1/n1");
+  if (cofactor)
+    inverse = formula.multiply(inverse, *cofactor, step ? "1/n" + std::to_string(degree) : "1/a");
+  return writer.finish(writer.inverse(writer.input(0), inverse));
 }
 
 }  // namespace gfjit::runtime

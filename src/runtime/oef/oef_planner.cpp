@@ -5,44 +5,47 @@
 
 #include "field/oef/oef_name.hpp"
 #include "profile/stored/saved_oef.hpp"
+#include "runtime/calls/square_root.hpp"
 #include "runtime/oef/oef_formulas.hpp"
 #include "runtime/oef/oef_tuning.hpp"
 
 namespace gfjit::runtime {
 
 OefPlanner::OefPlanner(std::string_view field_name, const Options& options)
-    : FieldPlanner(options), field(field::parse_oef(field_name)) {
-  if (request.is_quadratic)
-    throw std::invalid_argument("the quadratic extension by u^2 + u + 1 is only for binary fields");
-  if (request.operations.has(profile::Operation::square_root) ||
-      request.operations.has(profile::Operation::quadratic_root))
-    throw std::invalid_argument("the operations sqrt and solve are only for binary fields");
+    : FieldPlanner(options), whole(field::parse_odd_field(field_name, options.is_quadratic)) {
+  request.is_quadratic = whole.is_quadratic();
+  if (request.operations.has(profile::Operation::quadratic_root))
+    throw std::invalid_argument("the operation solve is only for binary fields");
 }
 
-std::string OefPlanner::name() const { return field.name(); }
-std::string OefPlanner::title() const { return field.describe(); }
+std::string OefPlanner::name() const { return whole.name(); }
+std::string OefPlanner::title() const { return whole.describe(); }
 
 void OefPlanner::tune(std::size_t allowance, const Draft& chain) {
-  decision = tune_oef(field, request, allowance, chain);
+  decision = tune_oef(field, step, request, allowance, chain);
 }
 
 void OefPlanner::load(std::size_t /*allowance*/, std::string_view saved) {
-  decision = read_saved(saved, field, request.host_key());
+  decision = read_saved(saved, whole, request.host_key());
   if (decision.recipe.inverse == field::InverseMethod::table &&
       field.base.bits > field::ResidueInverse::most_table_bits)
     throw std::invalid_argument("p is too large for a table of inverses");
 }
 
-std::string OefPlanner::saved() const { return write_saved(decision, field, request.host_key()); }
+std::string OefPlanner::saved() const { return write_saved(decision, whole, request.host_key()); }
 
 std::string OefPlanner::summary() const {
+  if (field.degree == 1) return "an inverse in GF(p)";
   return "a descent through the degrees " + outline_of(field.degree, decision.recipe.descents);
 }
 
 Arithmetic OefPlanner::arithmetic() const {
-  return {.shape = {1, field.words()},
+  return {.shape = {1, whole.words()},
           .hides_exponents = request.constant_time,
-          .characteristic = field.base.p};
+          .trace_mask = whole.traces(),
+          .characteristic = field.base.p,
+          .prime_field = field.base,
+          .step = step};
 }
 
 std::vector<PlannedKernel> OefPlanner::kernels() const {
@@ -62,22 +65,31 @@ std::vector<PlannedKernel> OefPlanner::kernels() const {
     all.back().reported = {all.back().formula.name, all.back().backend->describe(), 0,
                            request.operations.has(profile::Operation::multiply), true};
   };
-  plan(tower_inversion(field.degree, recipe.descents), {}, PlannedKernel::to(&Arithmetic::invert));
+  plan(tower_inversion(field.degree, recipe.descents, step), {},
+       PlannedKernel::to(&Arithmetic::invert));
   all.back().backend = backend_with(recipe.inversion, recipe.inverse).copy();
-  plan(binary_formula(Kind::add), {}, PlannedKernel::to(&Arithmetic::add));
-  plan(binary_formula(Kind::subtract), {}, PlannedKernel::to(&Arithmetic::subtract));
-  plan(binary_formula(Kind::multiply), recipe.multiply, PlannedKernel::to(&Arithmetic::multiply));
+  if (whole.words() == 1) all.back().bind_on_words = PlannedKernel::to(&Arithmetic::invert_word);
+  plan(binary_formula(Kind::add, step), {}, PlannedKernel::to(&Arithmetic::add));
+  plan(binary_formula(Kind::subtract, step), {}, PlannedKernel::to(&Arithmetic::subtract));
+  plan(binary_formula(Kind::multiply, step), recipe.multiply,
+       PlannedKernel::to(&Arithmetic::multiply));
+  if (whole.words() == 1) all.back().bind_on_words = PlannedKernel::to(&Arithmetic::multiply_words);
   report_last();
-  plan(negation_formula(), {}, PlannedKernel::to(&Arithmetic::negate));
-  plan(square_formula(), recipe.square, PlannedKernel::to(&Arithmetic::square));
+  plan(negation_formula(step), {}, PlannedKernel::to(&Arithmetic::negate));
+  plan(square_formula(step), recipe.square, PlannedKernel::to(&Arithmetic::square));
   report_last();
-  plan(norm_formula(field.degree, recipe.descents), recipe.inversion,
-       [](Arithmetic& compiled, jit::Kernel& kernel) { compiled.norm = &kernel; });
-  for (std::size_t count = field.words() - 1; count > 0; --count) {
-    if (field.words() <= longest_whole_ladder || std::has_single_bit(count))
-      plan(frobenius_formula(static_cast<int>(count)), recipe.multiply,
+  for (std::size_t count = whole.words() - 1; count > 0; --count) {
+    if (whole.words() <= longest_whole_ladder || std::has_single_bit(count))
+      plan(frobenius_formula(static_cast<int>(count), step), recipe.multiply,
            PlannedKernel::to_ladder(count));
   }
+  // This is bound last, so the kernels that find the root of unity are in place.
+  plan(norm_formula(field.degree, recipe.descents, step), recipe.inversion,
+       [non_square = whole.non_square()](Arithmetic& compiled, jit::Kernel& kernel) {
+         compiled.norm = &kernel;
+         compiled.root_of_unity = non_square;
+         raise_to_odd_part(compiled, compiled.root_of_unity.data());
+       });
   return all;
 }
 

@@ -1,6 +1,7 @@
-// The planner of an optimal extension field (OEF): GF(p)[x] / (x^m - w), for an odd prime p.
+// The planner of a field of odd order.
 #pragma once
 
+#include "field/oef/odd_field.hpp"
 #include "profile/oef_recipe.hpp"
 #include "runtime/init/field_planner.hpp"
 
@@ -30,7 +31,9 @@ class OefPlanner final : public FieldPlanner {
     return {field, request.target, variant, inverse};
   }
 
-  field::Oef field;
+  const field::OddField whole;
+  const field::Oef field = whole.oef;  // of one part
+  const std::optional<field::OddStep> step = whole.step();
   profile::OefDecision decision;
 };
 

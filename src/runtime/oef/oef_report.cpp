@@ -1,4 +1,4 @@
-// What an optimal extension field's planner says in a report.
+// What the planner of a field of odd order says in a report.
 #include <spdlog/fmt/fmt.h>
 
 #include "runtime/oef/oef_formulas.hpp"
@@ -17,6 +17,15 @@ std::vector<Report::Step> oef_steps(const OefPlanner& planner) {
                             "a table"};
   int degree = planner.field.degree;
   std::string result = "1/a = 1/n1";
+  if (planner.step) {
+    steps.push_back(
+        {fmt::format("n{} = a * a', for the conjugate a' that has -u for u", degree),
+         "",
+         {},
+         Json::object(
+             {{"op", "norm"}, {"from", 2 * degree}, {"to", degree}, {"method", "frobenius"}})});
+    result += " * a'";
+  }
   for (const profile::OefDescent& descent : planner.decision.recipe.descents) {
     const int lower = degree / descent.index;
     const auto b = [&](int count) { return conjugates_name(count, degree); };
@@ -43,7 +52,8 @@ std::vector<Report::Step> oef_steps(const OefPlanner& planner) {
                    "",
                    {},
                    Json::object({{"op", "prime_inverse"}, {"method", inverse}})});
-  steps.push_back({result, "", {}, Json::object({{"op", "multiply"}, {"method", "product"}})});
+  if (planner.whole.words() > 1)
+    steps.push_back({result, "", {}, Json::object({{"op", "multiply"}, {"method", "product"}})});
   return steps;
 }
 
@@ -62,20 +72,27 @@ std::string oef_measurements(const OefPlanner& planner) {
                     decision.invert_ns / decision.multiply_ns);
 }
 
+// As strings, since a reader of JSON may round a number of 64 bits.
+Json residues_json(const field::Coefficients& residues) {
+  return Json::array(residues, [](std::uint64_t residue) { return Json(std::to_string(residue)); });
+}
+
 }  // namespace
 
 void OefPlanner::describe(Report& report) const {
   const profile::OefRecipe& recipe = decision.recipe;
   const jit::OefBackend inverting = backend_with(recipe.inversion, recipe.inverse);
+  const bool has_w = field.is_binomial() && field.degree > 1;
   report.legend = fmt::format(
       "n{} is the element a to invert, and nd is its norm in the subfield GF(p^d).\n"
       "The value named bk[d] is a product of k conjugates of nd, which are its powers by powers of "
       "p.\n"
-      "The modulus is x^m - w.\n",
-      field.degree);
+      "{}",
+      whole.words(), has_w ? "The modulus is x^m - w.\n" : "");
+  if (whole.words() == 1) report.legend = "n1 is the element a to invert.\n";
   report.steps = oef_steps(*this);
   report.graphed = report.inversion.formula.get();
-  report.algorithm = recipe.descents.size() == 1 ? "chain" : "norm";
+  report.algorithm = recipe.descents.size() <= 1 ? "chain" : "norm";
   report.optimal = recipe.optimal;
   report.predicted_ns = inverting.estimated_cycles(*report.graphed) * decision.cycle_ns;
   if (decision.effort != profile::Effort::estimate) report.measured_ns = decision.invert_ns;
@@ -85,11 +102,20 @@ void OefPlanner::describe(Report& report) const {
     report.tables = "1 table of the inverses in GF(p)";
     tables.push_back(Json::object({{"method", "table"}, {"bytes", report.table_bytes}}));
   }
-  report.json = Json::object({{"modulus", Json::array(std::array{field.degree, 0})},
+  std::vector<int> exponents;
+  for (int exponent = field.degree; exponent >= 0; --exponent) {
+    if (field.modulus[static_cast<std::size_t>(exponent)] != 0) exponents.push_back(exponent);
+  }
+  report.json = Json::object({{"modulus", Json::array(exponents)},
                               {"p", std::to_string(field.base.p)},
-                              {"m", field.degree},
-                              {"w", std::to_string(field.binomial_w())},
-                              {"tables", Json::array(tables)}});
+                              {"m", field.degree}});
+  if (has_w) {
+    report.json.add("w", std::to_string(field.binomial_w()));
+  } else {
+    report.json.add("coefficients", residues_json(field.modulus));
+  }
+  if (step) report.json.add("n", residues_json(whole.n));
+  report.json.add("tables", Json::array(tables));
   report.measurements = oef_measurements(*this);
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <stdexcept>
 
-#include "runtime/oef/oef_formulas.hpp"
 #include "search/search.hpp"
 
 namespace gfjit::runtime {
@@ -16,13 +16,15 @@ using profile::OefDescent;
 
 class OefTuner {
  public:
-  OefTuner(const field::Oef& field, const Request& request, std::size_t allowance)
+  OefTuner(const field::Oef& field, const MaybeStep& step, const Request& request,
+           std::size_t allowance)
       : request_(request),
         field_(field),
+        step_(step),
         allowance_(allowance),
         is_portable_(request.target.isa == jit::Isa::portable),
         ranker_(request, field.degree, request.effort == Effort::estimate ? usual_cycle_ns : 0),
-        operands_(2 * field.words()) {
+        operands_((step ? 4 : 2) * field.words()) {
     request.direct(ranker_);
     decision_.effort = request.effort;
     decision_.cycle_ns = ranker_.stopwatch.cycle_ns();
@@ -35,22 +37,23 @@ class OefTuner {
     profile::OefRecipe& recipe = decision_.recipe;
     const std::vector<jit::OefVariant> plain =
         is_portable_ ? std::vector<jit::OefVariant>(1) : jit::schoolbook_variants(field_);
-    const field::Formula product = binary_formula(field::Formula::Kind::multiply);
+    const field::Formula product = binary_formula(field::Formula::Kind::multiply, step_);
     recipe.multiply = best_variant("multiply", product, plain, decision_.multiply_ns);
-    if (!is_portable_) {
+    if (!is_portable_ && field_.degree > 1) {
       std::vector variants{recipe.multiply};
       for (const int length : jit::karatsuba_lengths(field_))
-        variants.push_back({recipe.multiply.folds, false, length});
+        variants.push_back(
+            {recipe.multiply.folds, !field_.is_binomial() && recipe.multiply.scales_first, length});
       recipe.multiply = best_variant("multiply", product, variants, decision_.multiply_ns);
     }
-    recipe.square = best_variant("square", square_formula(), plain, decision_.square_ns);
+    recipe.square = best_variant("square", square_formula(step_), plain, decision_.square_ns);
 
     recipe.optimal = !chain;
     recipe.descents =
-        chain
+        chain && field_.degree > 1
             ? std::vector<OefDescent>{{field_.degree, search::resolve_draft(*chain, field_.degree)}}
             : best_descents();
-    const field::Formula inversion = tower_inversion(field_.degree, recipe.descents);
+    const field::Formula inversion = tower_inversion(field_.degree, recipe.descents, step_);
     std::vector<jit::OefVariant> variants = plain;
     if (recipe.multiply.karatsuba_above != 0) variants.push_back(recipe.multiply);
     recipe.inversion = best_variant("invert", inversion, variants, decision_.invert_ns);
@@ -72,10 +75,13 @@ class OefTuner {
     return {index, plan.steps};
   }
 
-  // One descent, or one for each prime factor in any order. Beyond a size, the first has no chance.
+  // One descent, or one for each prime factor in any order. Beyond a size, the first has no chance
+  // with a binomial, and the others have none without: a product in a subfield then saves nothing.
   std::vector<OefDescent> best_descents() {
     constexpr int largest_composite_step = 16;
     constexpr std::size_t most_orders = 6;
+    if (!field_.is_binomial() && field_.degree > largest_composite_step)
+      return {searched(field_.degree)};
     std::vector<int> factors = field::prime_factors(field_.degree);
     std::vector<std::vector<OefDescent>> towers;
     do {
@@ -89,7 +95,7 @@ class OefTuner {
     entrants.reserve(towers.size());
     for (const std::vector<OefDescent>& tower : towers)
       entrants.push_back(entrant("degrees " + outline_of(field_.degree, tower),
-                                 tower_inversion(field_.degree, tower),
+                                 tower_inversion(field_.degree, tower, step_),
                                  {field_, request_.target, decision_.recipe.multiply}));
     return towers[winner("invert", entrants, decision_.invert_ns)];
   }
@@ -135,7 +141,7 @@ class OefTuner {
       return profile::Stopwatch::Runner{
           nullptr, kernel.tables, [this, &kernel, x = operands_.data()] {
             x[0] = noise_[next_ = next_ + 1 < noise_.size() ? next_ + 1 : 0];
-            kernel(x, x, x + field_.words());
+            kernel(x, x, x + operands_.size() / 2);
           }};
     };
     // The model takes every load for a hit in the nearest cache.
@@ -164,6 +170,7 @@ class OefTuner {
 
   const Request& request_;
   const field::Oef& field_;
+  const MaybeStep& step_;
   std::size_t allowance_;
   bool is_portable_;
   field::TablePages table_;  // of the one entrant that has any
@@ -176,11 +183,13 @@ class OefTuner {
 
 }  // namespace
 
-profile::OefDecision tune_oef(const field::Oef& field, const Request& request,
-                              std::size_t allowance, const Draft& chain) {
+profile::OefDecision tune_oef(const field::Oef& field, const MaybeStep& step,
+                              const Request& request, std::size_t allowance, const Draft& chain) {
   // A faulty chain is refused before anything is timed.
-  if (chain) search::resolve_draft(*chain, field.degree);
-  return OefTuner(field, request, allowance).run(chain);
+  if (chain && field.degree > 1) search::resolve_draft(*chain, field.degree);
+  if (chain && field.degree == 1 && !chain->empty())
+    throw std::invalid_argument("an inverse in GF(p) takes no chain");
+  return OefTuner(field, step, request, allowance).run(chain);
 }
 
 std::string outline_of(int degree, std::span<const OefDescent> descents) {

@@ -1,4 +1,4 @@
-#include "field/arrays/natural.hpp"
+#include "field/natural.hpp"
 
 #include <algorithm>
 #include <bit>

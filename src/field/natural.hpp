@@ -1,4 +1,4 @@
-// Natural numbers of any length, for exponents. Plain and variable time.
+// Natural numbers of any length, for exponents and orders. Plain and variable time.
 #pragma once
 
 #include <cstddef>
