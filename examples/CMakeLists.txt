@@ -42,6 +42,13 @@ if(COMMAND gfjit_configure_target)
   gfjit_configure_target(shards)
 endif()
 
+add_executable(sumcheck sumcheck.cpp)
+target_compile_features(sumcheck PRIVATE cxx_std_17)
+target_link_libraries(sumcheck PRIVATE gfjit::gfjit)
+if(COMMAND gfjit_configure_target)
+  gfjit_configure_target(sumcheck)
+endif()
+
 if(GFJIT_CURVES)
   add_executable(verify verify.cpp)
   target_compile_features(verify PRIVATE cxx_std_17)

@@ -3,12 +3,13 @@ find_package(nlohmann_json REQUIRED)
 gfjit_add_tests(cli
   SOURCES caps.cpp command.cpp eval_forms_test.cpp eval_test.cpp formula_test.cpp
     limits_test.cpp oef_test.cpp owner_test.cpp planner_test.cpp shamir_test.cpp shards_test.cpp
-    surroundings_test.cpp usage_test.cpp
+    sumcheck_test.cpp surroundings_test.cpp usage_test.cpp
   LIBRARIES gfjit::gfjit gfjit_cli gfjit_profile nlohmann_json::nlohmann_json Threads::Threads)
 target_compile_definitions(cli_tests PRIVATE
   GFJIT_COMMAND="$<TARGET_FILE:gfjit_command>" GFJIT_VERSION="${PROJECT_VERSION}"
-  GFJIT_SHAMIR="$<TARGET_FILE:shamir>" GFJIT_SHARDS="$<TARGET_FILE:shards>")
-add_dependencies(cli_tests gfjit_command shamir shards)
+  GFJIT_SHAMIR="$<TARGET_FILE:shamir>" GFJIT_SHARDS="$<TARGET_FILE:shards>"
+  GFJIT_SUMCHECK="$<TARGET_FILE:sumcheck>")
+add_dependencies(cli_tests gfjit_command shamir shards sumcheck)
 
 if(TARGET peers::isal)
   target_compile_definitions(cli_tests PRIVATE GFJIT_HAVE_ISAL)
