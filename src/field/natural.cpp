@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "field/oef/prime_field.hpp"
+#include "field/words.hpp"
 
 namespace gfjit::field {
 

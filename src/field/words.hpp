@@ -7,6 +7,8 @@
 
 namespace gfjit::field {
 
+using DoubleWord = unsigned __int128;
+
 constexpr std::size_t words_for_bits(std::size_t bits) { return (bits + 63) / 64; }
 
 // Hides a value from the compiler, which could otherwise turn a mask into a branch.

@@ -8,8 +8,6 @@
 
 namespace gfjit::field {
 
-using DoubleWord = unsigned __int128;
-
 class PrimeField {
  public:
   using Word = std::uint64_t;
