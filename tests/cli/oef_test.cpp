@@ -37,6 +37,10 @@ TEST_CASE("eval and plan take a prime field, any modulus and a quadratic step") 
   CHECK((general["modulus"] == nlohmann::json{3, 1, 0} && !general.contains("w") &&
          general["coefficients"] == nlohmann::json{"2", "2", "0", "1"}));
   CHECK(plan_of("GF(7)")["steps"].size() == 1);
+  const std::string graph =
+      run_gfjit({"plan", "qm31", "--effort", "estimate", "--format", "dot"}).output;
+  CHECK((graph.find("label=\"a1\"") != std::string::npos &&
+         graph.find("label=\"\"") == std::string::npos));
   const nlohmann::json tower = plan_of("qm31");
   CHECK((tower["n"] == nlohmann::json::array({"2", "1"}) && tower["steps"][0]["from"] == 4));
 }

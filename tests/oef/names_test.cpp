@@ -69,7 +69,7 @@ TEST_CASE("a bad order, modulus or step is refused with its cause") {
            {"GF(7), u^2 = 0", "4: u^2 - n is reducible"},
            {"GF(7), u^2 = x", "1: in u^2 = n, the degree of n must be below 1"},
            {"GF(3^33), u^2 = 2", "3: the quadratic extension would have degree 66"}})
-    CHECK(refusal_of([text = name] { return Field(text); }).substr(0, fault.size()) == fault);
+    CHECK(refusal_of([&text = name] { return Field(text); }).substr(0, fault.size()) == fault);
 }
 
 TEST_CASE("a modulus is irreducible just where FLINT finds it so") {

@@ -85,8 +85,8 @@ Formula::Ref Formula::unless_zero(Ref a, Ref test, std::string label) {
   return append({.kind = Kind::unless_zero, .a = a, .b = test, .label = std::move(label)});
 }
 
-Formula::Ref Formula::subtract(Ref a, Ref b) {
-  return append({.kind = Kind::subtract, .a = a, .b = b});
+Formula::Ref Formula::subtract(Ref a, Ref b, std::string label) {
+  return append({.kind = Kind::subtract, .a = a, .b = b, .label = std::move(label)});
 }
 
 Formula::Ref Formula::conjugate(Ref a, int count, std::string label) {

@@ -110,7 +110,7 @@ class Formula {
   Ref unless_zero(Ref a, Ref test, std::string label = {});
 
   // In GF(p^m), where a constant's words are its coefficients.
-  Ref subtract(Ref a, Ref b);
+  Ref subtract(Ref a, Ref b, std::string label = {});
   // a^(p^count)
   Ref conjugate(Ref a, int count, std::string label = {});
   // A product that is known to lie in the subfield of this degree.

@@ -153,8 +153,9 @@ Element FormulaWriter::select(Ref bit, const Element& if_set, const Element& oth
 Formula::Ref FormulaWriter::norm(const Element& a) {
   if (a.size() == 1) return a[0];
   if (step_) {
-    const Ref second = formula.multiply(a[1], scaled(a[1], step_->n));
-    return formula.subtract(formula.square(a[0], 1), second);
+    const Ref scaled_part = formula.multiply(a[1], formula.constant(step_->n), "u^2 a1");
+    const Ref second = formula.multiply(a[1], scaled_part, "(u a1)^2");
+    return formula.subtract(formula.square(a[0], 1, "a0^2"), second, "the norm");
   }
   const Ref mixed = formula.multiply(formula.add(a[0], a[1]), a[0]);
   return formula.add(mixed, formula.square(a[1], 1), "the norm");
@@ -163,8 +164,9 @@ Formula::Ref FormulaWriter::norm(const Element& a) {
 Element FormulaWriter::inverse(const Element& a, Ref inverse_norm) {
   if (a.size() == 1) return {inverse_norm};
   if (step_) {
-    const Ref negative = formula.subtract(formula.constant({}), a[1]);
-    return {formula.multiply(inverse_norm, a[0]), formula.multiply(inverse_norm, negative)};
+    const Ref negative = formula.subtract(formula.constant({}), a[1], "-a1");
+    return {formula.multiply(inverse_norm, a[0], "(1/a)0"),
+            formula.multiply(inverse_norm, negative, "(1/a)1")};
   }
   return {formula.multiply(inverse_norm, formula.add(a[0], a[1])),
           formula.multiply(inverse_norm, a[1])};

@@ -139,6 +139,8 @@ std::string edge_label(const Formula& formula, const Formula::Operation& operati
       return "matrix of bytes";
     case Formula::Kind::invert_modulo:
       return "division steps";
+    case Formula::Kind::subtract:
+      return "difference";
     default:
       return "inverse";
   }
@@ -151,13 +153,15 @@ std::string graph_of(const Report& report) {
   std::string text = fmt::format(
       "digraph inversion {{\n  labelloc=t;\n  label=\"Inversion in {}{} on {}\\n{}\\ntables: "
       "{}\\n{}"
-      "Boxes are products. A dashed factor is ready early.\";\n  node [shape=plaintext];\n  t0 "
-      "[label=\"a\"];\n",
+      "Boxes are products. A dashed factor is ready early.\";\n  node [shape=plaintext];\n",
       report.title.substr(0, longest_title), report.title.size() > longest_title ? "..." : "",
       jit::name_of(report.request.target.isa), times_of(report),
       report.tables.empty() ? "none" : report.tables, with_line_ends(report.legend, "\\n"));
   const auto& operations = formula.operations();
-  for (Formula::Ref ref = 1; ref < operations.size(); ++ref) {
+  for (Formula::Ref ref = 0; ref < formula.parts(); ++ref)
+    text += fmt::format("  t{} [label=\"a{}\"];\n", ref,
+                        formula.parts() > 1 ? std::to_string(ref) : "");
+  for (Formula::Ref ref = formula.parts(); ref < operations.size(); ++ref) {
     const Formula::Operation& operation = operations[ref];
     if (operation.kind == Formula::Kind::constant) {
       text += fmt::format("  t{} [label=\"a constant\"];\n", ref);
