@@ -19,6 +19,8 @@ gfjit_add_module(jit
   lanes/lane_lookup.cpp lanes/lane_slicing.cpp lanes/root_sweep.cpp
   lanes/slicing.cpp lanes/sweep_evaluation.cpp lanes/sweep_lowering.cpp lanes/sweep_port.cpp
   lanes/sweep_variants.cpp lanes/word_slicing.cpp
+  lanes/residue_columns.cpp lanes/residue_reductions.cpp lanes/residue_slicing.cpp
+  lanes/residue_terms.cpp lanes/residue_variant.cpp lanes/residue_words.cpp
   backend.cpp code_bundle.cpp module.cpp)
 target_link_libraries(gfjit_jit PUBLIC gfjit_field PRIVATE gfjit::asmjit)
 

@@ -1,7 +1,5 @@
 #include "jit/backend.hpp"
 
-#include <stdexcept>
-
 #include "field/formula/interpreter.hpp"
 #include "field/formula/scratch_places.hpp"
 #include "field/oef/oef_interpreter.hpp"
@@ -9,10 +7,6 @@
 #include "jit/oef/oef_lowering.hpp"
 
 namespace gfjit::jit {
-
-Program Backend::lower_sweeps(std::span<const Sweep>, int) const {
-  throw std::logic_error("this kind of field has no lanes");
-}
 
 std::shared_ptr<const Backend> BinaryBackend::on(const Target& other) const {
   return std::make_shared<BinaryBackend>(field, other, variant,
@@ -57,12 +51,19 @@ std::size_t BinaryBackend::lanes(int digit_bytes) const {
   return sweep_variant ? group_size(target, *sweep_variant, digit_bytes) : 0;
 }
 
+std::size_t BinaryBackend::vector_bytes(int digit_bytes) const {
+  return static_cast<std::size_t>(has_byte_lanes(digit_bytes) ? target.vector_bytes()
+                                                              : sweep_variant.value().vector_bytes);
+}
+
 Program BinaryBackend::lower_sweeps(std::span<const Sweep> sweeps, int digit_bytes) const {
   return jit::lower(sweeps, field, target, sweep_variant.value(), digit_bytes);
 }
 
 std::shared_ptr<const Backend> OefBackend::on(const Target& other) const {
-  return std::make_shared<OefBackend>(field, other, variant, inverse);
+  const auto made = std::make_shared<OefBackend>(field, other, variant, inverse);
+  if (other == target) made->in_lanes = in_lanes;
+  return made;
 }
 
 std::string OefBackend::describe() const {
@@ -91,6 +92,16 @@ Program OefBackend::lower(const Formula& formula, const std::byte* tables,
 
 Interpreted OefBackend::interpret(const Formula& formula, const std::byte* tables) const {
   return field::OefInterpreter(field, formula, {inverse, tables});
+}
+
+std::size_t OefBackend::lanes(int digit_bytes) const {
+  return in_lanes ? vector_bytes(digit_bytes) / word_bytes *
+                        residue_sets(field, digit_bytes < word_bytes)
+                  : 0;
+}
+
+Program OefBackend::lower_sweeps(std::span<const Sweep> sweeps, int digit_bytes) const {
+  return jit::lower(sweeps, field, target, in_lanes.value(), digit_bytes);
 }
 
 double OefBackend::estimated_cycles(const Formula& formula) const {

@@ -45,8 +45,12 @@ class Backend {
 
   // A sweep is a formula in a loop over arrays, and a digit is one integer of an array. This gives
   // the elements that a sweep takes at once. With 0, it lowers none.
-  [[nodiscard]] virtual std::size_t lanes(int /*digit_bytes*/) const { return 0; }
-  [[nodiscard]] virtual Program lower_sweeps(std::span<const Sweep> sweeps, int digit_bytes) const;
+  [[nodiscard]] virtual std::size_t lanes(int digit_bytes) const = 0;
+  [[nodiscard]] virtual std::size_t vector_bytes(int /*digit_bytes*/) const {
+    return static_cast<std::size_t>(target.vector_bytes());
+  }
+  [[nodiscard]] virtual Program lower_sweeps(std::span<const Sweep> sweeps,
+                                             int digit_bytes) const = 0;
 
   Target target;
 
@@ -73,6 +77,7 @@ class BinaryBackend final : public Backend {
   [[nodiscard]] Interpreted interpret(const Formula& formula,
                                       const std::byte* tables) const override;
   [[nodiscard]] std::size_t lanes(int digit_bytes) const override;
+  [[nodiscard]] std::size_t vector_bytes(int digit_bytes) const override;
   [[nodiscard]] Program lower_sweeps(std::span<const Sweep> sweeps, int digit_bytes) const override;
 
   field::BinaryField field;
@@ -96,12 +101,15 @@ class OefBackend final : public Backend {
                               const Signature& signature) const override;
   [[nodiscard]] Interpreted interpret(const Formula& formula,
                                       const std::byte* tables) const override;
+  [[nodiscard]] std::size_t lanes(int digit_bytes) const override;
+  [[nodiscard]] Program lower_sweeps(std::span<const Sweep> sweeps, int digit_bytes) const override;
   // Of one call, by a model of a core.
   [[nodiscard]] double estimated_cycles(const Formula& formula) const;
 
   field::Oef field;
   OefVariant variant;
   field::InverseMethod inverse;  // of a formula that inverts in GF(p)
+  std::optional<ResidueVariant> in_lanes = {};
 };
 
 }  // namespace gfjit::jit

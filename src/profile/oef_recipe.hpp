@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "field/oef/residue_inverse.hpp"
+#include "jit/lanes/residue_variant.hpp"
 #include "jit/oef/oef_variant.hpp"
 #include "profile/constraints.hpp"
 #include "search/plan.hpp"
@@ -24,7 +25,8 @@ struct OefRecipe {
   jit::OefVariant inversion;
   std::vector<OefDescent> descents;  // down to GF(p)
   field::InverseMethod inverse = field::InverseMethod::fixed_euclid;
-  bool optimal = false;  // the search proved each chain the cheapest
+  bool optimal = false;                           // the search proved each chain the cheapest
+  std::optional<jit::ResidueVariant> lanes = {};  // if it was timed; otherwise the usual one serves
 };
 
 struct OefDecision {

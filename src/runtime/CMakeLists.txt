@@ -15,7 +15,7 @@ gfjit_add_module(runtime
   binary/inversion_tuning.cpp binary/linear_choice.cpp binary/measurements.cpp binary/mirror.cpp
   binary/norm_recipe.cpp binary/operation_formulas.cpp binary/operations_tuning.cpp binary/plan.cpp
   binary/plan_builder.cpp binary/race.cpp binary/tower.cpp
-  oef/oef_check.cpp oef/oef_formulas.cpp oef/oef_planner.cpp
+  oef/lane_trials.cpp oef/oef_check.cpp oef/oef_formulas.cpp oef/oef_planner.cpp
   oef/oef_report.cpp oef/oef_tuning.cpp
   extend/field_extras.cpp extend/formula_report.cpp extend/multi_squarings.cpp
   extend/staged_kernel.cpp extend/user_formula.cpp extend/user_map.cpp)

@@ -7,6 +7,7 @@
 #include "runtime/arrays/matrices.hpp"
 #include "runtime/arrays/simplifier.hpp"
 #include "runtime/binary/default_recipes.hpp"
+#include "runtime/calls/batch_inversion.hpp"
 #include "runtime/oef/oef_planner.hpp"
 #include "support/catch.hpp"
 #include "support/kernels.hpp"
@@ -27,9 +28,13 @@ class AnalysingBundle : public jit::CodeBundle {
       const Argument extent = routine.name == "part of a group"
                                   ? Argument{Argument::Kind::counts, 7}
                                   : Argument{Argument::Kind::count, 3};
-      const Verdict verdict =
-          analyse(&code.bytes[encoded.offset],
-                  {{Argument::Kind::table, 1 << 20}, {Argument::Kind::table}, extent}, target.isa);
+      const Argument written{.value = 1 << 20, .before = 1 << 19};
+      const bool is_batch = routine.name == "gather" || routine.name == "scatter";
+      const Verdict verdict = analyse(
+          &code.bytes[encoded.offset],
+          is_batch ? std::vector{extent, written, {}, {}, written}
+                   : std::vector{{Argument::Kind::table, 1 << 20}, {Argument::Kind::table}, extent},
+          target.isa);
       INFO(routine.name << ": " << verdict.instruction);
       CHECK(verdict.finding == Finding::none);
       names.insert(routine.name);
@@ -44,6 +49,7 @@ std::set<std::string> analyse_formulas(const runtime::Arithmetic& field,
                                        const jit::Backend& backend) {
   const auto bundle = std::make_shared<AnalysingBundle>();
   jit::Module code(bundle);
+  const runtime::BatchKernels batch(field, backend, code);
   std::vector<std::uint64_t> entries(3 * 9 * field.shape.words());
   for (std::size_t i = 0; i < 3 * 9; ++i) entries[i * field.shape.words()] = i % 7;
   for (const int bytes : {1, 2, 4, 8}) {
@@ -59,6 +65,9 @@ std::set<std::string> analyse_formulas(const runtime::Arithmetic& field,
       INFO(text);
       compile(simplified(field::parse_formula(text, field.shape, field.characteristic), field));
     }
+    if (!field.is_binary())
+      compile(field::parse_formula("in base k; uniform base r; in a; out y; y = a*r - a*k",
+                                   field.shape, field.characteristic));
     compile(matrix_formula(field, backend.target, bytes, entries.data(), 3, 9));
   }
   return bundle->names;
@@ -77,13 +86,27 @@ TEST_CASE("formulas and matrices are constant time on every target, and store on
       const std::set<std::string> names = analyse_formulas(
           on->arithmetic, jit::BinaryBackend(field, target, usual.square, usual.arrays));
       const bool has_masks = target.has_masked_accesses() && on->arithmetic.shape.words() <= 2;
-      CHECK(names.size() == (has_masks ? 3 : 2));
+      CHECK(names.size() == (has_masks ? 5 : 4));
     }
   }
-  const auto planner = std::make_shared<runtime::OefPlanner>("p=2^31-1,m=6,w=7", by_estimate({}));
-  const auto on = init_field(planner);
-  for (const jit::Isa isa : {jit::Isa::sse, jit::Isa::avx2, jit::Isa::neon})
-    CHECK(analyse_formulas(on->arithmetic, jit::OefBackend(planner->field, {isa})).size() == 1);
+}
+
+TEST_CASE("formulas over odd primes are constant time on every target, in every variant") {
+  std::mt19937_64 rng(2);
+  for (const char* name : {"mersenne31", "babybear^4", "p=2^32-5", "p=2^45-55", "goldilocks^2"}) {
+    const auto planner = std::make_shared<runtime::OefPlanner>(name, by_estimate({}));
+    const auto on = init_field(planner);
+    for (const jit::Isa isa : {jit::Isa::avx2, jit::Isa::avx512, jit::Isa::neon}) {
+      jit::OefBackend backend(planner->field, {isa, isa == jit::Isa::avx512});
+      for (const jit::ResidueVariant& variant : residue_variants(planner->field, backend.target)) {
+        if (is_thinned_out(rng, 10)) continue;
+        INFO(name << " on " << describe(backend.target) << ": " << variant.describe());
+        backend.in_lanes = variant;
+        CHECK(analyse_formulas(on->arithmetic, backend).size() ==
+              (isa == jit::Isa::avx512 ? 5 : 4));
+      }
+    }
+  }
 }
 
 }  // namespace

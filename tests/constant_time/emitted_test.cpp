@@ -238,7 +238,7 @@ void check_sweeps(const BinaryField& field, const jit::Target& target,
                   const jit::SweepVariant& variant, std::size_t parts) {
   INFO(field.modulus().to_string() << " on " << describe(target) << ": " << variant.describe());
   CAPTURE(parts);
-  const std::vector<jit::Sweep> sweeps = runtime::batch_sweeps(parts);
+  const std::vector<jit::Sweep> sweeps = runtime::batch_sweeps({3, parts}, true, 8);
   const jit::EncodedProgram code =
       encode(lower(sweeps, field, target, variant, 8), target, nullptr);
   const auto part_bytes = static_cast<std::size_t>(variant.vector_bytes * field.words());

@@ -22,12 +22,12 @@ constexpr const char* listed_mnemonics =
     "vinserti128 vinserti32x4 vextracti128 vextracti32x4 "
     // logic, shifts, sums and differences
     "pxor pand por vpxorq vpandq vporq vpternlogq psllq psrlq pslld psrld vprord vprorq "
-    "paddb paddd paddq psubq pminub "
+    "paddb paddd paddq psubd psubq pminub pminud vpminuq vpsraq "
     // shuffles within registers
     "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
     "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2q "
     // products
-    "pclmulqdq gf2p8affineqb gf2p8affineinvqb gf2p8mulb";
+    "pmuludq vpmadd52luq vpmadd52huq pclmulqdq gf2p8affineqb gf2p8affineinvqb gf2p8mulb";
 
 bool is_listed(ZydisMnemonic mnemonic) {
   static const auto by_mnemonic = [] {

@@ -32,7 +32,8 @@ bool has_extension(const jit::Target& target, std::string_view name) {
   if (target.isa < jit::Isa::avx512) return false;
   name = name.substr(0, name.rfind('_'));  // without the vector length
   if (name == "AVX512_GFNI") return target.gfni;
-  return is_among({"AVX512F", "AVX512BW", "AVX512DQ", "AVX512_VBMI", "AVX512_VPCLMULQDQ"});
+  return is_among(
+      {"AVX512F", "AVX512BW", "AVX512DQ", "AVX512_VBMI", "AVX512_IFMA", "AVX512_VPCLMULQDQ"});
 }
 
 Meaning meaning_of(std::string_view mnemonic, const Instruction& instruction) {

@@ -1,5 +1,5 @@
-// What the vector instructions mean. All that compute take their meaning from SIMDe, so that the
-// JIT and its tests cannot share a misreading of the manual.
+// What the vector instructions mean. Nearly all that compute take their meaning from SIMDe, so that
+// the JIT and its tests cannot share a misreading of the manual.
 #define SIMDE_NO_CHECK_IMMEDIATE_CONSTANT
 #include <simde/x86/avx2.h>
 #include <simde/x86/avx512/permutex2var.h>
@@ -93,6 +93,19 @@ simde__m128i ternary_logic(simde__m128i a, simde__m128i b, simde__m128i c, int t
   return simde_mm_ternarylogic_epi64(a, b, c, table);
 }
 
+// SIMDe lacks these, so a test compares them with a host that has them. Each is of one word.
+using Word = std::array<std::uint64_t, 1>;
+Word least_word(Word a, Word b) { return std::min(a, b); }
+Word signed_shift(Word a, int bits) {
+  return {static_cast<std::uint64_t>(static_cast<std::int64_t>(a[0]) >> std::min(bits, 63))};
+}
+template <int first_bit>
+Word add_product_52(Word sum, Word a, Word b) {
+  constexpr std::uint64_t mask = (std::uint64_t{1} << 52) - 1;
+  const auto product = static_cast<unsigned __int128>(a[0] & mask) * (b[0] & mask);
+  return {sum[0] + (static_cast<std::uint64_t>(product >> first_bit) & mask)};
+}
+
 // vpermi2 has the indices first, and its intrinsic has them between the tables.
 template <auto function, class Value>
 Value indices_first(Value indices, Value low, Value high) {
@@ -171,6 +184,13 @@ std::span<const Row> vector_instructions() {
       in_lanes<simde_mm_add_epi8>("paddb vpaddb"),
       in_lanes<simde_mm_min_epu8>("pminub vpminub"),
       in_lanes<simde_mm_add_epi32>("paddd vpaddd"),
+      in_lanes<simde_mm_sub_epi32>("psubd vpsubd"),
+      in_lanes<simde_mm_min_epu32>("pminud vpminud"),
+      in_lanes<simde_mm_mul_epu32>("pmuludq vpmuludq"),
+      in_lanes<least_word>("vpminuq"),
+      in_lanes<signed_shift>("vpsraq"),
+      in_lanes<add_product_52<0>>("vpmadd52luq"),
+      in_lanes<add_product_52<52>>("vpmadd52huq"),
       in_lanes<simde_mm_add_epi64>("paddq vpaddq"),
       in_lanes<simde_mm_slli_epi32>("pslld vpslld"),
       in_lanes<simde_mm_srli_epi32>("psrld vpsrld"),

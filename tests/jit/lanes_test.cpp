@@ -1,8 +1,11 @@
-// Formulas in lanes on every target, whatever this host has, and in every variant, against NTL.
+// Formulas in lanes on every target, whatever this host has, and in every variant, against NTL and
+// FLINT.
 #include "field/arrays/formula_parser.hpp"
 #include "field/names/modulus.hpp"
 #include "runtime/arrays/compiled_formula.hpp"
 #include "runtime/arrays/simplifier.hpp"
+#include "runtime/calls/batch_inversion.hpp"
+#include "runtime/oef/oef_planner.hpp"
 #include "support/emulated_bundle.hpp"
 #include "support/planning.hpp"
 #include "support/thinning.hpp"
@@ -18,30 +21,32 @@ Script busy_formula(const ReferenceField& reference, std::mt19937_64& rng) {
   const Expression a = script.in("a");
   const Expression b = script.in("b");
   const Expression r = script.uniform("r");
+  const Expression k = script.in("k", !reference.is_binary());
   const Expression y =
       script.out("y", a * r + frob(b, 5) * script.constant(reference.random(rng)) + b);
-  script.out("z", square_root(a) / (y + script.constant(1)));
+  script.out("z",
+             (reference.is_binary() ? square_root(a) : a * b - k * a) / (y + script.constant(1)));
+  script.out("d", a - script.uniform("c", !reference.is_binary()) * (b - a));
   script.sum("s", a * b + y * y);
   return script;
 }
 
-void check_on(const Processor& processor, const runtime::CompiledField& on, std::size_t variant,
-              const Script& script, const Answers& answers, int bytes, std::mt19937_64& rng) {
+void check_on(const Processor& processor, const runtime::CompiledField& on,
+              const jit::Backend& backend, const Script& script, const Answers& answers, int bytes,
+              std::mt19937_64& rng) {
   static const runtime::CompiledFormula* current = nullptr;
-  const jit::BinaryBackend backend =
-      backend_on(on.planner_as<runtime::BinaryPlanner>()->field, processor, variant);
-  INFO(backend.sweep_variant.value().describe() << ", in digits of " << bytes << ":\n"
-                                                << script.text());
+  INFO("in digits of " << bytes << ":\n" << script.text());
   runtime::Arithmetic field = on.arithmetic;
   jit::Module code = module_on(processor);
-  const auto sweeps = code.add(backend, "batch", runtime::batch_sweeps(field.shape.parts));
+  const runtime::BatchKernels batch(field, backend, code);
+  // The emulator lacks the integer instructions of single rows over an odd prime.
   runtime::CompiledFormula compiled(
-      simplified(field::parse_formula(script.text(), field.shape, 2), field), field, backend, code,
-      bytes, {true, true});
+      simplified(field::parse_formula(script.text(), field.shape, field.characteristic), field),
+      field, backend, code, bytes, {.fuses_rows = field.is_binary(), .masks_groups = true});
   code.seal();
-  field.batch_sweeps = {sweeps[0]->as<jit::SweepFunction>(), sweeps[1]->as<jit::SweepFunction>(),
-                        backend.lanes(jit::word_bytes)};
+  batch.bind(field);
   compiled.bind();
+  CHECK(compiled.notes.empty());
   current = &compiled;
   const auto run = [](void* const* outputs, const void* const* inputs, std::size_t count) {
     (*current)(outputs, inputs, count);
@@ -54,6 +59,14 @@ void check_on(const Processor& processor, const runtime::CompiledField& on, std:
                          any_aliases(answers, rng));
     if (!fault.empty()) FAIL("with a count of " << count << ", " << fault);
   }
+}
+
+void check_on(const Processor& processor, const runtime::CompiledField& on, std::size_t variant,
+              const Script& script, const Answers& answers, int bytes, std::mt19937_64& rng) {
+  const jit::BinaryBackend backend =
+      backend_on(on.planner_as<runtime::BinaryPlanner>()->field, processor, variant);
+  INFO(backend.sweep_variant.value().describe());
+  check_on(processor, on, backend, script, answers, bytes, rng);
 }
 
 void check_field(const field::Polynomial& modulus, bool is_quadratic, std::mt19937_64& rng) {
@@ -84,6 +97,60 @@ TEST_CASE("formulas in lanes equal NTL's on every target, in their variants") {
     if (modulus.degree() % 2 == 1 && modulus.degree() < 200) check_field(modulus, true, rng);
   }
   for (const int degree : {8, 32, 190}) check_field(random_dense_modulus(rng, degree), false, rng);
+}
+
+// The first prime from there down, with the first modulus of that degree that the library takes.
+std::shared_ptr<runtime::OefPlanner> odd_field(std::uint64_t from, int degree) {
+  while (!field::is_prime(from)) --from;
+  return std::make_shared<runtime::OefPlanner>(
+      "GF(" + std::to_string(from) + "^" + std::to_string(degree) + ")",
+      by_estimate(plainest_target));
+}
+
+void check_residues(const std::shared_ptr<runtime::OefPlanner>& planner, bool emulates,
+                    std::mt19937_64& rng) {
+  INFO(planner->name());
+  const ReferenceField reference(planner->field);
+  const auto on = init_field(planner);
+  const Script script =
+      rng() % 3 == 0 ? random_formula(reference, rng, {4, 3, 0}) : busy_formula(reference, rng);
+  const Answers answers = script.answers(11, rng);
+  for (Processor processor : processors()) {
+    // Only the width of a vector and IFMA matter to these lanes.
+    if (processor.target.gfni || processor.target.eor3 ||
+        (processor.target.isa == jit::Isa::avx2 && processor.target.wide_clmul))
+      continue;
+    processor.is_native = processor.is_native && !(emulates && emulator::is_available() &&
+                                                   processor.target.isa != jit::Isa::neon);
+    jit::OefBackend backend(planner->field, processor.target);
+    for (const jit::ResidueVariant& variant : residue_variants(planner->field, processor.target)) {
+      if (is_thinned_out(rng, 10)) continue;
+      INFO(describe(processor) << ": " << variant.describe());
+      backend.in_lanes = variant;
+      for (const std::uint32_t bits : reference.widths())
+        check_on(processor, *on, backend, script, answers, static_cast<int>(bits / 8), rng);
+    }
+  }
+}
+
+TEST_CASE("formulas in lanes equal FLINT's for primes of every size, in every variant") {
+  std::mt19937_64 rng(4);
+  for (int bits = 2; bits <= 64; ++bits) {
+    const std::uint64_t greatest = UINT64_MAX >> (64 - bits);
+    const std::uint64_t any = greatest - rng() % (greatest / 2);
+    const std::uint64_t least = bits < 10 ? greatest : greatest / 2 + 300;
+    for (const std::uint64_t from : {greatest, any, least})
+      check_residues(
+          odd_field(from, from == greatest ? 1 + bits % 2 : 1 + static_cast<int>(rng() % 5)), false,
+          rng);
+  }
+  for (const int degree : {8, 15, 16}) {
+    for (const std::uint64_t from : {std::uint64_t{UINT32_MAX}, std::uint64_t{INT32_MAX}})
+      check_residues(odd_field(from, degree), false, rng);
+  }
+  for (const char* name : {"babybear^4", "goldilocks^2", "mersenne31"})
+    check_residues(std::make_shared<runtime::OefPlanner>(name, by_estimate(plainest_target)), true,
+                   rng);
 }
 
 // Those that the host has run natively elsewhere.

@@ -59,6 +59,21 @@ void encode_vector_operation(a64::Assembler& out, const MachineInstruction& inst
     case Op::add_64:
       out.add(to.d2(), a.d2(), b.d2());
       return;
+    case Op::subtract_32:
+      out.sub(to.s4(), a.s4(), b.s4());
+      return;
+    case Op::minimum_32:
+      out.umin(to.s4(), a.s4(), b.s4());
+      return;
+    case Op::shift_right_signed:
+      out.sshr(to.d2(), a.d2(), n);
+      return;
+    case Op::narrow_32:
+      out.uzp1(to.s4(), a.s4(), a.s4());
+      return;
+    case Op::multiply_32:
+      out.umull(to.d2(), a.s2(), b.s2());
+      return;
     case Op::shift_left:
       out.shl(to.d2(), a.d2(), n);
       return;

@@ -79,6 +79,20 @@ constexpr Encodings list_encodings(Op op) {
       return {Inst::kIdPaddd, Inst::kIdVpaddd, Inst::kIdVpaddd, commuting};
     case Op::add_64:
       return {Inst::kIdPaddq, Inst::kIdVpaddq, Inst::kIdVpaddq, commuting};
+    case Op::subtract_32:
+      return {Inst::kIdPsubd, Inst::kIdVpsubd, Inst::kIdVpsubd, second};
+    case Op::minimum_32:
+      return {Inst::kIdPminud, Inst::kIdVpminud, Inst::kIdVpminud, commuting};
+    case Op::minimum_64:
+      return {none, none, Inst::kIdVpminuq, commuting};
+    case Op::shift_right_signed:
+      return {none, none, Inst::kIdVpsraq, {}, true};
+    case Op::multiply_32:
+      return {Inst::kIdPmuludq, Inst::kIdVpmuludq, Inst::kIdVpmuludq, commuting};
+    case Op::add_low_52:
+      return {none, none, Inst::kIdVpmadd52luq, third};
+    case Op::add_high_52:
+      return {none, none, Inst::kIdVpmadd52huq, third};
     case Op::shift_left_32:
       return {Inst::kIdPslld, Inst::kIdVpslld, Inst::kIdVpslld, {}, true};
     case Op::shift_right_32:

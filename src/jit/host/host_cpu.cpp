@@ -73,7 +73,7 @@ Target host_target() {
   if (!has(X86::kSSE4_1, X86::kSSSE3, X86::kPCLMULQDQ)) return {};
   if (!has(X86::kAVX2, X86::kBMI, X86::kBMI2)) return {Isa::sse};
   const bool has_avx512 = has(X86::kAVX512_F, X86::kAVX512_BW, X86::kAVX512_DQ, X86::kAVX512_VL,
-                              X86::kAVX512_VBMI, X86::kVPCLMULQDQ);
+                              X86::kAVX512_VBMI, X86::kAVX512_IFMA, X86::kVPCLMULQDQ);
   return {has_avx512 ? Isa::avx512 : Isa::avx2, has(X86::kVPCLMULQDQ), has(X86::kGFNI)};
 #else
   return {};

@@ -12,7 +12,7 @@ enum class Isa {
   portable,
   sse,     // SSE4.1 and PCLMUL
   avx2,    // with BMI1 and BMI2
-  avx512,  // F, BW, DQ, VL and VBMI, with VPCLMULQDQ
+  avx512,  // F, BW, DQ, VL, VBMI and IFMA, with VPCLMULQDQ
   neon     // AArch64, with PMULL
 };
 
@@ -51,6 +51,12 @@ struct Target {
   [[nodiscard]] bool needs_aligned_operands() const { return isa == Isa::sse; }
   [[nodiscard]] bool has_xor3() const { return isa == Isa::avx512 || eor3; }
   [[nodiscard]] bool has_bit_select() const { return isa == Isa::avx512; }
+  [[nodiscard]] bool has_ifma() const { return isa == Isa::avx512; }
+  // These two are of words.
+  [[nodiscard]] bool has_word_minimum() const { return isa == Isa::avx512; }
+  [[nodiscard]] bool has_signed_shifts() const { return isa == Isa::avx512 || isa == Isa::neon; }
+  // The operands of Op::multiply_32 then come from Op::narrow_32.
+  [[nodiscard]] bool multiplies_narrowed_words() const { return isa == Isa::neon; }
   [[nodiscard]] bool has_rotations() const { return isa == Isa::avx512; }
   [[nodiscard]] bool has_masked_accesses() const { return isa == Isa::avx512; }
   // Any bytes of one or two vectors, to any place, in one instruction.

@@ -62,11 +62,15 @@ constexpr Work work_of(Op op) {
     case Op::add_8:
     case Op::minimum_8:
     case Op::add_32:
+    case Op::subtract_32:
+    case Op::minimum_32:
     case Op::add_64:
+    case Op::minimum_64:
     case Op::insert_lane:
       return Work::logic;
     case Op::shift_left:
     case Op::shift_right:
+    case Op::shift_right_signed:
     case Op::shift_left_32:
     case Op::shift_right_32:
     case Op::rotate_32:
@@ -87,6 +91,9 @@ constexpr Work work_of(Op op) {
     case Op::affine:
     case Op::invert_affine:
     case Op::multiply_bytes:
+    case Op::multiply_32:
+    case Op::add_low_52:
+    case Op::add_high_52:
       return Work::affine;
     case Op::swap_lanes:
     case Op::permute_bytes:

@@ -55,11 +55,20 @@ enum class Op : std::uint8_t {
   add_8,
   minimum_8,  // unsigned
   add_32,
+  subtract_32,
+  minimum_32,
   add_64,
+  minimum_64,
+  shift_right_signed,  // each word
   shift_left_32,
   shift_right_32,
   rotate_32,
   rotate_64,
+
+  multiply_32,  // the low halves of words; see Target::multiplies_narrowed_words
+  narrow_32,    // those halves, side by side
+  add_low_52,   // a plus the low 52 bits of the product of b's and c's low 52 bits
+  add_high_52,  // the same for its high bits
 
   affine,          // each of a's bytes times the 8 by 8 bit matrix in b's word
   invert_affine,   // the same, after inverting each byte in GF(2^8)

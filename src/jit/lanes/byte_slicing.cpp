@@ -17,7 +17,7 @@ class ByteSlicing : public Slicing {
  public:
   ByteSlicing(Builder& builder, const field::BinaryField& binary_field, int bytes,
               SharedSlicing& shared)
-      : Slicing(builder, binary_field, builder.target().vector_bytes()),
+      : Slicing(builder, builder.target().vector_bytes(), 1),
         bytes_(static_cast<std::size_t>(bytes)),
         out_(builder, binary_field),
         products_(out_, binary_field, shared) {}
@@ -89,9 +89,6 @@ class ByteSlicing : public Slicing {
   }
   Sliced times(const Sliced& a, const field::Polynomial& factor) override {
     return sliced(mapped(a.terms, out_.field.scaling(small_of(factor))));
-  }
-  Sliced shifts(const Sliced& a, const field::Polynomial& factor) override {
-    return times(a, factor);
   }
   Sliced square(const Sliced& a, int count) override {
     return sliced(mapped(a.terms, out_.field.frobenius(count)));

@@ -31,7 +31,8 @@ bool reduces_by_gfni(const field::BinaryField& field, const Target& target) {
 
 class LaneSlicing : public Slicing {
  public:
-  using Slicing::Slicing;
+  LaneSlicing(Builder& builder, const field::BinaryField& field, int vector_bytes)
+      : Slicing(builder, vector_bytes, 2), field_(field) {}
 
   std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t) override {
     return {{of_columns({vectors[0]})}, {of_columns({vectors[1]})}};
@@ -66,14 +67,13 @@ class LaneSlicing : public Slicing {
   }
 
   Sliced times(const Sliced& a, const Polynomial& r) override {
-    const Polynomial q = field.reduce(r << 64);
-    const Polynomial excess = field.reduce(q.low(64) * r.low(64) + ((q >> 64) * (r >> 64) << 64));
+    const Polynomial q = field_.reduce(r << 64);
+    const Polynomial excess = field_.reduce(q.low(64) * r.low(64) + ((q >> 64) * (r >> 64) << 64));
     return multiply(a, {.digits = {{in_lanes(q.low(64) + (r.low(64) << 64))},
                                    {in_lanes((q >> 64) + (r >> 64 << 64))},
                                    {in_lanes(excess)}},
                         .is_prepared = true});
   }
-  Sliced shifts(const Sliced& a, const Polynomial& factor) override { return times(a, factor); }
 
   Sliced multiply(const Sliced& first, const Sliced& second) override {
     const Value a = vector_of(first);
@@ -113,8 +113,8 @@ class LaneSlicing : public Slicing {
     const Value high = sum({c[plain_high], c[outer_high]});
     const Value low = sum({c[plain_low], c[outer_low]});
     if (middle == no_value && high == no_value) return of_columns({low});
-    if (!reduces_by_gfni(field, code.target())) {
-      const Value tail = repeated(tail_of(field).word(0));
+    if (!reduces_by_gfni(field_, code.target())) {
+      const Value tail = repeated(tail_of(field_).word(0));
       if (high != no_value) middle = sum({middle, up(high), product(high, 1, tail, 0)});
       return of_columns({sum({low, up(middle), product(or_zero(middle), 1, tail, 0)})});
     }
@@ -154,22 +154,28 @@ class LaneSlicing : public Slicing {
   }
   Value of_words(Value a) { return product(a, 1, a, 0); }
   Value times_tail(Value a, int first_bit) {
-    return map_bytes(code, a, byte_of_product(tail_of(field).byte(0), first_bit), width);
+    return map_bytes(code, a, byte_of_product(tail_of(field_).byte(0), first_bit), width);
   }
+
+  const field::BinaryField& field_;
 };
 
 }  // namespace
 
-bool can_stay_in_lane(const field::Formula& formula, const field::BinaryField& field,
-                      const Target& target, const SweepVariant& variant) {
+// Without GFNI it gains only where a prepared factor spares a fold.
+bool can_stay_in_lane(const Sweep& sweep, const field::BinaryField& field, const Target& target,
+                      const SweepVariant& variant) {
   using Kind = field::Formula::Kind;
   const auto is_plain = [](const field::Formula::Operation& operation) {
     return operation.kind <= Kind::multiply || operation.kind == Kind::shifts ||
            (operation.kind == Kind::square && operation.count <= most_lane_squarings);
   };
-  return field.degree() == 8 * lane_bytes && target.has_crossed_clmul() &&
-         (variant.folds || reduces_by_gfni(field, target)) &&
-         std::ranges::all_of(formula.operations(), is_plain);
+  const bool has_uniform =
+      std::ranges::count(sweep.operands, Sweep::Access::uniform, &Sweep::Operand::access) > 0;
+  return sweep.form != Sweep::Form::addresses && field.degree() == 8 * lane_bytes &&
+         target.has_crossed_clmul() &&
+         ((variant.folds && has_uniform) || reduces_by_gfni(field, target)) &&
+         std::ranges::all_of(sweep.formula.operations(), is_plain);
 }
 
 std::unique_ptr<Slicing> lane_slicing(Builder& code, const field::BinaryField& field,

@@ -33,6 +33,26 @@ Value Slicing::or_zero(Value value) { return value == no_value ? repeated(0) : v
 
 Value Slicing::repeated(std::uint64_t word) { return code.in_every_word(word, width); }
 
+std::vector<Value> Slicing::split_words(std::span<const Value> vectors) {
+  const auto word = [&](std::size_t i) {
+    return HalfLanes{vectors[i / 2], static_cast<int>(i % 2)};
+  };
+  std::vector<Value> words(vectors.size());
+  for (std::size_t i = 0; i < words.size(); ++i)
+    words[i] = code.select_words(width, word(i), word(words.size() + i));
+  return words;
+}
+
+std::vector<Value> Slicing::join_words(std::span<const Value> words) {
+  const auto word = [&](std::size_t i) {
+    return HalfLanes{words[i % words.size()], static_cast<int>(i / words.size())};
+  };
+  std::vector<Value> vectors(words.size());
+  for (std::size_t i = 0; i < vectors.size(); ++i)
+    vectors[i] = code.select_words(width, word(2 * i), word(2 * i + 1));
+  return vectors;
+}
+
 Sliced Slicing::add(const Sliced& a, const Sliced& b) {
   Sliced total = a;
   total.digits.resize(std::max(a.digits.size(), b.digits.size()));
@@ -48,7 +68,7 @@ Sliced Slicing::add(const Sliced& a, const Sliced& b) {
   return total;
 }
 
-Sliced Slicing::from_vectors(std::span<const Value> vectors) const {
+Sliced Slicing::from_vectors(std::span<const Value> vectors) {
   Sliced element;
   for (const std::uint64_t mask : digit_masks())
     element.digits.push_back({vectors[element.digits.size()], mask});

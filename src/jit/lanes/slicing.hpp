@@ -8,11 +8,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "field/binary_field.hpp"
 #include "jit/ir/builder.hpp"
 #include "jit/lanes/byte_terms.hpp"
+#include "jit/lanes/residue_terms.hpp"
 #include "jit/lanes/sweep.hpp"
 
 namespace gfjit::jit {
@@ -30,12 +32,14 @@ struct Column {
 };
 
 // The sum of its digits and columns, each times the base to the power of its index. It need not be
-// reduced. In lanes of bytes it is the sum of its terms instead.
+// reduced. In lanes of bytes it is the sum of its terms instead, and over an odd prime it has
+// only coefficients.
 struct Sliced {
   std::vector<Digit> digits;
   std::vector<Column> columns = {};
   ByteTerms terms = {};
-  bool is_prepared = false;  // a uniform factor, in digits that only `multiply` reads
+  std::vector<LaneSum> coefficients = {};
+  bool is_prepared = false;  // a uniform factor, in a form that only `multiply` reads
 
   // Calls visit(value) on each of its vectors, always in the same order.
   template <class Visit>
@@ -46,6 +50,11 @@ struct Sliced {
     for (Digit& digit : digits) unless_zero(digit.value);
     for (Column& column : columns) std::ranges::for_each(column.halves, unless_zero);
     for (ByteTerm& term : terms) unless_zero(term.value);
+    for (LaneSum& sum : coefficients) {
+      for (LaneTerm& term : sum) {
+        for (Value* value : {&term.x.value, &term.y.value, &term.quotient}) unless_zero(*value);
+      }
+    }
   }
 };
 
@@ -54,8 +63,8 @@ using Parts = std::vector<Sliced>;
 
 class Slicing {
  public:
-  Slicing(Builder& builder, const field::BinaryField& binary_field, int vector_bytes)
-      : code(builder), field(binary_field), width(vector_bytes) {}
+  Slicing(Builder& builder, int vector_bytes, std::size_t digits_of_part)
+      : code(builder), width(vector_bytes), part_digits(digits_of_part) {}
   Slicing(const Slicing&) = delete;
   Slicing& operator=(const Slicing&) = delete;
   virtual ~Slicing() = default;
@@ -67,6 +76,10 @@ class Slicing {
   // If so, each lane's pieces lie together in memory, and else each vector's.
   [[nodiscard]] virtual bool is_packed_by_lane(std::size_t parts) const = 0;
 
+  // Of an array of residues, for each set. The vector has them where `unpack` would put elements.
+  virtual std::vector<Sliced> unpack_residues(Value /*vector*/) { refuse(); }
+  // Packed elements can then be added as they lie, and squaring is linear.
+  [[nodiscard]] virtual bool has_bitwise_sums() const { return true; }
   // The sets of elements in a group.
   [[nodiscard]] virtual std::size_t sets() const { return 1; }
 
@@ -77,14 +90,23 @@ class Slicing {
   virtual Sliced constant(const field::Polynomial& value) = 0;
   // In a form whose vectors can each be summed over the passes.
   virtual Sliced summable(const Sliced& a) { return a; }
+  // The sum of such vectors. Those that are no_value are zero.
+  virtual Value accumulate(std::vector<Value> values) { return sum(std::move(values)); }
   // Words whose sum across each vector is the sum of these reduced elements.
   virtual std::vector<Value> in_words(const Sliced& a) = 0;
+  // That sum, of the first so many bytes.
+  virtual Value add_words(Value a, Value b, int bytes) { return code.sum(a, b, bytes); }
 
   virtual Sliced add(const Sliced& a, const Sliced& b);
+  // Only odd primes have these.
+  virtual Sliced subtract(const Sliced& /*a*/, const Sliced& /*b*/) { refuse(); }
+  virtual Sliced conjugate(const Sliced& /*a*/, int /*count*/) { refuse(); }
   // These take reduced values.
   virtual Sliced multiply(const Sliced& a, const Sliced& b) = 0;
   virtual Sliced times(const Sliced& a, const field::Polynomial& factor) = 0;
-  virtual Sliced shifts(const Sliced& a, const field::Polynomial& factor) = 0;
+  virtual Sliced shifts(const Sliced& a, const field::Polynomial& factor) {
+    return times(a, factor);
+  }
   virtual Sliced square(const Sliced& a, int count) = 0;
   // Only lanes of bytes have this.
   virtual Sliced invert(const Sliced& /*a*/) { refuse(); }
@@ -100,8 +122,8 @@ class Slicing {
   [[nodiscard]] virtual std::vector<std::uint64_t> digit_masks() const = 0;
 
   // A reduced element from the vectors of its digits, and back.
-  [[nodiscard]] Sliced from_vectors(std::span<const Value> vectors) const;
-  std::vector<Value> vectors_of(const Sliced& a);
+  virtual Sliced from_vectors(std::span<const Value> vectors);
+  virtual std::vector<Value> vectors_of(const Sliced& a);
   // These take no_value for zero, and may give it.
   Value sum(std::vector<Value> values);
   Column sum_of(std::initializer_list<Column> columns);
@@ -109,9 +131,14 @@ class Slicing {
   // The same word throughout.
   Value repeated(std::uint64_t word);
 
+  // Between packed vectors, where a lane has the words of two elements in turn, and a vector for
+  // each of their words.
+  std::vector<Value> split_words(std::span<const Value> vectors);
+  std::vector<Value> join_words(std::span<const Value> words);
+
   Builder& code;
-  const field::BinaryField& field;
   const int width;
+  const std::size_t part_digits;  // in memory
 
  private:
   [[noreturn]] static void refuse();
@@ -132,10 +159,14 @@ std::unique_ptr<Slicing> word_slicing(Builder& code, const field::BinaryField& f
                                       SharedSlicing& shared);
 
 // A whole element in each lane, for packed and uniform operands and totals.
-bool can_stay_in_lane(const field::Formula& formula, const field::BinaryField& field,
-                      const Target& target, const SweepVariant& variant);
+bool can_stay_in_lane(const Sweep& sweep, const field::BinaryField& field, const Target& target,
+                      const SweepVariant& variant);
 std::unique_ptr<Slicing> lane_slicing(Builder& code, const field::BinaryField& field,
                                       int vector_bytes);
+
+// Coefficients over an odd prime, one in each word. In memory they have 4 or 8 bytes.
+std::unique_ptr<Slicing> residue_slicing(Builder& code, const field::Oef& field,
+                                         const ResidueVariant& variant, int digit_bytes);
 
 // Digits of 8 bits, multiplied by GFNI or by shuffles. In memory an element is 1 or 2 bytes.
 std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes,

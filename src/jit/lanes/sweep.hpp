@@ -11,6 +11,7 @@
 #include "field/formula/formula.hpp"
 #include "jit/host/target.hpp"
 #include "jit/ir/program.hpp"
+#include "jit/lanes/residue_variant.hpp"
 
 namespace gfjit::jit {
 
@@ -33,6 +34,7 @@ struct Sweep {
     std::size_t record_parts = 0;
     std::size_t first_written = 0;
     std::size_t entry = 0;  // in the table of outputs if it is written, and else in that of inputs
+    bool is_residue = false;  // over an odd prime: an element has only its constant coefficient
   };
 
   // The type of its kernel.
@@ -90,5 +92,14 @@ constexpr bool has_byte_lanes(int digit_bytes) { return digit_bytes <= 2; }
 std::size_t group_size(const Target& target, const SweepVariant& variant, int digit_bytes);
 Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, const Target& target,
               const SweepVariant& variant, int digit_bytes);
+
+// Over an odd prime, where a digit is one coefficient. A word may hold those of two elements.
+constexpr std::size_t residue_sets(const field::Oef& field, bool is_narrow) {
+  return is_narrow && field.degree % 2 == 1 ? 2 : 1;
+}
+// A sweep that has a total makes at most so many passes, so that its sums do not overflow.
+inline constexpr std::size_t most_summed_groups = 256;
+Program lower(std::span<const Sweep> sweeps, const field::Oef& field, const Target& target,
+              const ResidueVariant& variant, int digit_bytes);
 
 }  // namespace gfjit::jit

@@ -50,14 +50,18 @@ Sliced Evaluation::product(Ref a, Ref b) {
 
 Sliced Evaluation::evaluate(const Formula::Operation& operation) {
   if (operation.kind == Formula::Kind::multiply) return product(operation.a, operation.b);
-  if (operation.kind == Formula::Kind::add) {
+  if (operation.kind == Formula::Kind::add || operation.kind == Formula::Kind::subtract) {
     const Sliced& first = (*this)[operation.a];
-    return slicing_.add(first, (*this)[operation.b]);
+    const Sliced& second = (*this)[operation.b];
+    return operation.kind == Formula::Kind::add ? slicing_.add(first, second)
+                                                : slicing_.subtract(first, second);
   }
   const Sliced a = reduced(operation.a);
   switch (operation.kind) {
     case Formula::Kind::square:
       return slicing_.square(a, operation.count);
+    case Formula::Kind::conjugate:
+      return slicing_.conjugate(a, operation.count);
     case Formula::Kind::invert:
       return slicing_.invert(a);
     case Formula::Kind::shifts:

@@ -96,6 +96,7 @@ class SweepLowering {
 
   [[nodiscard]] Written plan_writing(const Sweep::Operand& operand) const {
     Written plan{operand.writes};
+    if (!slicing_.has_bitwise_sums()) return plan;
     if (operand.access == Access::total && plan.parts.size() == 1) {
       if (const Formula::Operation& last = operations_[plan.parts[0]];
           last.kind == Formula::Kind::square)
@@ -148,7 +149,9 @@ class SweepLowering {
   [[nodiscard]] std::size_t stride_of(const Sweep::Operand& operand) const {
     const std::size_t parts =
         std::max({operand.reads.size(), operand.writes.size(), operand.record_parts});
-    return parts == 0 || !is_array(operand) ? 0 : pass_.bytes(slicing_.packed_vectors(parts));
+    if (parts == 0 || !is_array(operand)) return 0;
+    return operand.is_residue ? pass_.bytes_of_residues()
+                              : pass_.bytes(slicing_.packed_vectors(parts));
   }
 
   // Arrays with the same stride share an offset. A few have their starts in registers, and more
@@ -211,13 +214,16 @@ class SweepLowering {
 
   Sliced uniform(const Source& source) {
     const std::size_t parts = operands_[source.operand].reads.size();
-    return kernel_.load_uniform(start_of(source.operand), parts)[source.part];
+    return kernel_.load_uniform(start_of(source.operand), parts,
+                                operands_[source.operand].is_residue)[source.part];
   }
 
   Sliced read(const Source& source, std::size_t set) {
     const std::size_t i = source.operand;
     const std::size_t parts = operands_[i].reads.size();
     if (operands_[i].access == Access::uniform) return shared_with_loop(uniform(source));
+    if (read_[i].empty() && operands_[i].is_residue)
+      read_[i] = pass_.load_residues(address_of(i), parts);
     if (read_[i].empty() && operands_[i].access == Access::packed)
       read_[i] = slicing_.unpack(pass_.load_packed(address_of(i), parts), parts);
     if (read_[i].empty()) read_[i] = {pass_.load_sliced(address_of(i), parts)};
@@ -236,8 +242,13 @@ class SweepLowering {
       if (operands_[i].access != Access::carried) continue;
       const std::size_t parts = operands_[i].reads.size();
       read_[i] = kernel_.slicing->unpack(kernel_.load_packed({start_of(i)}, parts), parts);
-      for (Sliced& part : read_[i][0])
-        part.for_each_vector([&](Value& vector) { vector = pass_in(vector); });
+      for (Parts& set : read_[i]) {
+        for (Sliced& part : set) {
+          std::vector<Value> vectors = kernel_.slicing->vectors_of(part);
+          for (Value& vector : vectors) vector = pass_in(vector);
+          part = slicing_.from_vectors(vectors);
+        }
+      }
     }
   }
 
@@ -274,8 +285,10 @@ class SweepLowering {
     }
     std::vector<Value> vectors;
     if (operands_[i].access != Access::packed) {
-      for (const Sliced& part : sets[0])
-        std::ranges::copy(slicing_.vectors_of(part), back_inserter(vectors));
+      for (const Parts& set : sets) {
+        for (const Sliced& part : set)
+          std::ranges::copy(slicing_.vectors_of(part), back_inserter(vectors));
+      }
       return vectors;
     }
     const std::size_t parts = operands_[i].writes.size();
@@ -296,9 +309,9 @@ class SweepLowering {
   void add_to_total(std::span<Evaluation> evaluations, std::size_t i) {
     const auto accumulate = [&](Value vector, Value other = no_value) {
       if (!has_loop() || (vector == no_value && other == no_value))
-        return slicing_.sum({vector, other});
+        return slicing_.accumulate({vector, other});
       const Value before = pass_in(kernel_.slicing->repeated(0));
-      vectors_.results.back() = slicing_.sum({vector, other, before});
+      vectors_.results.back() = slicing_.accumulate({vector, other, before});
       return static_cast<Value>(vectors_.results.size() - 1);
     };
     for (const Formula::Ref ref : written_[i].parts) {
@@ -334,7 +347,7 @@ class SweepLowering {
       if (operand.access == Access::sliced)
         pass_.store_sliced(address_of(i), operand.first_written, stored[i]);
       if (operand.access != Access::carried) continue;
-      kept_[i] = read_[i][0];
+      for (const Parts& set : read_[i]) std::ranges::copy(set, back_inserter(kept_[i]));
       for (auto next = stored[i].begin(); Sliced & part : kept_[i]) {
         part.for_each_vector([&](Value& vector) {
           vectors_.results[carried] = *next++;
@@ -371,8 +384,12 @@ class SweepLowering {
     if (written_[i].squarings > 0)
       parts[0] = slicing.square(slicing.reduced(parts[0]), written_[i].squarings);
     if (operands_[i].access == Access::total) kernel_.store_total(start_of(i), parts);
-    if (operands_[i].access == Access::carried)
-      kernel_.store_packed({start_of(i)}, parts.size(), slicing.pack({&parts, 1}));
+    if (operands_[i].access != Access::carried) return;
+    std::vector<Parts> sets = read_[i];
+    for (auto next = parts.begin(); Parts & set : sets) {
+      for (Sliced& part : set) part = *next++;
+    }
+    kernel_.store_packed({start_of(i)}, sets[0].size(), slicing.pack(sets));
   }
 
   const Sweep& sweep_;
@@ -408,8 +425,7 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
   program.title = field.name() + " in lanes";
   SharedSlicing shared;
   for (const Sweep& sweep : sweeps) {
-    const bool stays = sweep.form != Sweep::Form::addresses &&
-                       can_stay_in_lane(sweep.formula, field, target, variant);
+    const bool stays = can_stay_in_lane(sweep, field, target, variant);
     const MakeSlicing make = [&](Builder& code) {
       if (has_byte_lanes(digit_bytes)) return byte_slicing(code, field, digit_bytes, shared);
       return stays ? lane_slicing(code, field, variant.vector_bytes)
@@ -418,6 +434,17 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
     SweepLowering(program, target, make, digit_bytes, sweep).run();
   }
   // They are not scheduled: passes overlap in the core, and the order as written spills least.
+  return program;
+}
+
+Program lower(std::span<const Sweep> sweeps, const field::Oef& field, const Target& target,
+              const ResidueVariant& variant, int digit_bytes) {
+  Program program;
+  program.title = field.name() + " in lanes";
+  const MakeSlicing make = [&](Builder& code) {
+    return residue_slicing(code, field, variant, digit_bytes);
+  };
+  for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, digit_bytes, sweep).run();
   return program;
 }
 

@@ -58,18 +58,55 @@ void Port::store_sliced(GroupAddress at, std::size_t first_part, std::span<const
     code.store(slicing->width, at.base, bytes(i++), vector, at.index);
 }
 
-Parts Port::load_uniform(Value address, std::size_t parts) {
-  std::vector<Value> words(static_cast<std::size_t>(slicing->field.words()));
+// Where a group is two vectors, a lane has one element of each. Otherwise they lie in order.
+std::vector<Parts> Port::load_residues(GroupAddress at, std::size_t parts) {
+  const int width = slicing->width;
+  const auto size = static_cast<int>(bytes_of_residues());
+  const int unit = size * word_bytes / width;
+  const bool alternates = slicing->packed_vectors(parts) == 2 && width > lane_bytes;
+  const auto source = [&](int i) {
+    const int word = i / word_bytes;
+    return (alternates ? word / 2 + word % 2 * width / lane_bytes : word) * unit + i % unit;
+  };
+  const auto load = [&](int count, std::size_t offset) {
+    return code.load(count, at.base, offset, at.index);
+  };
+  const auto in_lanes = [&](std::size_t offset) {
+    return code.emit(Op::broadcast_lane, width, {load(lane_bytes, offset)});
+  };
+  Value vector = no_value;
+  if (size == width && !alternates) {
+    vector = load(width, 0);
+  } else if (code.target().has_full_permutes()) {
+    vector = code.emit(Op::permute_bytes, width, {code.constant(width, source), load(size, 0)});
+  } else if (size == width) {
+    vector = code.emit(Op::select_words, width, {in_lanes(0), in_lanes(lane_bytes)}, 0b1100);
+  } else {
+    vector = code.emit(
+        Op::shuffle_bytes, width,
+        {width == lane_bytes ? load(size, 0) : in_lanes(0), code.constant(width, source)});
+  }
+  std::vector<Parts> sets;
+  for (const Sliced& residue : slicing->unpack_residues(vector))
+    sets.emplace_back(parts, slicing->constant({})).front() = residue;
+  return sets;
+}
+
+Parts Port::load_uniform(Value address, std::size_t parts, bool is_residue) {
+  std::vector<Value> words(is_residue ? 1 : slicing->part_digits);
   Parts set;
-  for (std::size_t i = 0; set.size() < parts; set.push_back(slicing->in_every_lane(words))) {
+  for (std::size_t offset = 0; set.size() < (is_residue ? 1 : parts);
+       set.push_back(slicing->in_every_lane(words))) {
     for (Value& word : words) {
-      word = code.to_every_word(
-          slicing->width,
-          digit_bytes_ == word_bytes
-              ? code.load(word_bytes, address, i++ * word_bytes)
-              : code.emit(Op::from_integer, word_bytes, {code.load_digit(digit_bytes_, address)}));
+      word = code.to_every_word(slicing->width,
+                                digit_bytes_ == word_bytes
+                                    ? code.load(word_bytes, address, offset)
+                                    : code.emit(Op::from_integer, word_bytes,
+                                                {code.load_digit(digit_bytes_, address, offset)}));
+      offset += static_cast<std::size_t>(digit_bytes_);
     }
   }
+  while (set.size() < parts) set.push_back(slicing->constant({}));
   return set;
 }
 
@@ -79,10 +116,12 @@ void Port::store_total(Value address, const Parts& total) {
     for (const Value word : slicing->in_words(slicing->reduced(part)))
       words.push_back(across(word));
   }
-  if (digit_bytes_ < word_bytes)
-    return code.store_digit(digit_bytes_, address, 0, code.emit(Op::extract_word, 0, {words[0]}));
-  for (std::size_t i = 0; i < words.size(); ++i)
-    code.store(word_bytes, address, i * word_bytes, words[i]);
+  for (std::size_t offset = 0; const Value word : words) {
+    if (digit_bytes_ == word_bytes) code.store(word_bytes, address, offset, word);
+    if (digit_bytes_ < word_bytes)
+      code.store_digit(digit_bytes_, address, offset, code.emit(Op::extract_word, 0, {word}));
+    offset += static_cast<std::size_t>(digit_bytes_);
+  }
 }
 
 // The sum of a vector's words, in its low one.
@@ -96,9 +135,10 @@ Value Port::across(Value vector) {
         code.target().has_full_permutes()
             ? code.emit(Op::permute_words, width, {code.constant(width, other_half), vector})
             : code.emit(Op::swap_lanes, width, {vector});
-    vector = code.sum(vector, swapped, width / 2);
+    vector = slicing->add_words(vector, swapped, width / 2);
   }
-  return code.sum(vector, code.emit(Op::select_words, lane_bytes, {vector, vector}, 1), lane_bytes);
+  return slicing->add_words(vector, code.emit(Op::select_words, lane_bytes, {vector, vector}, 1),
+                            lane_bytes);
 }
 
 }  // namespace gfjit::jit

@@ -31,7 +31,13 @@ class Port {
   void store_packed(GroupAddress at, std::size_t parts, std::span<const Value> vectors);
   Parts load_sliced(GroupAddress at, std::size_t parts);
   void store_sliced(GroupAddress at, std::size_t first_part, std::span<const Value> vectors);
-  Parts load_uniform(Value address, std::size_t parts);
+  // For each set, an element that has only a residue. They go with packed elements of so many
+  // parts.
+  std::vector<Parts> load_residues(GroupAddress at, std::size_t parts);
+  [[nodiscard]] std::size_t bytes_of_residues() const {
+    return bytes(slicing->sets()) / word_bytes * static_cast<std::size_t>(digit_bytes_);
+  }
+  Parts load_uniform(Value address, std::size_t parts, bool is_residue);
   // The sum over the lanes.
   void store_total(Value address, const Parts& total);
 

@@ -21,10 +21,6 @@ constexpr int most_inlined_squarings = 4;
 // Each degree costs a mask for every word of a quotient.
 constexpr int highest_short_divisor = 2;
 
-constexpr std::uint64_t low_bits(int count) {
-  return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << std::max(count, 0)) - 1;
-}
-
 int bits_in(const Digit& digit) { return static_cast<int>(std::bit_width(digit.possible)); }
 
 // The terms of some words of a sum, gathered so that each word is added up in one tree.
@@ -98,25 +94,21 @@ class WordSlicing : public Slicing {
  public:
   WordSlicing(Builder& builder, const field::BinaryField& binary_field, const SweepVariant& variant,
               bool is_narrow, SharedSlicing& shared)
-      : Slicing(builder, binary_field, variant.vector_bytes),
+      : Slicing(builder, variant.vector_bytes, static_cast<std::size_t>(binary_field.words())),
+        field_(binary_field),
         variant_(variant),
         is_narrow_(is_narrow),
         shared_(shared),
         words_(static_cast<std::size_t>(binary_field.words())),
-        reciprocal_(Polynomial::monomial(2 * field.degree()) / field.modulus()) {}
+        reciprocal_(Polynomial::monomial(2 * field_.degree()) / field_.modulus()) {}
 
-  // A lane holds two elements, whose words are consecutive in its pieces.
   std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t parts) override {
     if (is_narrow_) {
       const Value low = code.emit(Op::bit_and, width, {vectors[0], repeated(low_bits(32))});
       return {{from_vectors({&low, 1})},
               {from_vectors(std::array{code.shift_right(vectors[0], 32)})}};
     }
-    const std::size_t count = vectors.size();
-    std::vector<Value> words;
-    words.reserve(count);
-    for (std::size_t even = 0, odd = count; even < count; ++even, ++odd)
-      words.push_back(pair(vectors[even / 2], even % 2, vectors[odd / 2], odd % 2));
+    const std::vector<Value> words = split_words(vectors);
     Parts set;
     for (std::size_t part = 0; part < parts; ++part)
       set.push_back(from_vectors(std::span(words).subspan(part * words_)));
@@ -128,12 +120,7 @@ class WordSlicing : public Slicing {
       return {sum({vectors_of(sets[0][0])[0], code.shift_left(vectors_of(sets[1][0])[0], 32)})};
     std::vector<Value> words;
     for (const Sliced& part : sets[0]) std::ranges::copy(vectors_of(part), back_inserter(words));
-    const std::size_t count = words.size();
-    std::vector<Value> vectors;
-    vectors.reserve(count);
-    for (std::size_t i = 0; i < 2 * count; i += 2)
-      vectors.push_back(pair(words[i % count], i / count, words[(i + 1) % count], (i + 1) / count));
-    return vectors;
+    return join_words(words);
   }
 
   [[nodiscard]] std::size_t packed_vectors(std::size_t parts) const override {
@@ -151,7 +138,7 @@ class WordSlicing : public Slicing {
 
   Sliced constant(const Polynomial& value) override {
     Sliced element;
-    for (const std::uint64_t word : value.to_words(field.words()))
+    for (const std::uint64_t word : value.to_words(field_.words()))
       element.digits.push_back({word == 0 ? no_value : repeated(word), word});
     return element;
   }
@@ -165,7 +152,7 @@ class WordSlicing : public Slicing {
   }
 
   Sliced times(const Sliced& a, const Polynomial& factor) override {
-    const Polynomial divisor = field.invert(factor);
+    const Polynomial divisor = field_.invert(factor);
     const bool divides = words_ > 1 && divisor.bit(0) && divisor.degree() <= highest_short_divisor;
     return divides ? quotient(a, divisor, factor) : multiply(a, constant(factor));
   }
@@ -180,7 +167,7 @@ class WordSlicing : public Slicing {
   }
 
   Sliced alternate_bits(const Sliced& a, int first) override {
-    WordSums halves(*this, 0, field.words());
+    WordSums halves(*this, 0, field_.words());
     for (int place = 0; const Digit& digit : a.digits) {
       Value bits = first == 0 ? or_zero(digit.value) : code.shift_right(or_zero(digit.value), 1);
       // Runs of bits, as far apart as they are long, join in pairs.
@@ -194,7 +181,7 @@ class WordSlicing : public Slicing {
   }
 
   Sliced shifts(const Sliced& a, const Polynomial& factor) override {
-    WordSums sums(*this, 0, field.words() + 1);
+    WordSums sums(*this, 0, field_.words() + 1);
     for (const int exponent : factor.exponents()) sums.add(a.digits, exponent);
     return {sums.finish()};
   }
@@ -230,8 +217,8 @@ class WordSlicing : public Slicing {
   // Barrett's method, which over GF(2) is exact. Where the modulus has few and low terms, so has
   // x^(2m) / f, and this comes to the usual two rounds of shifts.
   Sliced reduced(const Sliced& given) override {
-    const int degree = field.degree();
-    const int words = field.words();
+    const int degree = field_.degree();
+    const int words = field_.words();
     if (given.columns.empty() && given.digits.size() == words_) return given;
     const Sliced a = variant_.folds && !given.columns.empty() ? folded(given) : given;
     WordSums whole(*this, 0, 2 * words);
@@ -248,7 +235,7 @@ class WordSlicing : public Slicing {
 
     WordSums remainder(*this, 0, words);
     remainder.add(value, 0);
-    add_product(remainder, quotient.finish(), field.modulus().low(degree));
+    add_product(remainder, quotient.finish(), field_.modulus().low(degree));
     Sliced result{remainder.finish()};
     Digit& top = result.digits.back();
     if (const std::uint64_t mask = digit_masks().back(); (top.possible & ~mask) != 0)
@@ -258,15 +245,11 @@ class WordSlicing : public Slicing {
 
   [[nodiscard]] std::vector<std::uint64_t> digit_masks() const override {
     std::vector<std::uint64_t> masks(words_, low_bits(64));
-    masks.back() = low_bits(field.degree() - 64 * (field.words() - 1));
+    masks.back() = low_bits(field_.degree() - 64 * (field_.words() - 1));
     return masks;
   }
 
  private:
-  Value pair(Value a, std::size_t a_half, Value b, std::size_t b_half) {
-    return code.select_words(width, {a, static_cast<int>(a_half)}, {b, static_cast<int>(b_half)});
-  }
-
   Sliced square(const Sliced& a) {
     Sliced result{{}, ColumnList(2 * words_ - 1)};
     for (std::size_t i = 0; i < words_; ++i)
@@ -370,10 +353,10 @@ class WordSlicing : public Slicing {
       q.push_back(
           {~mask == 0 ? word : code.emit(Op::bit_and, width, {word, repeated(mask)}), mask});
     }
-    const Sliced excess{{times_divisor(0, q, -field.degree())}};
+    const Sliced excess{{times_divisor(0, q, -field_.degree())}};
     Sliced result{q};
     for (int bit = 0; bit < divisor.degree(); ++bit) {
-      const Polynomial term = field.reduce(reciprocal << (field.degree() + bit));
+      const Polynomial term = field_.reduce(reciprocal << (field_.degree() + bit));
       result = add(result, unless_zero(constant(term), parity(excess, Polynomial::monomial(bit))));
     }
     return result;
@@ -386,8 +369,8 @@ class WordSlicing : public Slicing {
   // Down to the element's own words. The highest goes first, since it spills into the lowest of the
   // others. The products join the low columns, so they need no shuffles of their own.
   Sliced folded(Sliced a) {
-    const int words = field.words();
-    const std::uint64_t factor = field.reduce(Polynomial::monomial(64 * words)).word(0);
+    const int words = field_.words();
+    const std::uint64_t factor = field_.reduce(Polynomial::monomial(64 * words)).word(0);
     a.columns.resize(2 * words_ - 1);
     for (int word = 2 * words; word-- > words;) {
       WordSums high(*this, word, word + 1);
@@ -439,7 +422,7 @@ class WordSlicing : public Slicing {
   template <class Body>
   std::size_t write_routine(std::string name, Routine::Kind kind, std::size_t operands, Body body) {
     Builder inner(code.program(), code.target());
-    WordSlicing slicing(inner, field, variant_, is_narrow_, shared_);
+    WordSlicing slicing(inner, field_, variant_, is_narrow_, shared_);
     std::vector<Value> parameters(operands * words_);
     for (Value& parameter : parameters) parameter = inner.parameter(width);
     std::vector<Value> results = slicing.vectors_of(slicing.reduced(body(slicing, parameters)));
@@ -464,6 +447,7 @@ class WordSlicing : public Slicing {
                          });
   }
 
+  const field::BinaryField& field_;
   SweepVariant variant_;
   bool is_narrow_;
   SharedSlicing& shared_;

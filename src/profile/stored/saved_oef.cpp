@@ -36,6 +36,21 @@ jit::OefVariant read_oef_variant(const Json& json, const field::Oef& field) {
           json["karatsuba_above"].integer(0, field.degree)};
 }
 
+Json lanes_json(const jit::ResidueVariant& variant) {
+  return Json::object(
+      {{"reduction", name_in(jit::ResidueVariant::reduction_names, variant.reduction)},
+       {"multiplies_52", variant.multiplies_52},
+       {"scales_first", variant.scales_first}});
+}
+
+jit::ResidueVariant read_lanes(const Json& json, const field::Oef& field,
+                               const jit::Target& target) {
+  for (const jit::ResidueVariant& variant : jit::residue_variants(field, target)) {
+    if (lanes_json(variant).canonical() == json.canonical()) return variant;
+  }
+  throw Rejection(Rejection::Kind::stale, "this release has no such lanes");
+}
+
 Json descent_json(const OefDescent& descent) {
   return Json::object(
       {{"index", descent.index}, {"chain", Json::array(descent.chain, [](const search::Step& step) {
@@ -89,6 +104,7 @@ std::string write_saved(const OefDecision& decision, const field::OddField& fiel
                              {"descents", Json::array(recipe.descents, descent_json)},
                              {"inverse", name_in(field::inverse_method_names, recipe.inverse)},
                              {"optimal", recipe.optimal}}));
+  if (recipe.lanes) document.add("lanes", lanes_json(*recipe.lanes));
   return finish_document(std::move(document));
 }
 
@@ -106,6 +122,8 @@ OefDecision read_saved(std::string_view text, const field::OddField& field, cons
     for (const Json& trial : times["trials"].items())
       decision.trials.push_back({trial["operation"].string(), trial["method"].string(),
                                  read_ns(trial["ns"]), trial["won"].boolean()});
+    if (document.has("lanes"))
+      decision.recipe.lanes = read_lanes(document["lanes"], field, key.target);
     check_effort(document["key"], decision.effort, key);
     return decision;
   } catch (const JsonError& error) {

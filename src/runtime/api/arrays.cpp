@@ -8,13 +8,15 @@ using namespace gfjit::runtime;
 
 namespace {
 
-// The element whose first digit is `c`, and whose others are 0.
+// Over an odd prime, `c` lies in GF(p).
 template <class Digit>
 void multiply_add_constant(const gfjit_field* field, Digit* out, const Digit* a, Digit c,
                            const Digit* b, size_t count) {
-  if (field->arithmetic().is_binary()) return field->arrays().multiply_add(out, a, &c, b, count);
-  const std::array<Digit, gfjit::field::most_oef_degree> element{c};
-  field->arrays().multiply_add(out, a, element.data(), b, count);
+  if constexpr (sizeof(Digit) == sizeof(uint32_t)) {
+    if (!field->arithmetic().is_binary())
+      return field->arrays().multiply_add_residue(out, a, c, b, count);
+  }
+  field->arrays().multiply_add(out, a, &c, b, count);
 }
 
 template <class Digit>

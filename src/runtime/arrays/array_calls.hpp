@@ -34,12 +34,17 @@ class ArrayCalls {
                     std::size_t count) const noexcept {
     run(b == nullptr ? multiples : multiples_and_sums, out, {a, c, b}, count);
   }
+  // The same over an odd prime, for a `c` in GF(p).
+  void multiply_add_residue(std::uint32_t* out, const std::uint32_t* a, std::uint32_t c,
+                            const std::uint32_t* b, std::size_t count) const noexcept {
+    run(b == nullptr ? by_residue : by_residue_and_sums, out, {a, &c, b}, count);
+  }
   template <class Digit>
   void dot(Digit* out, const Digit* a, const Digit* b, std::size_t count) const noexcept {
     run(dot_product, out, {a, b}, count);
   }
 
-  // That of products of words. The field has lanes.
+  // That of products of words, or null if the field has no lanes.
   [[nodiscard]] const jit::Kernel* listed_kernel() const;
 
  private:
@@ -49,6 +54,8 @@ class ArrayCalls {
     multiples,
     multiples_and_sums,
     dot_product,
+    by_residue,
+    by_residue_and_sums,
     calls
   };
 

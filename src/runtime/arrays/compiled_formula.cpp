@@ -144,8 +144,14 @@ void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, 
   const std::size_t lanes = backend.lanes(digit);
   if (schedule.block_rows < lanes)
     throw std::invalid_argument("too many values wait for an inversion");
+  const std::size_t vector_bytes = backend.vector_bytes(digit);
+  const auto is_residues = [&](const ArrayFormula::Operand& input) {
+    return input.is_base && input.is_array() && formula.words > 1;
+  };
   const bool masks = masks_groups && backend.target.has_masked_accesses() &&
-                     formula.words <= jit::PartialGroup().masks.size() && size <= most_code_masked;
+                     size <= most_code_masked &&
+                     lanes * element_bytes <= jit::PartialGroup().masks.size() * vector_bytes &&
+                     std::ranges::none_of(formula.inputs, is_residues);
 
   SegmentWriter writer(formula, arithmetic, backend, digit);
   std::vector<bool> is_zero(formula.nodes.size());
@@ -168,10 +174,14 @@ void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, 
   }
 
   group = lanes;
-  pads_in_pairs_ = pairs;
+  pads_in_pairs_ = pairs && arithmetic.is_binary();
   group_bits_ = std::countr_zero(lanes);
-  vector_bytes_ = lanes * element_bytes / (is_in_bytes ? digit_bytes : formula.words);
-  can_pad_ = masks || most_operands * lanes * element_bytes <= most_padding_bytes;
+  vector_bytes_ = vector_bytes;
+  can_pad_ = (masks || most_operands * lanes * element_bytes <= most_padding_bytes) &&
+             pairs == pads_in_pairs_;
+  const auto has_sum = [](const ArrayStep& step) { return !step.sums.empty(); };
+  if (!arithmetic.is_binary() && std::ranges::any_of(schedule.steps, has_sum))
+    schedule.block_rows = std::min(schedule.block_rows, jit::most_summed_groups * lanes);
   const bool is_row_cheap = !is_in_bytes || by_rows.steps.size() == 1;
   most_single_rows_ = !masks && is_row_cheap ? std::min(rows_for_padding, lanes - 1) : 0;
   if (digit == jit::word_bytes) most_single_rows_ = std::max<std::size_t>(most_single_rows_, 1);
@@ -186,8 +196,9 @@ void CompiledFormula::bind() {
   }
   segment_ = in_lanes ? only_step(*in_lanes) : nullptr;
   if (segment_ == nullptr) return;
+  most_in_one_call_ = in_lanes.value().block_rows;
   whole_ = segment_->kernel->as<jit::GroupsFunction>();
-  if (segment_->partial != nullptr && !pads_in_pairs_)
+  if (segment_->partial != nullptr && can_pad_ && !pads_in_pairs_)
     partial_ = segment_->partial->as<jit::PartialFunction>();
 }
 

@@ -45,7 +45,7 @@ class CompiledFormula {
   // Under the rules of gfjit_array_fn.
   void operator()(void* const* outputs, const void* const* inputs,
                   std::size_t count) const noexcept {
-    if (whole_ != nullptr && (count & (group - 1)) == 0 && count != 0)
+    if (count - 1 < most_in_one_call_ && (count & (group - 1)) == 0)
       return whole_(outputs, inputs, count >> group_bits_);
     if (row_ != nullptr && count == 1) return row_(outputs, inputs);
     if (partial_ != nullptr && count < group && count > most_single_rows_) {
@@ -97,6 +97,7 @@ class CompiledFormula {
   const ArrayStep* segment_ = nullptr;
   const ArrayStep* call_ = nullptr;
 
+  std::size_t most_in_one_call_ = 0;  // of the segment
   int group_bits_ = 0;
   std::size_t vector_bytes_ = 0;
   std::size_t most_single_rows_ = SIZE_MAX;  // a longer array takes the lanes

@@ -125,7 +125,7 @@ class FormulaCheck {
 void check_formula(const ArrayFormula& written, const CompiledFormula& compiled,
                    const ArrayCall& call) {
   // Enough for a loop to repeat and for a batch to take the lanes, with part of a group after them.
-  const std::size_t count = compiled.group == 1 ? 19 : 3 * compiled.group - 1;
+  const std::size_t count = compiled.group == 1 ? 35 : 3 * compiled.group - 1;
   const FormulaCheck check(written, compiled, count);
   check.run(call, count);
   check.run(call, 1);

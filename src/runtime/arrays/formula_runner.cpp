@@ -129,26 +129,28 @@ class FormulaRun {
     move(segment.arrays, -static_cast<std::ptrdiff_t>(rows));
   }
 
-  // On copies of the last rows, with zeros after them.
+  // On copies of the last rows.
   [[gnu::noinline]] void run_padded(const ArrayStep& segment, std::size_t skipped,
                                     std::size_t rows) {
     const std::size_t size = compiled_.group * words_;
-    const std::size_t bytes = rows * compiled_.element_bytes;
     const std::size_t arrays = segment.arrays.size();
     auto** const originals =
         static_cast<Digit**>(alloca(arrays * (sizeof(Digit*) + size * sizeof(Digit))));
     auto* const copies = reinterpret_cast<Digit*>(originals + arrays);
-    std::fill_n(copies, segment.arrays_read * size, 0);
-    for (std::size_t i = 0; i < arrays; ++i) {
-      originals[i] =
-          static_cast<Digit*>(std::exchange(outputs_[segment.arrays[i].entry], copies + i * size));
+    // Without a sum, nothing comes of the other rows.
+    if (!segment.sums.empty()) std::fill_n(copies, segment.arrays_read * size, 0);
+    for (std::size_t i = 0; const ArrayPlace& place : segment.arrays) {
+      Digit* const own = copies + i * size;
+      originals[i] = static_cast<Digit*>(std::exchange(outputs_[place.entry], own));
       if (i < segment.arrays_read)
-        std::memcpy(copies + i * size, originals[i] + skipped * words_, bytes);
+        std::memcpy(own, originals[i] + skipped * place.digits, rows * place.digits * sizeof *own);
+      ++i;
     }
     segment.kernel->as<jit::GroupsFunction>()(outputs_, inputs_, 1);
     for (std::size_t i = 0; i < arrays; ++i) {
       if (i >= segment.first_array_written)
-        std::memcpy(originals[i] + skipped * words_, copies + i * size, bytes);
+        std::memcpy(originals[i] + skipped * words_, copies + i * size,
+                    rows * compiled_.element_bytes);
       outputs_[segment.arrays[i].entry] = originals[i];
     }
   }
@@ -179,7 +181,7 @@ void CompiledFormula::run_steps(void* const* outputs, const void* const* inputs,
 
   FormulaRun<Digit> run(self, static_cast<void**>(alloca(self.frame.bytes)));
   run.start(outputs, inputs);
-  if (single_rows == 0 && self.segment_ != nullptr) {
+  if (single_rows == 0 && self.segment_ != nullptr && count <= self.most_in_one_call_) {
     run.run_groups(*self.segment_, count);
   } else {
     if (self.in_lanes && count > single_rows) run.run(*self.in_lanes, count - single_rows, true);

@@ -111,6 +111,11 @@ void call_on_rows(void* const* outputs, const void* const* inputs, std::size_t r
                   const ArrayStep& step, const field::ArrayFormula& formula,
                   const Arithmetic& field) noexcept {
   const std::size_t words = formula.words;
+  if constexpr (sizeof(Digit) == sizeof(std::uint32_t)) {
+    if (step.kind == ArrayStep::Kind::invert && step.reads[0].digits == words)
+      return invert_batch(field, static_cast<Digit*>(outputs[step.writes[0].entry]),
+                          static_cast<const Digit*>(inputs[step.reads[0].entry]), rows);
+  }
   RowOperands operands;
   std::array<ElementWords, 3> uniforms;
   bool is_in_words = std::is_same_v<Digit, Word>;

@@ -107,7 +107,8 @@ jit::Sweep SegmentWriter::sweep(const ArrayStep& segment) {
   for (const ArrayPlace& place : segment.reads) {
     sweep.operands.push_back({.access = place.is_array ? Access::packed : Access::uniform,
                               .reads = inputs.input(sweep.operands.size()),
-                              .entry = place.entry});
+                              .entry = place.entry,
+                              .is_residue = place.digits < formula_.words});
   }
   const Element results = sweep.formula.results();
   for (auto next = results.begin(); const ArrayPlace& place : segment.writes) {

@@ -70,7 +70,7 @@ struct Arithmetic {
   jit::BinaryWordFunction multiply_words = nullptr;
   jit::UnaryWordFunction invert_word = nullptr;
 
-  BatchSweeps batch_sweeps = {};
+  std::array<BatchSweeps, 2> batch_sweeps = {};  // for digits of 4 and 8 bytes
 };
 
 // Room for any element.

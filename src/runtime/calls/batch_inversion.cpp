@@ -1,7 +1,7 @@
 #include "runtime/calls/batch_inversion.hpp"
 
 #include <algorithm>
-#include <span>
+#include <type_traits>
 
 namespace gfjit::runtime {
 namespace {
@@ -46,55 +46,110 @@ void invert_in_turn(const Arithmetic& field, Word* out, const Word* a, std::size
   }
 }
 
+// The kernels take words, so narrower digits are widened. `scratch` has room for twice their
+// number.
+template <class Digit>
+void invert_digits_in_turn(const Arithmetic& field, Digit* out, const Digit* a, std::size_t count,
+                           Word* scratch) {
+  if constexpr (std::is_same_v<Digit, Word>) {
+    invert_in_turn(field, out, a, count, scratch);
+  } else {
+    Word* const end = std::copy_n(a, count * field.shape.words(), scratch);
+    invert_in_turn(field, scratch, scratch, count, end);
+    std::transform(scratch, end, out, [](Word word) { return static_cast<Digit>(word); });
+  }
+}
+
 // With a stream in each lane, of at least one whole group.
-void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Word* out, const Word* a,
-                     std::size_t count, Word* prefixes) {
-  const std::size_t words = field.shape.words();
-  const std::size_t group_words = sweeps.group * words;
-  const std::size_t prefix_words = sweeps.group * field.shape.part_words();
+template <class Digit>
+void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* out, const Digit* a,
+                     std::size_t count, Digit* prefixes) {
+  const std::size_t digits = field.shape.words();
+  const std::size_t group_digits = sweeps.group * digits;
+  const std::size_t prefix_digits = sweeps.group * sweeps.prefix_digits;
   const std::size_t groups = count / sweeps.group;
-  const std::size_t whole = groups * group_words;
-  const std::size_t rest = count * words - whole;
-  Word* const rest_prefixes = prefixes + groups * prefix_words;
-  Group<Word> streams;
-  Group<Word> last;
-  Group<Word> stream_prefixes;
-  std::fill_n(streams.begin(), group_words, 0);
-  for (std::size_t at = 0; at < group_words; at += words) streams[at] = 1;
+  const std::size_t whole = groups * group_digits;
+  const std::size_t rest = count * digits - whole;
+  Digit* const rest_prefixes = prefixes + groups * prefix_digits;
+  Group<Digit> streams;
+  Group<Digit> last;
+  std::array<Word, std::tuple_size_v<Group<Digit>>*(sizeof(Word) / sizeof(Digit))> scratch;
+  std::fill_n(streams.begin(), group_digits, 0);
+  for (std::size_t at = 0; at < group_digits; at += digits) streams[at] = 1;
 
   sweeps.gather(groups, prefixes, a, nullptr, streams.data());
   if (rest > 0) {
-    std::fill_n(last.begin(), group_words, 0);
+    std::fill_n(last.begin(), group_digits, 0);
     std::copy_n(a + whole, rest, last.begin());
     sweeps.gather(1, rest_prefixes, last.data(), nullptr, streams.data());
   }
-  invert_in_turn(field, streams.data(), streams.data(), sweeps.group, stream_prefixes.data());
+  invert_digits_in_turn(field, streams.data(), streams.data(), sweeps.group, scratch.data());
   if (rest > 0) {
     sweeps.scatter(1, last.data(), last.data(), rest_prefixes, streams.data());
     std::copy_n(last.begin(), rest, out + whole);
   }
-  sweeps.scatter(groups, out + whole - group_words, a + whole - group_words,
-                 rest_prefixes - prefix_words, streams.data());
+  sweeps.scatter(groups, out + whole - group_digits, a + whole - group_digits,
+                 rest_prefixes - prefix_digits, streams.data());
+}
+
+template <class Digit>
+void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::size_t count) {
+  alignas(jit::max_vector_bytes) std::array<Word, scratch_words> scratch;
+  const BatchSweeps& sweeps = field.batch_sweeps[sizeof(Digit) / sizeof(Word)];
+  const std::size_t digits = field.shape.words();
+  constexpr std::size_t in_word = sizeof(Word) / sizeof(Digit);
+  // The streams' products go in one stream themselves, so fewer elements gain nothing from lanes.
+  const std::size_t least_in_lanes = sweeps.group + 3;
+  if (count < least_in_lanes) {
+    if (count > 0) invert_digits_in_turn(field, out, a, count, scratch.data());
+    return;
+  }
+  const std::size_t most =
+      sweeps.group == 0 ? scratch_words / in_word / digits
+                        : scratch_words * in_word / sweeps.prefix_digits & ~(sweeps.group - 1);
+  for (std::size_t done = 0; done < count; done += most) {
+    const std::size_t length = std::min(most, count - done);
+    if (sweeps.group == 0 || length < least_in_lanes) {
+      invert_digits_in_turn(field, out + done * digits, a + done * digits, length, scratch.data());
+    } else {
+      invert_in_lanes(field, sweeps, out + done * digits, a + done * digits, length,
+                      reinterpret_cast<Digit*>(scratch.data()));
+    }
+  }
 }
 
 }  // namespace
 
-void invert_batch(const Arithmetic& field, Word* out, const Word* a, std::size_t count) noexcept {
-  alignas(jit::max_vector_bytes) std::array<Word, scratch_words> scratch;
-  const BatchSweeps& sweeps = field.batch_sweeps;
-  const std::size_t words = field.shape.words();
-  const std::size_t most =
-      sweeps.group == 0 ? scratch_words / words
-                        : scratch_words / field.shape.part_words() / sweeps.group * sweeps.group;
-  for (std::size_t done = 0; done < count; done += most) {
-    const std::size_t length = std::min(most, count - done);
-    // The streams' products go in one stream themselves, so fewer elements gain nothing from lanes.
-    if (sweeps.group == 0 || length < sweeps.group + 3) {
-      invert_in_turn(field, out + done * words, a + done * words, length, scratch.data());
-    } else {
-      invert_in_lanes(field, sweeps, out + done * words, a + done * words, length, scratch.data());
-    }
+BatchKernels::BatchKernels(const Arithmetic& field, const jit::Backend& backend,
+                           jit::Module& code) {
+  const field::FormulaWriter writer(3, field.is_binary() ? field.shape.parts : 1);
+  for (const int bytes : {4, 8}) {
+    if (!field.allows_digits(static_cast<std::size_t>(bytes)) || backend.lanes(bytes) == 0)
+      continue;
+    const auto index = static_cast<std::size_t>(bytes / jit::word_bytes);
+    sweeps_[index] = {.group = backend.lanes(bytes),
+                      .prefix_digits = field.shape.words() / writer.formula.parts()};
+    kernels_[index] =
+        code.add(backend, "batch", batch_sweeps(writer, field.is_binary(), bytes), bytes);
   }
+}
+
+void BatchKernels::bind(Arithmetic& field) const {
+  field.batch_sweeps = sweeps_;
+  for (std::size_t i = 0; i < kernels_.size(); ++i) {
+    if (kernels_[i].empty()) continue;
+    field.batch_sweeps[i].gather = kernels_[i][0]->as<jit::SweepFunction>();
+    field.batch_sweeps[i].scatter = kernels_[i][1]->as<jit::SweepFunction>();
+  }
+}
+
+void invert_batch(const Arithmetic& field, Word* out, const Word* a, std::size_t count) noexcept {
+  invert_digits(field, out, a, count);
+}
+
+void invert_batch(const Arithmetic& field, std::uint32_t* out, const std::uint32_t* a,
+                  std::size_t count) noexcept {
+  invert_digits(field, out, a, count);
 }
 
 }  // namespace gfjit::runtime

@@ -8,8 +8,22 @@
 
 namespace gfjit::runtime {
 
-// `out` is `a` or is disjoint from it. It takes 40 KiB of stack beside the kernels' own.
+// A field's sweeps, for each width of digit that it has lanes for.
+class BatchKernels {
+ public:
+  BatchKernels(const Arithmetic& field, const jit::Backend& backend, jit::Module& code);
+  // Once the module is sealed.
+  void bind(Arithmetic& field) const;
+
+ private:
+  decltype(Arithmetic::batch_sweeps) sweeps_;
+  std::array<std::vector<const jit::Kernel*>, 2> kernels_;
+};
+
+// `out` is `a` or is disjoint from it. It takes 48 KiB of stack beside the kernels' own.
 void invert_batch(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
+                  std::size_t count) noexcept;
+void invert_batch(const Arithmetic& field, std::uint32_t* out, const std::uint32_t* a,
                   std::size_t count) noexcept;
 
 }  // namespace gfjit::runtime

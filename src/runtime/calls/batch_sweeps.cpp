@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "field/formula/formula_writer.hpp"
-
 namespace gfjit::runtime {
 namespace {
 
@@ -13,22 +11,22 @@ using jit::Sweep;
 using Access = Sweep::Access;
 
 // In an extension, the streams hold the norms, which lie in the base field.
-Sweep montgomery(std::size_t parts, bool is_backward) {
-  FormulaWriter writer(3, parts);
+Sweep montgomery(FormulaWriter writer, bool is_binary, Access prefixes, bool is_backward) {
   Formula& formula = writer.formula;
   const auto a = writer.input(0);
   const auto carried = writer.input(1);
   const Formula::Ref norm = writer.norm(a);
-  const Formula::Ref nonzero = formula.add(norm, writer.is_zero({{norm}}));
+  const Formula::Ref one = formula.constant(field::Polynomial::monomial(0));
+  const Formula::Ref is_set = formula.unless_zero(one, norm);
+  const Formula::Ref nonzero =
+      formula.add(norm, is_binary ? formula.add(is_set, one) : formula.subtract(one, is_set));
   auto next = carried;
   next[0] = formula.multiply(carried[0], nonzero);
   if (!is_backward) {
-    return {"gather",
-            std::move(formula),
-            {{Access::sliced, {}, {carried[0]}},
-             {Access::packed, a},
-             {},
-             {Access::carried, carried, next}}};
+    return {
+        "gather",
+        std::move(formula),
+        {{prefixes, {}, {carried[0]}}, {Access::packed, a}, {}, {Access::carried, carried, next}}};
   }
   const Formula::Ref prefix = writer.input(2)[0];
   const auto inverse =
@@ -37,15 +35,17 @@ Sweep montgomery(std::size_t parts, bool is_backward) {
           std::move(formula),
           {{Access::packed, {}, inverse},
            {Access::packed, a},
-           {Access::sliced, {prefix}},
+           {prefixes, {prefix}},
            {Access::carried, carried, next}},
           true};
 }
 
 }  // namespace
 
-std::vector<Sweep> batch_sweeps(std::size_t parts) {
-  return {montgomery(parts, false), montgomery(parts, true)};
+std::vector<Sweep> batch_sweeps(const FormulaWriter& writer, bool is_binary, int digit_bytes) {
+  const Access prefixes = digit_bytes == jit::word_bytes ? Access::sliced : Access::packed;
+  return {montgomery(writer, is_binary, prefixes, false),
+          montgomery(writer, is_binary, prefixes, true)};
 }
 
 }  // namespace gfjit::runtime

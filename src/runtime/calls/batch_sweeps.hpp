@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "field/formula/formula_writer.hpp"
 #include "jit/lanes/sweep.hpp"
 
 namespace gfjit::runtime {
@@ -14,9 +15,11 @@ struct BatchSweeps {
   // out, a, prefixes, carried inverses of the products. It runs backward.
   jit::SweepFunction scatter = nullptr;
   std::size_t group = 0;  // a power of two; 0: there are no lanes
+  std::size_t prefix_digits = 0;
 };
 
-// In that order, for elements of so many parts, in words.
-std::vector<jit::Sweep> batch_sweeps(std::size_t parts);
+// In that order. The writer is new, and has three operands.
+std::vector<jit::Sweep> batch_sweeps(const field::FormulaWriter& writer, bool is_binary,
+                                     int digit_bytes);
 
 }  // namespace gfjit::runtime

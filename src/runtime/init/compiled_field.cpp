@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "runtime/calls/batch_inversion.hpp"
 #include "runtime/request/log.hpp"
 
 namespace gfjit::runtime {
@@ -51,16 +52,12 @@ void CompiledField::add_kernels() {
 // It seals the code.
 void CompiledField::add_arrays() {
   const std::shared_ptr<const jit::Backend> backend = planner->backend();
-  BatchSweeps& batch = arithmetic.batch_sweeps;
-  batch.group = backend->lanes(jit::word_bytes);
   arrays.compile(arithmetic, *backend, code);
-  if (batch.group == 0) return code.seal();
-  if (request.operations.has(profile::Operation::arrays)) tuned_.push_back(arrays.listed_kernel());
-  const std::vector<const jit::Kernel*> sweeps =
-      code.add(*backend, "batch", batch_sweeps(arithmetic.shape.parts));
+  if (arrays.listed_kernel() != nullptr && request.operations.has(profile::Operation::arrays))
+    tuned_.push_back(arrays.listed_kernel());
+  const BatchKernels batch(arithmetic, *backend, code);
   code.seal();
-  batch.gather = sweeps[0]->as<jit::SweepFunction>();
-  batch.scatter = sweeps[1]->as<jit::SweepFunction>();
+  batch.bind(arithmetic);
 }
 
 std::vector<std::string> CompiledField::notes() const {

@@ -94,7 +94,15 @@ std::vector<PlannedKernel> OefPlanner::kernels() const {
 }
 
 std::shared_ptr<const jit::Backend> OefPlanner::backend() const {
-  return backend_with(decision.recipe.multiply).copy();
+  jit::OefBackend made = backend_with(decision.recipe.multiply);
+  made.in_lanes = lanes_variant();
+  return made.copy();
+}
+
+std::optional<jit::ResidueVariant> OefPlanner::lanes_variant() const {
+  const std::vector<jit::ResidueVariant> variants = jit::residue_variants(field, request.target);
+  if (variants.empty()) return std::nullopt;
+  return decision.recipe.lanes.value_or(variants.front());
 }
 
 }  // namespace gfjit::runtime

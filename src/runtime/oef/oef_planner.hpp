@@ -31,6 +31,9 @@ class OefPlanner final : public FieldPlanner {
     return {field, request.target, variant, inverse};
   }
 
+  // None if arrays go one element at a time.
+  [[nodiscard]] std::optional<jit::ResidueVariant> lanes_variant() const;
+
   const field::OddField whole;
   const field::Oef field = whole.oef;  // of one part
   const std::optional<field::OddStep> step = whole.step();

@@ -116,6 +116,10 @@ void OefPlanner::describe(Report& report) const {
   }
   if (step) report.json.add("n", residues_json(whole.n));
   report.json.add("tables", Json::array(tables));
+  const std::optional<jit::ResidueVariant> lanes = lanes_variant();
+  const bool is_named = request.operations.has(profile::Operation::arrays);
+  report.operations.push_back(
+      {"arrays", lanes ? lanes->describe() : "one element at a time", 0, is_named, is_named});
   report.measurements = oef_measurements(*this);
 }
 

@@ -5,6 +5,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "runtime/oef/lane_trials.hpp"
 #include "search/search.hpp"
 
 namespace gfjit::runtime {
@@ -58,6 +59,7 @@ class OefTuner {
     if (recipe.multiply.karatsuba_above != 0) variants.push_back(recipe.multiply);
     recipe.inversion = best_variant("invert", inversion, variants, decision_.invert_ns);
     recipe.inverse = best_inverse(inversion);
+    if (request_.operations.has(profile::Operation::arrays) && ranker_.is_timing()) tune_lanes();
     return decision_;
   }
 
@@ -108,6 +110,19 @@ class OefTuner {
       entrants.push_back(entrant(backend.describe(), formula, backend));
     }
     return variants[winner(operation, entrants, ns)];
+  }
+
+  void tune_lanes() {
+    const std::vector<jit::ResidueVariant> variants =
+        jit::residue_variants(field_, request_.target);
+    std::vector<profile::Entrant> entrants;
+    for (jit::OefBackend backend(field_, request_.target);
+         const jit::ResidueVariant& variant : variants) {
+      backend.in_lanes = variant;
+      entrants.push_back(lane_trial(backend, decision_.cycle_ns));
+    }
+    double ns = 0;
+    if (!variants.empty()) decision_.recipe.lanes = variants[winner("arrays", entrants, ns)];
   }
 
   InverseMethod best_inverse(const field::Formula& inversion) {

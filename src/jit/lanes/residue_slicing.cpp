@@ -1,0 +1,291 @@
+// Elements over an odd prime, with each coefficient in the words of a vector of its own. Arrays
+// stay packed, as plain residues: their layout changes in registers.
+#include <algorithm>
+#include <utility>
+
+#include "jit/lanes/slicing.hpp"
+
+namespace gfjit::jit {
+namespace {
+
+using Coefficients = std::vector<LaneSum>;
+
+// A longer sum is reduced, which frees the registers of its operands.
+constexpr std::size_t most_waiting_terms = 48;
+// Beyond it, only a binomial's matrix has few enough distinct entries to prepare.
+constexpr std::size_t most_prepared_coefficients = 4;
+
+Sliced with_coefficients(Coefficients coefficients) {
+  return {.digits = {}, .coefficients = std::move(coefficients)};
+}
+
+class ResidueSlicing : public Slicing {
+ public:
+  ResidueSlicing(Builder& builder, const field::Oef& field, const ResidueVariant& variant,
+                 int digit_bytes)
+      : Slicing(builder, builder.target().vector_bytes(), field.words()),
+        field_(field),
+        degree_(field.words()),
+        variant_(variant),
+        is_narrow_(digit_bytes < word_bytes),
+        terms_(builder, field.base, variant),
+        out_(terms_.out) {
+    while (powers_.size() < 2 * degree_ - 1) powers_.push_back(field.wrapped(powers_.size()));
+  }
+
+  [[nodiscard]] bool has_bitwise_sums() const override { return false; }
+  [[nodiscard]] std::size_t sets() const override { return residue_sets(field_, is_narrow_); }
+  [[nodiscard]] std::size_t packed_vectors(std::size_t parts) const override {
+    return parts * degree_ * sets() / (is_narrow_ ? 2 : 1);
+  }
+  [[nodiscard]] bool is_packed_by_lane(std::size_t parts) const override {
+    return packed_vectors(parts) > 2;
+  }
+  [[nodiscard]] std::vector<std::uint64_t> digit_masks() const override {
+    return std::vector<std::uint64_t>(degree_, UINT64_MAX);
+  }
+
+  std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t parts) override {
+    std::vector<LaneWord> residues;
+    for (const Value word : split_words(vectors))
+      append_residues(residues, word, is_narrow_ ? 2 : 1);
+    std::vector<Parts> all(sets(), Parts(parts));
+    for (auto next = residues.begin(); Parts & set : all) {
+      for (Sliced& part : set) {
+        while (part.coefficients.size() < degree_) part.coefficients.push_back({{.x = *next++}});
+      }
+    }
+    return all;
+  }
+
+  std::vector<Sliced> unpack_residues(Value vector) override {
+    std::vector<LaneWord> residues;
+    append_residues(residues, vector, sets());
+    std::vector<Sliced> all;
+    for (const LaneWord& residue : residues) {
+      all.push_back(constant({}));
+      all.back().coefficients[0] = {{.x = residue}};
+    }
+    return all;
+  }
+
+  std::vector<Value> pack(std::span<const Parts> all) override {
+    std::vector<Value> words;
+    LaneWord low;
+    bool has_low = false;
+    for (const Parts& set : all) {
+      for (const Sliced& part : set) {
+        for (const LaneSum& sum : part.coefficients) {
+          const LaneWord word = out_.clean(terms_.word_of(sum), 0);
+          if (!is_narrow_) words.push_back(out_.clean(out_.to_residue(word)).value);
+          if (is_narrow_ && has_low) words.push_back(side_by_side(low, word));
+          low = word;
+          has_low = !has_low;
+        }
+      }
+    }
+    return join_words(words);
+  }
+
+  Sliced in_every_lane(std::span<const Value> words) override {
+    Coefficients coefficients(degree_);
+    for (std::size_t i = 0; i < words.size(); ++i)
+      coefficients[i] = {{.x = {words[i], field_.base.p - 1}}};
+    return with_coefficients(coefficients);
+  }
+  Sliced from_vectors(std::span<const Value> vectors) override {
+    return in_every_lane(vectors.first(degree_));
+  }
+  std::vector<Value> vectors_of(const Sliced& a) override {
+    std::vector<Value> vectors;
+    for (const LaneSum& sum : a.coefficients)
+      vectors.push_back(out_.clean(terms_.residue_of(sum)).value);
+    return vectors;
+  }
+  std::vector<Value> in_words(const Sliced& a) override { return vectors_of(a); }
+
+  Sliced constant(const field::Polynomial& value) override {
+    Coefficients coefficients(degree_);
+    for (int i = 0; LaneSum & sum : coefficients) {
+      if (const std::uint64_t word = value.word(i++); word != 0) sum = {{word}};
+    }
+    return with_coefficients(coefficients);
+  }
+
+  Sliced summable(const Sliced& a) override {
+    Coefficients coefficients = a.coefficients;
+    for (LaneSum& sum : coefficients) sum = terms_.summable(sum, most_summed_groups);
+    return with_coefficients(coefficients);
+  }
+  Value accumulate(std::vector<Value> values) override {
+    std::erase(values, no_value);
+    return values.size() == 1 ? values[0] : out_.emit(Op::add_64, {values[0], values[1]});
+  }
+  Value add_words(Value a, Value b, int) override {
+    const std::uint64_t most = field_.base.p - 1;
+    return out_.clean(out_.to_residue(out_.combine({a, most}, {b, most}, false))).value;
+  }
+
+  Sliced add(const Sliced& a, const Sliced& b) override { return combine(a, b, 1); }
+  Sliced subtract(const Sliced& a, const Sliced& b) override {
+    return combine(a, b, field_.base.p - 1);
+  }
+
+  Sliced conjugate(const Sliced& a, int count) override {
+    Coefficients image(degree_);
+    for (auto sum = a.coefficients.begin(); const auto& terms : field_.conjugation(count)) {
+      for (const auto& [place, factor] : terms) terms_.add(image[place], *sum, factor);
+      ++sum;
+    }
+    return with_coefficients(image);
+  }
+
+  Sliced prepare(const Sliced& factor) override {
+    if (!is_binomial() && degree_ > most_prepared_coefficients) return factor;
+    const bool is_alone = std::ranges::count_if(factor.coefficients, &LaneSum::empty) + 1 ==
+                          std::ssize(factor.coefficients);
+    Sliced prepared = with_coefficients(matrix_of(factor.coefficients));
+    for (LaneSum& entry : prepared.coefficients) entry = terms_.as_uniform_factor(entry, is_alone);
+    prepared.is_prepared = true;
+    return prepared;
+  }
+
+  Sliced multiply(const Sliced& first, const Sliced& second) override {
+    const Coefficients a = factors_of(first.coefficients);
+    if (second.is_prepared) return by_matrix(a, second.coefficients);
+    const Coefficients b = factors_of(second.coefficients);
+    if (variant_.scales_first && &first != &second) return by_matrix(a, factors_of(matrix_of(b)));
+
+    Coefficients product(degree_);
+    for (std::size_t power = powers_.size(); power-- > 0;) {
+      LaneSum sum;
+      for (std::size_t i = power < degree_ ? 0 : power - degree_ + 1;
+           i <= std::min(power, degree_ - 1); ++i)
+        add_product(sum, a[i], b[power - i]);
+      // A sum of products that several coefficients need is emitted once.
+      if (powers_[power].size() > 1) sum = terms_.as_factor(sum, 1);
+      for (const auto& [place, factor] : powers_[power]) terms_.add(product[place], sum, factor);
+    }
+    return with_coefficients(product);
+  }
+
+  Sliced times(const Sliced& a, const field::Polynomial& factor) override {
+    return by_matrix(a.coefficients, matrix_of(constant(factor).coefficients));
+  }
+  Sliced square(const Sliced& a, int) override { return multiply(a, a); }
+
+  Sliced unless_zero(const Sliced& a, const Sliced& test) override {
+    const Value any = any_bits(test);
+    const Value mask =
+        out_.sign_of(out_.emit(Op::bit_or, {any, out_.emit(Op::subtract, {repeated(0), any})}));
+    Coefficients coefficients = a.coefficients;
+    for (LaneSum& sum : coefficients) {
+      if (sum.empty()) continue;
+      LaneWord word = out_.clean(terms_.word_of(sum), 0);
+      word.value = out_.emit(Op::bit_and, {word.value, mask});
+      sum = {{.x = word}};
+    }
+    return with_coefficients(coefficients);
+  }
+
+  Sliced reduced(const Sliced& a) override {
+    Coefficients coefficients = a.coefficients;
+    for (LaneSum& sum : coefficients) {
+      if (sum.empty() || (sum.size() == 1 && sum[0].x.value == no_value)) continue;
+      sum = {{.x = out_.clean(terms_.word_of(sum), 0)}};
+    }
+    return with_coefficients(coefficients);
+  }
+
+ private:
+  [[nodiscard]] bool is_binomial() const { return degree_ == 1 || powers_[degree_].size() == 1; }
+
+  void append_residues(std::vector<LaneWord>& residues, Value word, std::size_t count) {
+    residues.push_back({word, field_.base.p - 1, is_narrow_ ? 32 : 64});
+    if (count == 2) residues.push_back({code.shift_right(word, 32), field_.base.p - 1});
+  }
+
+  // Two halves share their last correction.
+  Value side_by_side(LaneWord low, LaneWord high) {
+    const std::uint64_t p = field_.base.p;
+    for (LaneWord* word : {&low, &high}) {
+      if (word->most > std::min(2 * p - 1, low_bits(32))) *word = out_.to_residue(*word);
+    }
+    const Value upper = code.shift_left(out_.clean(high, 32).value, 32);
+    const Value both = low.valid_bits >= 32 && low.valid_bits < 64 && code.target().has_bit_select()
+                           ? out_.emit(Op::bit_select, {low.value, upper, repeated(low_bits(32))})
+                           : out_.emit(Op::bit_or, {out_.clean(low).value, upper});
+    return std::max(low.most, high.most) < p ? both : out_.subtract_from_halves(both, p << 32 | p);
+  }
+
+  Value any_bits(const Sliced& a) {
+    Value any = no_value;
+    for (const LaneSum& sum : a.coefficients) {
+      if (sum.empty()) continue;
+      const Value word = out_.clean(terms_.residue_of(sum)).value;
+      any = any == no_value ? word : out_.emit(Op::bit_or, {any, word});
+    }
+    return or_zero(any);
+  }
+
+  Sliced combine(const Sliced& a, const Sliced& b, std::uint64_t factor) {
+    Coefficients sums = a.coefficients;
+    sums.resize(degree_);
+    for (std::size_t i = 0; i < degree_; ++i) {
+      terms_.add(sums[i], b.coefficients[i], factor);
+      if (sums[i].size() > most_waiting_terms) sums[i] = terms_.as_factor(sums[i], 1);
+    }
+    return with_coefficients(sums);
+  }
+
+  Coefficients factors_of(Coefficients sums) {
+    for (LaneSum& sum : sums) sum = terms_.as_factor(sum, degree_);
+    return sums;
+  }
+
+  // Each is 0, or one term with at most one word.
+  void add_product(LaneSum& sum, const LaneSum& a, const LaneSum& b) const {
+    if (a.empty() || b.empty()) return;
+    LaneTerm term = b[0];
+    if (term.y.value == no_value) std::swap(term.x, term.y);
+    term.x = a[0].x;
+    if (term.x.value == no_value) term = {term.factor, term.y};
+    terms_.add(sum, {term}, a[0].factor);
+  }
+
+  // Column i, of so many entries, is b * x^i.
+  [[nodiscard]] Coefficients matrix_of(const Coefficients& b) const {
+    Coefficients entries(degree_ * degree_);
+    for (std::size_t i = 0; i < degree_; ++i) {
+      for (std::size_t j = 0; j < degree_; ++j) {
+        for (const auto& [place, factor] : powers_[i + j])
+          terms_.add(entries[i * degree_ + place], b[j], factor);
+      }
+    }
+    return entries;
+  }
+
+  [[nodiscard]] Sliced by_matrix(const Coefficients& a, const Coefficients& entries) const {
+    Coefficients product(degree_);
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      add_product(product[i % degree_], a[i / degree_], entries[i]);
+    return with_coefficients(product);
+  }
+
+  const field::Oef& field_;
+  std::size_t degree_;
+  ResidueVariant variant_;
+  bool is_narrow_;
+  ResidueTermWriter terms_;
+  ResidueWords& out_;
+  std::vector<std::vector<field::Oef::Image>> powers_;  // of x, reduced
+};
+
+}  // namespace
+
+std::unique_ptr<Slicing> residue_slicing(Builder& code, const field::Oef& field,
+                                         const ResidueVariant& variant, int digit_bytes) {
+  return std::make_unique<ResidueSlicing>(code, field, variant, digit_bytes);
+}
+
+}  // namespace gfjit::jit
