@@ -12,6 +12,8 @@ namespace {
 
 // Below it, no chain is shorter than that of the binary method.
 constexpr int least_searched = 15;
+// From here on a search would take longer than the rest of a formula does to compile.
+constexpr int least_unsearched = 600;
 constexpr int widest_window = 8;
 
 class ExponentBits {
@@ -72,10 +74,18 @@ PowerChain by_windows(const ExponentBits& bits, int width) {
   return chain;
 }
 
+std::vector<Step> addition_chain(int last, double square_cost) {
+  if (last < least_unsearched) return quick_plan(last + 1, {1, square_cost, {}}).steps;
+  std::vector<Step> steps = addition_chain(last / 2, square_cost);
+  steps.push_back({last / 2 * 2, last / 2});
+  if (last % 2 == 1) steps.push_back({last, 1});
+  return steps;
+}
+
 // Gives the value for each sum of the steps. With `squares`, those count ones and not the exponent.
 std::map<int, std::size_t> follow(PowerChain& chain, int last, double square_cost, bool squares) {
   std::map<int, std::size_t> values{{1, 0}};
-  for (const Step& step : quick_plan(last + 1, {1, squares ? square_cost : 0, {}}).steps) {
+  for (const Step& step : addition_chain(last, squares ? square_cost : 0)) {
     const std::size_t from = values.at(step.sum - step.shift);
     const std::size_t factor = values.at(step.shift);
     values[step.sum] = !squares && from == factor
@@ -115,7 +125,7 @@ PowerChain power_chain(std::span<const std::uint64_t> exponent, double square_co
   for (int top = bits.size() - 1, run = 0; top >= 0; top -= run + 1)
     longest = std::max(longest, run = bits.run_from(top));
   if (longest > 2) offer(by_runs(bits, longest, square_cost));
-  if (exponent.size() == 1 && exponent[0] < max_degree) {
+  if (exponent.size() == 1 && exponent[0] < least_unsearched) {
     PowerChain chain;
     follow(chain, static_cast<int>(exponent[0]), square_cost, false);
     offer(std::move(chain));

@@ -4,15 +4,20 @@
 
 #include <gfjit/formula.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "field/natural.hpp"
 
 namespace gfjit::field {
+
+// In the order of gfjit_operand_kind.
+inline constexpr std::array<std::string_view, 4> operand_keywords{"in", "uniform", "out", "sum"};
 
 struct ArrayFormula {
   using Ref = std::uint32_t;  // the position of a node
@@ -48,10 +53,13 @@ struct ArrayFormula {
     std::uint32_t number = 0;
 
     [[nodiscard]] bool is_leaf() const { return kind <= Kind::constant; }
+    [[nodiscard]] bool has_two_operands() const {
+      return kind == Kind::add || kind == Kind::subtract || kind == Kind::multiply;
+    }
     template <class Visit>
     void for_each_operand(Visit visit) const {
       if (!is_leaf()) visit(a);
-      if (kind >= Kind::add) visit(b);
+      if (has_two_operands()) visit(b);
     }
     friend bool operator==(const Node&, const Node&) = default;
   };

@@ -50,8 +50,17 @@ void FormulaCursor::fail_at(Mark mark, const std::string& cause) const {
 
 void FormulaCursor::fail_for(const std::string& expected) const {
   const std::string_view token = next_word().empty() ? next_token() : next_word();
-  fail_at(mark(), "expected " + expected + ", found " +
-                      (at_end() ? "the end of the statement" : quote_excerpt(token)));
+  const std::string_view after = text_.substr(static_cast<std::size_t>(mark() - text_.data()));
+  std::string found = quote_excerpt(token);
+  if (at_end()) {
+    const bool goes_on =
+        !after.starts_with(';') && after.find_first_not_of(" \t\r\n") != std::string_view::npos;
+    found =
+        goes_on ? "the end of the line, where every statement ends" : "the end of the statement";
+  } else if ((token[0] & 0x80) != 0) {
+    found = "a character outside ASCII that has no meaning here, " + found;
+  }
+  fail_at(mark(), "expected " + expected + ", found " + found);
 }
 
 void FormulaCursor::refuse_at(Mark mark, const std::string& cause) const {

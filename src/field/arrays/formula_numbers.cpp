@@ -21,8 +21,10 @@ bool is_decimal_literal(std::string_view word) { return has_only(word, "01234567
 void read_binary_constant(FormulaCursor& text, std::uint64_t* out, const ElementShape& shape) {
   const std::string_view word = text.next_word();
   if (word.empty())
-    text.fail_at(text.mark(),
-                 "a list of coefficients is only for odd primes: write hex, such as 0x53");
+    text.fail_at(
+        text.mark(),
+        "'[' starts a list of coefficients, which is only for odd primes: write a constant "
+        "in hex, and group with round brackets");
   const std::string_view digits = word.substr(std::min(word.find_first_not_of('0'), word.size()));
   if (is_decimal_literal(word) && !digits.empty() && digits != "1")
     text.fail_at(text.mark(), "the constant " + quote_excerpt(word) +
@@ -33,9 +35,13 @@ void read_binary_constant(FormulaCursor& text, std::uint64_t* out, const Element
       (fault && fault->kind != HexFault::Kind::unreduced))
     text.fail_for("0, 1 or hex such as 0x53");
   if (fault)
-    text.refuse_at(text.mark(), "the constant " + quote_excerpt(word) +
-                                    " is outside the field: its degree is too high for GF(2^" +
-                                    std::to_string(shape.degree()) + ")");
+    text.refuse_at(
+        text.mark(),
+        "the constant " + quote_excerpt(word) + " is outside the field: " +
+            (shape.parts == 1
+                 ? "its degree is too high for GF(2^" + std::to_string(shape.degree()) + ")"
+                 : "each of its two parts has " + std::to_string(shape.part_degree) +
+                       " bits, padded to " + std::to_string(8 * shape.part_bytes())));
   text.take(word.size());
 }
 
@@ -93,7 +99,7 @@ std::vector<std::uint64_t> read_constant(FormulaCursor& text, const ElementShape
   return element;
 }
 
-ArrayFormula::Exponent read_integer(FormulaCursor& text) {
+ArrayFormula::Exponent read_integer(FormulaCursor& text, const std::string& what) {
   ArrayFormula::Exponent integer;
   const auto read_sign = [&] { integer.is_negative ^= !text.accept("+") && text.accept_minus(); };
   read_sign();
@@ -101,16 +107,16 @@ ArrayFormula::Exponent read_integer(FormulaCursor& text) {
   if (!closing.empty()) read_sign();
   const std::string_view word = text.next_word();
   const bool is_hex = is_hex_literal(word) && has_only(word.substr(2), "0123456789abcdefABCDEF");
-  if (!is_hex && !is_decimal_literal(word)) text.fail_for("a constant integer as the exponent");
+  if (!is_hex && !is_decimal_literal(word)) text.fail_for("a constant integer as the " + what);
   integer.size = natural_of(text, text.mark(), word.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
   text.take(word.size());
   if (!text.accept(closing))
-    text.fail_for(quote_excerpt(closing) + ", since an exponent is one constant integer");
+    text.fail_for(quote_excerpt(closing) + ", since the " + what + " is one constant integer");
   return integer;
 }
 
 std::optional<ArrayFormula::Exponent> accept_exponent(FormulaCursor& text) {
-  if (text.accept("^") || text.accept("**")) return read_integer(text);
+  if (text.accept("^") || text.accept("**")) return read_integer(text, "exponent of a power");
   const FormulaCursor::Mark start = text.mark();
   const bool is_negative = text.accept("⁻");
   const std::string digits = text.at("^") || text.at("**") ? "" : text.accept_power();

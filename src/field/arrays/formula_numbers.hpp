@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "field/arrays/array_formula.hpp"
@@ -14,7 +15,7 @@ namespace gfjit::field {
 std::vector<std::uint64_t> read_constant(FormulaCursor& text, const ElementShape& shape,
                                          std::uint64_t characteristic);
 // Of either sign, and perhaps in brackets.
-ArrayFormula::Exponent read_integer(FormulaCursor& text);
+ArrayFormula::Exponent read_integer(FormulaCursor& text, const std::string& what);
 // After ^ or **, or in superscript; nothing if no power comes.
 std::optional<ArrayFormula::Exponent> accept_exponent(FormulaCursor& text);
 

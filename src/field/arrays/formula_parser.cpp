@@ -1,7 +1,6 @@
 #include "field/arrays/formula_parser.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -13,11 +12,8 @@
 namespace gfjit::field {
 namespace {
 
-// In the order of gfjit_operand_kind.
-constexpr std::array<std::string_view, 4> declarations{"in", "uniform", "out", "sum"};
-
 bool is_reserved(std::string_view word) {
-  return std::ranges::count(declarations, word) > 0 || word == "base" || word == "frob" ||
+  return std::ranges::count(operand_keywords, word) > 0 || word == "base" || word == "frob" ||
          word == "sqrt";
 }
 
@@ -31,11 +27,11 @@ class FormulaParser {
   ArrayFormula run() {
     const Mark start = text_.start();
     while (text_.next_statement()) {
-      const auto* const keyword = std::ranges::find(declarations, text_.next_word());
-      if (keyword == declarations.end()) {
+      const auto* const keyword = std::ranges::find(operand_keywords, text_.next_word());
+      if (keyword == operand_keywords.end()) {
         read_assignment();
       } else {
-        read_declaration(static_cast<gfjit_operand_kind>(keyword - declarations.begin()));
+        read_declaration(static_cast<gfjit_operand_kind>(keyword - operand_keywords.begin()));
       }
     }
     if (formula_.outputs.empty())
@@ -114,7 +110,10 @@ class FormulaParser {
 
   void read_assignment() {
     const std::string_view name = take_name();
-    if (!text_.accept("=")) text_.fail_for("'=' after " + quote_excerpt(name));
+    if (!text_.accept("="))
+      text_.fail_for(
+          "'=' after " + quote_excerpt(name) +
+          (text_.next_word().empty() ? "" : ", which is none of in, uniform, out and sum"));
     if (const auto known = names_.find(name); known != names_.end() && known->second.value) {
       const bool is_input =
           known->second.kind == GFJIT_OPERAND_IN || known->second.kind == GFJIT_OPERAND_UNIFORM;
@@ -151,9 +150,12 @@ class FormulaParser {
     const std::string_view name = take_name();
     const auto known = names_.find(name);
     if (known == names_.end())
-      text_.fail_at(start, text_.at("(") ? "unknown function " + quote_excerpt(name) +
-                                               ": the functions are frob and sqrt"
-                                         : "unknown name " + quote_excerpt(name));
+      text_.fail_at(
+          start,
+          text_.at("(")
+              ? "unknown function " + quote_excerpt(name) + ": the functions are frob and sqrt"
+              : "unknown name " + quote_excerpt(name) +
+                    (formula_.inputs.empty() ? ": declare it first, with 'in' or 'uniform'" : ""));
     const auto& [kind, value] = known->second;
     if (kind == GFJIT_OPERAND_SUM)
       text_.fail_at(start, "the sum " + quote_excerpt(name) + " cannot be read");
@@ -191,7 +193,7 @@ class FormulaParser {
     ArrayFormula::Exponent count{{{1}}, true};
     if (function == "frob") {
       if (!text_.accept(",")) text_.fail_for("',' and a count, as in frob(a, 1)");
-      count = read_integer(text_);
+      count = read_integer(text_, "count");
     }
     if (!text_.accept(")")) text_.fail_for("')'");
     if (function.empty()) return value;
@@ -212,12 +214,16 @@ class FormulaParser {
     if (open.divides) value = formula_.append({Kind::invert, value});
     if (open.product) value = operate({Kind::multiply, *open.product, value});
     open.divides = text_.accept("/") || text_.accept("÷");
-    open.product = open.divides || text_.accept_times() ? std::optional(value) : std::nullopt;
+    open.product = open.divides || text_.accept_times() || text_.accept("⊗") || text_.accept("∗")
+                       ? std::optional(value)
+                       : std::nullopt;
     if (open.product) return std::nullopt;
     if (open.sum) value = operate({open.subtracts ? Kind::subtract : Kind::add, *open.sum, value});
     open.subtracts = text_.accept_minus();
     open.sum = value;
-    return open.subtracts || text_.accept("+") ? std::nullopt : open.sum;
+    return open.subtracts || text_.accept("+") || (characteristic_ == 2 && text_.accept("⊕"))
+               ? std::nullopt
+               : open.sum;
   }
 
   // It keeps a stack of its own, so that deep brackets need none of the thread's.

@@ -1,7 +1,6 @@
 #include "field/formula/scratch_places.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <string>
 
 namespace gfjit::field {
@@ -22,9 +21,9 @@ std::vector<std::size_t> place_results(const Formula& formula, std::size_t words
     offsets.push_back(static_cast<std::size_t>(place - needed_until.begin()) * words);
   }
   if (needed_until.size() * words > scratch_words) {
-    throw std::invalid_argument("the plan keeps " + std::to_string(needed_until.size()) +
-                                " values alive at once, and this field allows " +
-                                std::to_string(scratch_words / words));
+    throw FormulaTooLarge("the plan keeps " + std::to_string(needed_until.size()) +
+                          " values alive at once, and this field allows " +
+                          std::to_string(scratch_words / words));
   }
   return offsets;
 }

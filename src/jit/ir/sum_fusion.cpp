@@ -11,7 +11,8 @@ void fuse_sums(Routine& routine) {
   for (const Value value : routine.order)
     for_each_operand(routine, code[value], [&](Value operand) { ++readers[operand]; });
   for (const Value result : routine.results) ++readers[result];
-  // It brings such an operand to the front.
+  // Whether an operand is of this kind, and has no other reader. That operand then becomes the
+  // first.
   const auto has_private = [&](Instruction& sum, Op op) {
     auto* const found = std::ranges::find_if(sum.in, [&](Value operand) {
       return operand != no_value && readers[operand] == 1 && code[operand].op == op &&

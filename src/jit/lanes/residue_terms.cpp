@@ -7,8 +7,6 @@
 namespace gfjit::jit {
 namespace {
 
-using Reduction = ResidueVariant::Reduction;
-
 // More words than these are added up first, and reduced once.
 constexpr std::size_t most_corrected_words = 3;
 
@@ -42,7 +40,8 @@ void ResidueTermWriter::add(LaneSum& sum, const LaneSum& more, std::uint64_t fac
 }
 
 bool ResidueTermWriter::is_montgomerys(std::uint64_t factor) const {
-  return variant_.reduction == Reduction::montgomery && (factor << 32) % base_.p == 1;
+  return variant_.reduction == ResidueVariant::Reduction::montgomery &&
+         (factor << 32) % base_.p == 1;
 }
 
 // Harvey, "Faster arithmetic for number-theoretic transforms", after Shoup.
@@ -126,8 +125,8 @@ LaneSum ResidueTermWriter::as_factor(const LaneSum& sum, std::size_t products) {
 
 LaneSum ResidueTermWriter::as_uniform_factor(const LaneSum& sum, bool is_alone) {
   if (sum.empty()) return sum;
-  const bool is_shoups = variant_.reduction == Reduction::shoup && is_alone;
-  if (!is_shoups && variant_.reduction != Reduction::montgomery)
+  const bool is_shoups = variant_.reduction == ResidueVariant::Reduction::shoup && is_alone;
+  if (!is_shoups && variant_.reduction != ResidueVariant::Reduction::montgomery)
     return {{.y = out.clean(residue_of(sum))}};
   const std::uint64_t radix = base_.power(2, 32);
   LaneSum scaled;

@@ -37,11 +37,10 @@ namespace {
 
 int digit_bytes_of(const gfjit_field* field, uint32_t bits) {
   require(field, "field");
-  if (bits >> 8 != 0)
-    throw std::invalid_argument(
-        "in the argument 'bits', those above the lowest eight are reserved, and must be 0");
   if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
-    throw std::invalid_argument("an integer has 8, 16, 32 or 64 bits, not " + std::to_string(bits));
+    throw std::invalid_argument(
+        "an integer has 8, 16, 32 or 64 bits, not " + std::to_string(bits) +
+        (bits >> 8 == 0 ? "" : "; the argument's bits above the lowest eight are reserved"));
   if (lacks_digits(*field, bits / 8)) throw std::invalid_argument(gfjit_error_message());
   return static_cast<int>(bits / 8);
 }

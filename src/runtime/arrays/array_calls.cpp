@@ -28,7 +28,7 @@ void ArrayCalls::compile(const Arithmetic& field, const jit::Backend& backend, j
       if (!field.allows_digits(bytes) || (call >= by_residue && bytes == jit::word_bytes)) continue;
       compiled_[width][call] = std::make_unique<CompiledFormula>(
           formula, field, backend, code, 1 << width,
-          CompiledFormula::Effort{.masks_groups = std::exchange(is_narrowest, false)});
+          CompiledFormula::Extras{.masks_groups = std::exchange(is_narrowest, false)});
     }
   }
 }

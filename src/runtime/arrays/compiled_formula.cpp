@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <stdexcept>
 #include <utility>
 
+#include "field/formula/scratch_places.hpp"
 #include "runtime/arrays/segment_formula.hpp"
 
 namespace gfjit::runtime {
@@ -17,8 +17,12 @@ constexpr std::size_t most_code_in_lanes = 1 << 21;
 constexpr std::size_t most_code_in_rows = 1 << 17;
 constexpr std::size_t most_code_masked = 1 << 13;
 
+// A longer kernel for one row would keep its operands on the stack.
+constexpr std::size_t most_nodes_in_row = 64;
+constexpr std::size_t least_nodes_in_segment = 4;
+
 // On the stack, for the arrays of one segment.
-constexpr std::size_t most_padding_bytes = 32 << 10;
+constexpr std::size_t most_padding_bytes = 48 << 10;
 
 // A padded group costs about as much as this many rows.
 constexpr std::size_t rows_for_padding = 2;
@@ -34,8 +38,9 @@ std::size_t rough_code_size(const ArrayFormula& formula, const Schedule& schedul
       const bool multiplies = node.kind == ArrayFormula::Kind::multiply;
       if (node.kind == ArrayFormula::Kind::add || node.kind == ArrayFormula::Kind::subtract) {
         size += 2 * formula.words;
-      } else if (!is_in_bytes ||
-                 (multiplies && formula.nodes[node.b].kind == ArrayFormula::Kind::constant)) {
+      } else if (multiplies && formula.nodes[node.b].kind == ArrayFormula::Kind::constant) {
+        size += formula.words <= 2 ? product / 4 : product;
+      } else if (!is_in_bytes) {
         size += product;
       } else {
         size += multiplies ? 4 * product : 16 * product;
@@ -64,7 +69,20 @@ bool sums_padding(const ArrayFormula& formula, const ArrayStep& segment,
   });
 }
 
-// Null unless that is all that the schedule does.
+// Inversions go in batches. A long run of squarings is quicker by the field's tables, if it has
+// any.
+decltype(Schedule::Cuts::stands_alone) barriers_in_words(const Arithmetic& field) {
+  constexpr std::size_t longest_run = 16;
+  const std::size_t degree =
+      field.is_binary() && !field.frobenius_ladder.empty() ? field.shape.degree() : 0;
+  return [degree](const ArrayFormula::Node& node) {
+    return node.kind == ArrayFormula::Kind::invert ||
+           (node.kind == ArrayFormula::Kind::frobenius && node.number > longest_run &&
+            node.number + 1 < degree);
+  };
+}
+
+// The schedule's step, if it has exactly one.
 const ArrayStep* only_step(const Schedule& schedule) {
   return schedule.once.empty() && schedule.steps.size() == 1 ? schedule.steps.data() : nullptr;
 }
@@ -73,26 +91,26 @@ const ArrayStep* only_step(const Schedule& schedule) {
 
 CompiledFormula::CompiledFormula(ArrayFormula simple, const Arithmetic& field,
                                  const jit::Backend& backend, jit::Module& code, int bytes_of_digit,
-                                 Effort effort)
+                                 Extras extras)
     : formula(std::move(simple)),
       arithmetic(field),
       digit_bytes(static_cast<std::size_t>(bytes_of_digit)),
       element_bytes(formula.words * digit_bytes),
-      by_rows(formula, Schedule::Grouping::calls, digit_bytes) {
+      by_rows(formula, {}, digit_bytes) {
   // Calls of the field's kernels always serve, so only they must keep to the limit on live values.
   const auto attempt = [&](const char* otherwise, auto work) {
     try {
       work();
     } catch (const jit::StackTooDeep& fault) {
       notes.push_back(std::string(fault.what()) + ", so " + otherwise);
-    } catch (const std::invalid_argument& fault) {
+    } catch (const field::FormulaTooLarge& fault) {
       notes.push_back(std::string(fault.what()) + ", so " + otherwise);
     }
   };
   if (backend.lanes(bytes_of_digit) > 0)
-    attempt("it runs one row at a time", [&] { add_lanes(backend, code, effort.masks_groups); });
+    attempt("it runs one row at a time", [&] { add_lanes(backend, code, extras.masks_groups); });
   // A group of bytes takes no longer than one row would.
-  if (effort.fuses_rows && backend.emits_code() &&
+  if (extras.fuses_rows && backend.emits_code() &&
       !(in_lanes && jit::has_byte_lanes(bytes_of_digit)))
     attempt("a single row calls the field's kernels", [&] { fuse_rows(backend, code); });
   lay_out_frame();
@@ -118,8 +136,10 @@ void CompiledFormula::lay_out_frame() {
 
 void CompiledFormula::fuse_rows(const jit::Backend& backend, jit::Module& code) {
   if (rough_code_size(formula, by_rows, false) > most_code_in_rows)
-    throw std::invalid_argument("the code for one row would be too long");
-  Schedule fused(formula, Schedule::Grouping::segments, digit_bytes);
+    throw field::FormulaTooLarge("the code for one row would be too long");
+  Schedule fused(formula,
+                 {barriers_in_words(arithmetic), formula.is_matrix ? SIZE_MAX : most_nodes_in_row},
+                 digit_bytes);
   SegmentWriter writer(formula, arithmetic, backend, static_cast<int>(digit_bytes));
   for (ArrayStep& step : fused.steps) {
     if (step.kind != ArrayStep::Kind::segment) continue;
@@ -130,20 +150,31 @@ void CompiledFormula::fuse_rows(const jit::Backend& backend, jit::Module& code) 
   by_rows = std::move(fused);
 }
 
+// Shorter segments have fewer uniforms and sums each, and so take less stack.
 void CompiledFormula::add_lanes(const jit::Backend& backend, jit::Module& code, bool masks_groups) {
+  for (std::size_t most_nodes = formula.nodes.size();; most_nodes /= 4) {
+    try {
+      return add_segments(backend, code, masks_groups, most_nodes);
+    } catch (const jit::StackTooDeep&) {
+      if (formula.is_matrix || most_nodes / 4 < least_nodes_in_segment) throw;
+    }
+  }
+}
+
+void CompiledFormula::add_segments(const jit::Backend& backend, jit::Module& code,
+                                   bool masks_groups, std::size_t most_nodes) {
   const auto digit = static_cast<int>(digit_bytes);
   const bool is_in_bytes = jit::has_byte_lanes(digit);
   const std::size_t size = rough_code_size(formula, by_rows, is_in_bytes);
   if (size > most_code_in_lanes)
-    throw std::invalid_argument("the code for lanes would be too long");
-  Schedule schedule(
-      formula,
-      is_in_bytes ? Schedule::Grouping::segments_with_inversions : Schedule::Grouping::segments,
-      digit_bytes);
+    throw field::FormulaTooLarge("the code for lanes would be too long");
+  Schedule::Cuts cuts{barriers_in_words(arithmetic), most_nodes};
+  if (is_in_bytes) cuts.stands_alone = [](const ArrayFormula::Node&) { return false; };
+  Schedule schedule(formula, cuts, digit_bytes);
   if (!schedule.has(ArrayStep::Kind::segment)) return;
   const std::size_t lanes = backend.lanes(digit);
   if (schedule.block_rows < lanes)
-    throw std::invalid_argument("too many values wait for an inversion");
+    throw field::FormulaTooLarge("too many values wait for an inversion");
   const std::size_t vector_bytes = backend.vector_bytes(digit);
   const auto is_residues = [&](const ArrayFormula::Operand& input) {
     return input.is_base && input.is_array() && formula.words > 1;

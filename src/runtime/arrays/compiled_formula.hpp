@@ -19,7 +19,7 @@ class CompiledFormula {
  public:
   // What a formula spends compile time on. Without either, the field's own kernels take each row,
   // and the end of an array is padded to a group.
-  struct Effort {
+  struct Extras {
     bool fuses_rows = false;
     bool masks_groups = false;
   };
@@ -38,7 +38,7 @@ class CompiledFormula {
   // The formula is simplified. The field and the module outlive it. Throws std::invalid_argument at
   // a limit.
   CompiledFormula(field::ArrayFormula simple, const Arithmetic& field, const jit::Backend& backend,
-                  jit::Module& code, int bytes_of_digit, Effort effort);
+                  jit::Module& code, int bytes_of_digit, Extras extras);
   // Once the module is sealed, and before the first call.
   void bind();
 
@@ -55,7 +55,7 @@ class CompiledFormula {
     steps_(outputs, inputs, count, *this);
   }
 
-  // So many rows, after the first so many.
+  // The offset and the masks for `rows` rows that come after `skipped` others.
   [[nodiscard]] jit::PartialGroup partial_group(std::size_t skipped,
                                                 std::size_t rows) const noexcept {
     const std::size_t bytes = rows * element_bytes;
@@ -82,6 +82,8 @@ class CompiledFormula {
 
   void fuse_rows(const jit::Backend& backend, jit::Module& code);
   void add_lanes(const jit::Backend& backend, jit::Module& code, bool masks_groups);
+  void add_segments(const jit::Backend& backend, jit::Module& code, bool masks_groups,
+                    std::size_t most_nodes);
   void lay_out_frame();
   // These two are in formula_runner.cpp.
   template <class Digit>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <random>
+#include <set>
 #include <stdexcept>
 #include <vector>
 
@@ -128,7 +129,9 @@ void check_formula(const ArrayFormula& written, const CompiledFormula& compiled,
   const std::size_t count = compiled.group == 1 ? 35 : 3 * compiled.group - 1;
   const FormulaCheck check(written, compiled, count);
   check.run(call, count);
-  check.run(call, 1);
+  // Each of these may go straight to one kernel.
+  for (const std::size_t rows : std::set<std::size_t>{1, compiled.group / 2 + 1, compiled.group})
+    check.run(call, rows);
 }
 
 }  // namespace gfjit::runtime

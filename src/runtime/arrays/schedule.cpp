@@ -4,9 +4,10 @@
 #include <array>
 #include <bit>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <utility>
+
+#include "field/formula/scratch_places.hpp"
 
 namespace gfjit::runtime {
 namespace {
@@ -18,14 +19,14 @@ constexpr std::size_t least_value_bytes = 16;
 // Where steps share no temporary, they still share their inputs, which should stay in cache.
 constexpr std::size_t most_block_bytes = 4096;
 constexpr std::size_t most_group_rows = 64;
-constexpr unsigned most_batches_in_run = 8;
+constexpr unsigned most_barriers_in_section = 8;
 
 class StepCutter {
  public:
-  StepCutter(const ArrayFormula& formula, Schedule::Grouping grouping, Schedule& schedule)
+  StepCutter(const ArrayFormula& formula, const Schedule::Cuts& cuts, Schedule& schedule)
       : formula_(formula),
         nodes_(formula.nodes),
-        grouping_(grouping),
+        cuts_(cuts),
         schedule_(schedule),
         facts_(nodes_.size()) {}
 
@@ -47,34 +48,38 @@ class StepCutter {
 
   struct Facts {
     bool is_array = false;
-    bool is_joined = false;     // to the sum that reads it
-    std::size_t depth = 0;      // the batches of inversions that it waits for
-    std::size_t stage = never;  // the first that needs it
+    bool is_joined = false;      // to the sum that reads it
+    std::size_t depth = 0;       // the first stage that follows the barriers that it waits for
+    std::size_t latest = never;  // the last stage of its section
+    std::size_t stage = never;   // the first that needs it
     std::size_t users = 0;
     std::size_t step = never;         // that makes it
     std::size_t last_reader = never;  // a later step
     std::uint32_t entry = ArrayPlace::no_entry;
   };
 
-  [[nodiscard]] bool is_batch(Ref ref) const {
-    return nodes_[ref].kind == Kind::invert && facts_[ref].is_array &&
-           grouping_ != Schedule::Grouping::segments_with_inversions;
+  [[nodiscard]] bool has_segments() const { return cuts_.stands_alone != nullptr; }
+  // A barrier is a step of its own, which ends a stage.
+  [[nodiscard]] bool is_barrier(Ref ref) const {
+    return facts_[ref].is_array &&
+           (has_segments() ? cuts_.stands_alone(nodes_[ref]) : nodes_[ref].kind == Kind::invert);
   }
-  [[nodiscard]] bool has_segments() const { return grouping_ != Schedule::Grouping::calls; }
   [[nodiscard]] bool is_input_array(Ref ref) const {
     return nodes_[ref].kind == Kind::input && facts_[ref].is_array;
   }
   [[nodiscard]] std::size_t stage_of(const ArrayFormula::Operand& output) const {
-    return formula_.is_matrix ? output.band : last_stage_;
+    if (formula_.is_matrix) return output.band;
+    return output.is_array() ? last_stage_ : std::min(last_stage_, facts_[output.value].latest);
   }
 
-  // Each batch comes as early as it can, at the end of a stage. All else comes as late as it can,
-  // so that few values wait in memory. Neither leaves its run of nodes, which ends after a few
-  // batches.
+  // Each barrier comes as early as it can, and all else as late as it can, so that few values wait
+  // in memory. To bound their number, the nodes are cut into sections in the order of the text, and
+  // a section is finished before the next begins.
   void find_stages() {
-    std::size_t first_stage = 0;  // of the run
-    std::size_t deepest = 0;
-    for (Ref ref = 0, first = 0, batches = 0; ref < nodes_.size(); ++ref) {
+    std::size_t first_stage = 0;  // of the section
+    std::size_t barriers = 0;
+    std::size_t operations = 0;
+    for (Ref ref = 0, first = 0; ref < nodes_.size(); ++ref) {
       Facts& own = facts_[ref];
       own.is_array =
           nodes_[ref].kind == Kind::input && formula_.inputs[nodes_[ref].number].is_array();
@@ -82,15 +87,20 @@ class StepCutter {
         own.is_array = own.is_array || facts_[operand].is_array;
         own.depth = std::max(own.depth, facts_[operand].depth);
       });
-      if (!is_batch(ref)) continue;
-      if (batches++ == most_batches_in_run) {
-        for (batches = 1; first < ref; ++first) facts_[first].stage = deepest;
-        first_stage = deepest;
+      if (!own.is_array || nodes_[ref].is_leaf()) continue;
+      const bool is_full = operations == cuts_.most_nodes;
+      if (is_full || (is_barrier(ref) && barriers == most_barriers_in_section)) {
+        for (; first < ref; ++first) facts_[first].stage = facts_[first].latest = last_stage_;
+        first_stage = is_full ? ++last_stage_ : last_stage_;
+        barriers = 0;
+        if (is_full) operations = 0;
       }
+      ++operations;
+      if (!is_barrier(ref)) continue;
+      ++barriers;
       own.depth = std::max(own.depth, first_stage) + 1;
-      deepest = std::max(deepest, own.depth);
+      last_stage_ = std::max(last_stage_, own.depth);
     }
-    last_stage_ = deepest;
     for (const ArrayFormula::Operand& output : formula_.outputs)
       last_stage_ = std::max<std::size_t>(last_stage_, output.band);
     const auto need = [&](Ref ref, std::size_t stage) {
@@ -102,7 +112,7 @@ class StepCutter {
     for (auto ref = static_cast<Ref>(nodes_.size()); ref-- > 0;) {
       Facts& own = facts_[ref];
       if (own.users == 0) continue;
-      if (is_batch(ref)) own.stage = own.depth - 1;
+      if (is_barrier(ref)) own.stage = own.depth - 1;
       nodes_[ref].for_each_operand([&](Ref operand) { need(operand, own.stage); });
     }
   }
@@ -129,29 +139,33 @@ class StepCutter {
       if (kind == Kind::add && (facts_[a].is_joined || facts_[b].is_joined)) {
         add_step(ArrayStep::Kind::multiply, {facts_[a].is_joined ? a : b, ref});
       } else if (!facts_[ref].is_joined) {
-        add_step(kind == Kind::multiply ? ArrayStep::Kind::multiply : ArrayStep::Kind::call, {ref});
+        add_step(kind == Kind::multiply ? ArrayStep::Kind::multiply : ArrayStep::Kind::other,
+                 {ref});
       }
     }
   }
 
   void gather_steps() {
     std::vector<Ref> uniform;
-    std::vector<std::array<std::vector<Ref>, 2>> stages(last_stage_ + 1);  // the rest, the batches
+    std::vector<std::array<std::vector<Ref>, 2>> stages(last_stage_ + 1);  // the rest, the barriers
     for (Ref ref = 0; ref < nodes_.size(); ++ref) {
       if (facts_[ref].users == 0 || nodes_[ref].is_leaf()) continue;
-      (facts_[ref].is_array ? stages[facts_[ref].stage][is_batch(ref) ? 1 : 0] : uniform)
+      (facts_[ref].is_array ? stages[facts_[ref].stage][is_barrier(ref) ? 1 : 0] : uniform)
           .push_back(ref);
     }
     add_calls(uniform);
     uniform_steps_ = steps_.size();
-    for (auto& [rest, batches] : stages) {
+    for (auto& [rest, barriers] : stages) {
       segments_.push_back(steps_.size());
       if (has_segments()) {
         add_step(ArrayStep::Kind::segment, std::move(rest));
       } else {
         add_calls(rest);
       }
-      for (const Ref ref : batches) add_step(ArrayStep::Kind::invert, {ref});
+      for (const Ref ref : barriers)
+        add_step(
+            nodes_[ref].kind == Kind::invert ? ArrayStep::Kind::invert : ArrayStep::Kind::other,
+            {ref});
     }
   }
 
@@ -161,7 +175,7 @@ class StepCutter {
             static_cast<std::uint32_t>(formula_.words), output.is_array()};
   }
 
-  // Before it, to store an output might overwrite an input that is still needed.
+  // An output may be an input, so none is stored before the last step that reads an input array.
   [[nodiscard]] std::size_t first_storing_step() const {
     std::size_t first = 0;
     if (formula_.is_matrix) return first;
@@ -269,7 +283,7 @@ class StepCutter {
 
   const ArrayFormula& formula_;
   const std::vector<ArrayFormula::Node>& nodes_;
-  Schedule::Grouping grouping_;
+  const Schedule::Cuts& cuts_;
   Schedule& schedule_;
   std::vector<Facts> facts_;  // by node
   std::size_t last_stage_ = 0;
@@ -308,8 +322,8 @@ void finish_step(ArrayStep& step, std::uint32_t outputs) {
 
 }  // namespace
 
-Schedule::Schedule(const ArrayFormula& formula, Grouping grouping, std::size_t digit_bytes) {
-  StepCutter(formula, grouping, *this).run();
+Schedule::Schedule(const ArrayFormula& formula, const Cuts& cuts, std::size_t digit_bytes) {
+  StepCutter(formula, cuts, *this).run();
   std::erase_if(steps, [](const ArrayStep& step) { return step.writes.empty(); });
   for (auto* all : {&once, &steps}) {
     for (ArrayStep& step : *all)
@@ -324,9 +338,9 @@ Schedule::Schedule(const ArrayFormula& formula, Grouping grouping, std::size_t d
   const std::size_t most =
       GFJIT_FORMULA_MAX_LIVE_BYTES / std::max(element_bytes, least_value_bytes);
   if (values > most)
-    throw std::invalid_argument("the formula needs " + std::to_string(values) +
-                                " values at once, and the limit in this field is " +
-                                std::to_string(most));
+    throw field::FormulaTooLarge("the formula needs " + std::to_string(values) +
+                                 " values at once, and the limit in this field is " +
+                                 std::to_string(most));
 
   held_bytes = (values - temporaries.size()) * element_bytes;
   scratch_bytes = temporaries.size() * element_bytes;

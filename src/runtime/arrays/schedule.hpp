@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "field/arrays/array_formula.hpp"
@@ -27,7 +28,7 @@ struct ArrayStep {
   enum class Kind : std::uint8_t {
     segment,   // a run of operations, compiled together
     multiply,  // by the field's own kernel, and then adds a third operand if there is one
-    call,      // any other operation, likewise
+    other,     // any other operation, likewise
     invert,    // a batch
     copy,
     total  // the sum of its rows, or of their products
@@ -48,10 +49,14 @@ struct ArrayStep {
 };
 
 struct Schedule {
-  enum class Grouping : std::uint8_t { calls, segments, segments_with_inversions };
+  struct Cuts {
+    // The operations that no segment takes in. Without it there are no segments at all.
+    std::function<bool(const field::ArrayFormula::Node&)> stands_alone = {};
+    std::size_t most_nodes = SIZE_MAX;  // of a segment
+  };
 
-  // Throws std::invalid_argument if too many values are alive at once.
-  Schedule(const field::ArrayFormula& formula, Grouping grouping, std::size_t digit_bytes);
+  // Throws field::FormulaTooLarge if too many values are alive at once.
+  Schedule(const field::ArrayFormula& formula, const Cuts& cuts, std::size_t digit_bytes);
 
   [[nodiscard]] bool has(ArrayStep::Kind kind) const {
     return std::ranges::count(steps, kind, &ArrayStep::kind) > 0;

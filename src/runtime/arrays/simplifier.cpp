@@ -31,7 +31,7 @@ class Simplifier {
     copies.reserve(given_.nodes.size());
     for (Node node : given_.nodes) {
       if (!node.is_leaf()) node.a = copies[node.a];
-      if (node.kind >= Kind::add) node.b = copies[node.b];
+      if (node.has_two_operands()) node.b = copies[node.b];
       copies.push_back(node.kind == Kind::constant
                            ? constant(given_.constant(static_cast<Ref>(copies.size())).data())
                            : make(node));
@@ -84,7 +84,7 @@ class Simplifier {
 
   Ref make(const Node& node) {
     if (node.kind == Kind::input) return shared(node);
-    const Ref b = node.kind >= Kind::add ? node.b : node.a;
+    const Ref b = node.has_two_operands() ? node.b : node.a;
     if (is_constant(node.a) && is_constant(b)) {
       ElementWords value;
       apply_node(field_, given_, node, value.data(), made_.constant(node.a).data(),

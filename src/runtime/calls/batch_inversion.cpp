@@ -54,6 +54,7 @@ void invert_digits_in_turn(const Arithmetic& field, Digit* out, const Digit* a, 
   if constexpr (std::is_same_v<Digit, Word>) {
     invert_in_turn(field, out, a, count, scratch);
   } else {
+    scratch[0] = 0;  // GCC cannot tell that an element has digits
     Word* const end = std::copy_n(a, count * field.shape.words(), scratch);
     invert_in_turn(field, scratch, scratch, count, end);
     std::transform(scratch, end, out, [](Word word) { return static_cast<Digit>(word); });

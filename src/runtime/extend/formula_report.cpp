@@ -1,7 +1,6 @@
 // The dumps of a caller's formula. Its names are identifiers, so they need no quoting.
 #include <spdlog/fmt/fmt.h>
 
-#include <array>
 #include <stdexcept>
 
 #include "field/conversions.hpp"
@@ -13,8 +12,8 @@ namespace {
 using field::ArrayFormula;
 using profile::Json;
 
-const char* keyword_of(const ArrayFormula::Operand& operand) {
-  return std::array{"in", "uniform", "out", "sum"}.at(operand.kind);
+std::string_view keyword_of(const ArrayFormula::Operand& operand) {
+  return field::operand_keywords.at(operand.kind);
 }
 
 class FormulaReport {
