@@ -25,7 +25,7 @@ constexpr const char* listed_mnemonics =
     "paddb paddd paddq psubd psubq pminub pminud vpminuq vpsraq "
     // shuffles within registers
     "pshufb pshufd shufpd palignr punpcklqdq punpckhqdq punpcklbw punpckhbw "
-    "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2q "
+    "punpckldq punpckhdq vpermb vpermq vpermi2b vpermi2d vpermi2q "
     // products
     "pmuludq vpmadd52luq vpmadd52huq pclmulqdq gf2p8affineqb gf2p8affineinvqb gf2p8mulb";
 

@@ -206,6 +206,7 @@ std::span<const Row> vector_instructions() {
       across_lanes<indices_first<simde_mm_permutex2var_epi64, simde__m128i>>("vpermi2q"),
       across_lanes<indices_first<simde_mm256_permutex2var_epi64, simde__m256i>>("vpermi2q"),
       across_lanes<indices_first<simde_mm512_permutex2var_epi64, simde__m512i>>("vpermi2q"),
+      across_lanes<indices_first<simde_mm512_permutex2var_epi32, simde__m512i>>("vpermi2d"),
       across_lanes<indices_first<simde_mm_permutex2var_epi8, simde__m128i>>("vpermi2b"),
       across_lanes<indices_first<simde_mm256_permutex2var_epi8, simde__m256i>>("vpermi2b"),
       across_lanes<indices_first<simde_mm512_permutex2var_epi8, simde__m512i>>("vpermi2b"),

@@ -109,6 +109,8 @@ constexpr Encodings list_encodings(Op op) {
       return {none, none, Inst::kIdVpermq, second};
     case Op::permute_bytes_2:
       return {none, none, Inst::kIdVpermi2b, third};
+    case Op::permute_halves_2:
+      return {none, none, Inst::kIdVpermi2d, third};
     case Op::permute_words_2:
       return {none, none, Inst::kIdVpermi2q, third};
     default:

@@ -100,6 +100,7 @@ constexpr Work work_of(Op op) {
     case Op::permute_words:
     case Op::permute_bytes_2:
     case Op::permute_words_2:
+    case Op::permute_halves_2:
       return Work::permute;
     default:
       return is_word_arithmetic(op) ? Work::integer : Work::shuffle;

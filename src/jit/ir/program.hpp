@@ -85,13 +85,14 @@ enum class Op : std::uint8_t {
 
   // Across lanes:
   swap_lanes,
-  broadcast_word,   // a's low word
-  broadcast_lane,   // a, which is a load that nothing else reads
-  insert_lane,      // a, with b's low lane for its lane n
-  permute_bytes,    // b's bytes at the indices in a
-  permute_words,    //
-  permute_bytes_2,  // the bytes of b, then c, at the indices in a
-  permute_words_2,  //
+  broadcast_word,    // a's low word
+  broadcast_lane,    // a, which is a load that nothing else reads
+  insert_lane,       // a, with b's low lane for its lane n
+  permute_bytes,     // b's bytes at the indices in a
+  permute_words,     //
+  permute_bytes_2,   // the bytes of b, then c, at the indices in a
+  permute_words_2,   //
+  permute_halves_2,  // of words
 
   // With an integer result:
   integer,       // n

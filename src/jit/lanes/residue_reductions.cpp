@@ -97,20 +97,22 @@ LaneWord ResidueColumns::short_remainder(const Quotient& plan) {
           most, bits};
 }
 
-// It takes p once too often, and returns it where the rest is negative. So the rest need not fit a
-// word.
+// Where the rest may not fit a word, it takes p once too often, and returns that if the rest is
+// negative.
 LaneWord ResidueColumns::long_remainder(const Quotient& plan) {
   const int bits = static_cast<int>(limbs_) * radix_bits_;
-  const LaneWord quotient = estimate(plan, 1);
+  const bool fits = plan.most_rest <= low_bits(64);
+  const LaneWord quotient = estimate(plan, fits ? 0 : 1);
   add_limb_multiple(0, quotient, (DoubleWord{1} << bits) - out_.base.p);
   columns_.resize(limbs_);
+  if (fits) return {joined(limbs_), static_cast<std::uint64_t>(plan.most_rest), std::min(bits, 64)};
   Value top = out_.clean(columns_[0]).value;
   for (std::size_t i = 1; i < limbs_; ++i)
     top = out_.emit(Op::add_64,
                     {out_.clean(columns_[i]).value, out_.code.shift_right(top, radix_bits_)});
   const Value is_negative = out_.sign_of(out_.code.shift_left(top, 64 - radix_bits_));
   const Value returned = out_.emit(Op::bit_and, {is_negative, out_.constant(out_.base.p).value});
-  return {out_.emit(Op::add_64, {joined(limbs_), returned}), out_.base.p - 1, std::min(bits, 64)};
+  return {out_.emit(Op::add_64, {joined(limbs_), returned}), out_.base.p - 1};
 }
 
 // What lies above a cut is replaced, a piece at a time, by its product with that place's weight.
@@ -121,7 +123,11 @@ void ResidueColumns::fold_top() {
   const int piece_bits = std::min(quotient_bits - 6, limb_bits());
   std::vector<std::pair<LaneWord, int>> pieces;
   for (int first = 0; LaneWord & column : columns_) {
-    const int kept = std::max(cut - first, 0);
+    // A column that is one piece goes whole.
+    const bool goes_whole = first >= static_cast<int>(limbs_) * radix_bits_ &&
+                            column.most <= low_bits(piece_bits) &&
+                            column.most > low_bits(cut - first);
+    const int kept = goes_whole ? 0 : std::max(cut - first, 0);
     LaneWord rest = out_.shifted(column, kept);
     for (int place = first + kept; rest.value != no_value; place += piece_bits) {
       pieces.emplace_back(out_.low(rest, piece_bits), place);

@@ -22,12 +22,13 @@ Sliced with_coefficients(Coefficients coefficients) {
 class ResidueSlicing : public Slicing {
  public:
   ResidueSlicing(Builder& builder, const field::Oef& field, const ResidueVariant& variant,
-                 int digit_bytes)
+                 int digit_bytes, bool is_flat)
       : Slicing(builder, builder.target().vector_bytes(), field.words()),
         field_(field),
         degree_(field.words()),
         variant_(variant),
         is_narrow_(digit_bytes < word_bytes),
+        is_flat_(is_flat),
         terms_(builder, field.base, variant),
         out_(terms_.out) {
     while (powers_.size() < 2 * degree_ - 1) powers_.push_back(field.wrapped(powers_.size()));
@@ -39,7 +40,7 @@ class ResidueSlicing : public Slicing {
     return parts * degree_ * sets() / (is_narrow_ ? 2 : 1);
   }
   [[nodiscard]] bool is_packed_by_lane(std::size_t parts) const override {
-    return packed_vectors(parts) > 2;
+    return !is_flat_ && packed_vectors(parts) > 2;
   }
   [[nodiscard]] std::vector<std::uint64_t> digit_masks() const override {
     return std::vector<std::uint64_t>(degree_, UINT64_MAX);
@@ -47,7 +48,8 @@ class ResidueSlicing : public Slicing {
 
   std::vector<Parts> unpack(std::span<const Value> vectors, std::size_t parts) override {
     std::vector<LaneWord> residues;
-    for (const Value word : split_words(vectors))
+    for (const Value word :
+         is_flat_ ? std::vector(vectors.begin(), vectors.end()) : split_words(vectors))
       append_residues(residues, word, is_narrow_ ? 2 : 1);
     std::vector<Parts> all(sets(), Parts(parts));
     for (auto next = residues.begin(); Parts & set : all) {
@@ -78,13 +80,13 @@ class ResidueSlicing : public Slicing {
         for (const LaneSum& sum : part.coefficients) {
           const LaneWord word = out_.clean(terms_.word_of(sum), 0);
           if (!is_narrow_) words.push_back(out_.clean(out_.to_residue(word)).value);
-          if (is_narrow_ && has_low) words.push_back(side_by_side(low, word));
+          if (is_narrow_ && has_low) words.push_back(out_.pair_of(low, word));
           low = word;
           has_low = !has_low;
         }
       }
     }
-    return join_words(words);
+    return is_flat_ ? words : join_words(words);
   }
 
   Sliced in_every_lane(std::span<const Value> words) override {
@@ -182,7 +184,7 @@ class ResidueSlicing : public Slicing {
     for (LaneSum& sum : coefficients) {
       if (sum.empty()) continue;
       LaneWord word = out_.clean(terms_.word_of(sum), 0);
-      word.value = out_.emit(Op::bit_and, {word.value, mask});
+      word = {out_.emit(Op::bit_and, {word.value, mask}), word.most, word.valid_bits};
       sum = {{.x = word}};
     }
     return with_coefficients(coefficients);
@@ -194,6 +196,16 @@ class ResidueSlicing : public Slicing {
       if (sum.empty() || (sum.size() == 1 && sum[0].x.value == no_value)) continue;
       sum = {{.x = out_.clean(terms_.word_of(sum), 0)}};
     }
+    // Two that each need a correction share it, and are then ready to be stored.
+    const auto is_loose = [&](const LaneSum& sum) {
+      return !sum.empty() && sum[0].x.most >= field_.base.p;
+    };
+    for (std::size_t i = 0; is_narrow_ && degree_ % 2 == 0 && i < degree_; i += 2) {
+      if (!is_loose(coefficients[i]) || !is_loose(coefficients[i + 1])) continue;
+      const Value pair = out_.pair_of(coefficients[i][0].x, coefficients[i + 1][0].x);
+      for (const std::size_t half : {0U, 1U})
+        coefficients[i + half][0].x = out_.half_of(pair, half == 1);
+    }
     return with_coefficients(coefficients);
   }
 
@@ -201,21 +213,22 @@ class ResidueSlicing : public Slicing {
   [[nodiscard]] bool is_binomial() const { return degree_ == 1 || powers_[degree_].size() == 1; }
 
   void append_residues(std::vector<LaneWord>& residues, Value word, std::size_t count) {
-    residues.push_back({word, field_.base.p - 1, is_narrow_ ? 32 : 64});
-    if (count == 2) residues.push_back({code.shift_right(word, 32), field_.base.p - 1});
+    if (count == 1) return residues.push_back({word, field_.base.p - 1, is_narrow_ ? 32 : 64});
+    for (const bool is_high : {false, true}) residues.push_back(out_.half_of(word, is_high));
   }
 
-  // Two halves share their last correction.
-  Value side_by_side(LaneWord low, LaneWord high) {
-    const std::uint64_t p = field_.base.p;
-    for (LaneWord* word : {&low, &high}) {
-      if (word->most > std::min(2 * p - 1, low_bits(32))) *word = out_.to_residue(*word);
-    }
-    const Value upper = code.shift_left(out_.clean(high, 32).value, 32);
-    const Value both = low.valid_bits >= 32 && low.valid_bits < 64 && code.target().has_bit_select()
-                           ? out_.emit(Op::bit_select, {low.value, upper, repeated(low_bits(32))})
-                           : out_.emit(Op::bit_or, {out_.clean(low).value, upper});
-    return std::max(low.most, high.most) < p ? both : out_.subtract_from_halves(both, p << 32 | p);
+  // Both must be plain residues, in the same half of their pairs.
+  bool combine_pairs(LaneSum& sum, const LaneSum& other, bool subtracts) {
+    const auto is_half = [](const LaneSum& a) {
+      return a.size() == 1 && a[0].factor == 1 && a[0].y.value == no_value &&
+             a[0].x.pair != no_value;
+    };
+    if (field_.base.bits > 31 || !is_half(sum) || !is_half(other)) return false;
+    const LaneWord a = sum[0].x;
+    const LaneWord b = other[0].x;
+    if ((a.value == a.pair) != (b.value == b.pair)) return false;
+    sum[0].x = out_.half_of(out_.combine_pairs(a.pair, b.pair, subtracts), a.value != a.pair);
+    return true;
   }
 
   Value any_bits(const Sliced& a) {
@@ -232,7 +245,8 @@ class ResidueSlicing : public Slicing {
     Coefficients sums = a.coefficients;
     sums.resize(degree_);
     for (std::size_t i = 0; i < degree_; ++i) {
-      terms_.add(sums[i], b.coefficients[i], factor);
+      if (!combine_pairs(sums[i], b.coefficients[i], factor != 1))
+        terms_.add(sums[i], b.coefficients[i], factor);
       if (sums[i].size() > most_waiting_terms) sums[i] = terms_.as_factor(sums[i], 1);
     }
     return with_coefficients(sums);
@@ -276,16 +290,45 @@ class ResidueSlicing : public Slicing {
   std::size_t degree_;
   ResidueVariant variant_;
   bool is_narrow_;
+  bool is_flat_;  // all coefficients are treated alike, so they need not be sorted
   ResidueTermWriter terms_;
   ResidueWords& out_;
   std::vector<std::vector<field::Oef::Image>> powers_;  // of x, reduced
 };
 
+// Whether it only adds arrays, and scales them by uniform or constant residues.
+bool treats_coefficients_alike(const Sweep& sweep) {
+  using Kind = field::Formula::Kind;
+  const auto& operations = sweep.formula.operations();
+  std::vector<bool> is_array(operations.size());
+  std::vector<bool> is_scalar(operations.size());
+  for (const Sweep::Operand& operand : sweep.operands) {
+    if (operand.access != (operand.is_residue ? Sweep::Access::uniform : Sweep::Access::packed))
+      return false;
+    for (const field::Formula::Ref ref : operand.reads)
+      (operand.is_residue ? is_scalar : is_array)[ref] = true;
+  }
+  for (std::size_t ref = 0; const field::Formula::Operation& operation : operations) {
+    const Kind kind = operation.kind;
+    if (kind == Kind::constant) is_scalar[ref] = operation.constant.words().size() <= 1;
+    if (kind == Kind::add || kind == Kind::subtract)
+      is_array[ref] = is_array[operation.a] && is_array[operation.b];
+    if (kind == Kind::multiply) is_array[ref] = is_array[operation.a] && is_scalar[operation.b];
+    ++ref;
+  }
+  return sweep.formula.parts() == 1 &&
+         std::ranges::all_of(sweep.operands, [&](const Sweep::Operand& operand) {
+           return operand.writes.empty() || is_array[operand.writes[0]];
+         });
+}
+
 }  // namespace
 
 std::unique_ptr<Slicing> residue_slicing(Builder& code, const field::Oef& field,
-                                         const ResidueVariant& variant, int digit_bytes) {
-  return std::make_unique<ResidueSlicing>(code, field, variant, digit_bytes);
+                                         const ResidueVariant& variant, int digit_bytes,
+                                         const Sweep& sweep) {
+  return std::make_unique<ResidueSlicing>(code, field, variant, digit_bytes,
+                                          treats_coefficients_alike(sweep));
 }
 
 }  // namespace gfjit::jit

@@ -59,11 +59,17 @@ ResidueTermWriter::Groups ResidueTermWriter::group(const LaneSum& sum) {
     return groups.by_size.try_emplace(size, out, variant_).first->second;
   };
   const bool has_one_product = std::ranges::count_if(sum, is_product) == 1;
-  for (const LaneTerm& term : sum) {
+  // IFMA's products add themselves to what is there, so other words go first.
+  const bool adds_words_first = variant_.multiplies_52 && std::ranges::any_of(sum, is_product);
+  LaneSum ordered = sum;
+  if (adds_words_first) std::ranges::stable_sort(ordered, {}, is_product);
+  for (const LaneTerm& term : ordered) {
     const std::uint64_t size = size_of(term.factor);
     const bool is_negative = size != term.factor;
     if (term.x.value == no_value) {
       groups.words.push_back({out.constant(term.factor)});
+    } else if (!is_product(term) && size == 1 && out.is_near_residue(term.x) && adds_words_first) {
+      columns(1).add(is_negative ? out.negate(term.x) : term.x);
     } else if (!is_product(term) && size == 1 && out.is_near_residue(term.x)) {
       groups.words.push_back({term.x, is_negative});
     } else if (!is_product(term)) {

@@ -108,4 +108,34 @@ LaneWord ResidueWords::combine(LaneWord a, LaneWord b, bool subtracts) {
   return {subtract_with_return(clean(a).value, taken, base.p), base.p - 1};
 }
 
+LaneWord ResidueWords::half_of(Value pair, bool is_high) {
+  return {is_high ? code.shift_right(pair, 32) : pair, base.p - 1, is_high ? 64 : 32, pair};
+}
+
+// The two share their last correction.
+Value ResidueWords::pair_of(LaneWord low, LaneWord high) {
+  if (low.pair != no_value && low.pair == low.value && high.pair == low.value &&
+      high.value != low.value)
+    return low.pair;
+  for (LaneWord* word : {&low, &high}) {
+    if (word->most > std::min(2 * base.p - 1, low_bits(32))) *word = to_residue(*word);
+    *word = clean(*word, 32);
+  }
+  // Word i takes half 2i of each vector.
+  const auto source = [&](int i) { return i % 4 != 0 ? 0 : i / 8 * 2 + i / 4 % 2 * width / 4; };
+  const Value both =
+      code.target().has_full_permutes()
+          ? emit(Op::permute_halves_2, {code.constant(width, source), low.value, high.value})
+          : emit(Op::bit_or, {clean(low).value, code.shift_left(high.value, 32)});
+  return std::max(low.most, high.most) < base.p ? both
+                                                : subtract_from_halves(both, base.p << 32 | base.p);
+}
+
+Value ResidueWords::combine_pairs(Value a, Value b, bool subtracts) {
+  const std::uint64_t both = base.p << 32 | base.p;
+  if (!subtracts) return subtract_from_halves(emit(Op::add_32, {a, b}), both);
+  const Value difference = emit(Op::subtract_32, {a, b});
+  return emit(Op::minimum_32, {difference, emit(Op::add_32, {difference, constant(both).value})});
+}
+
 }  // namespace gfjit::jit

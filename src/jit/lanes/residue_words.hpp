@@ -17,6 +17,8 @@ struct LaneWord {
   std::uint64_t most = 0;
   // The bits above these may hold anything. Many instructions ignore them, which spares a mask.
   int valid_bits = 64;
+  // If it is half of a word that holds two residues, that word. Sums then take both at once.
+  Value pair = no_value;
 };
 
 class ResidueWords {
@@ -43,6 +45,11 @@ class ResidueWords {
   // Numbers that are congruent to -a, and to a + b or a - b.
   LaneWord negate(LaneWord a);
   LaneWord combine(LaneWord a, LaneWord b, bool subtracts);
+  // The low or the high residue of a pair.
+  LaneWord half_of(Value pair, bool is_high);
+  Value pair_of(LaneWord low, LaneWord high);
+  // Of two pairs, for p below 2^31.
+  Value combine_pairs(Value a, Value b, bool subtracts);
   // Each half of a word loses the constant's half, if it is no less than that.
   Value subtract_from_halves(Value halves, std::uint64_t word);
 

@@ -166,7 +166,8 @@ std::unique_ptr<Slicing> lane_slicing(Builder& code, const field::BinaryField& f
 
 // Coefficients over an odd prime, one in each word. In memory they have 4 or 8 bytes.
 std::unique_ptr<Slicing> residue_slicing(Builder& code, const field::Oef& field,
-                                         const ResidueVariant& variant, int digit_bytes);
+                                         const ResidueVariant& variant, int digit_bytes,
+                                         const Sweep& sweep);
 
 // Digits of 8 bits, multiplied by GFNI or by shuffles. In memory an element is 1 or 2 bytes.
 std::unique_ptr<Slicing> byte_slicing(Builder& code, const field::BinaryField& field, int bytes,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "jit/ir/loop_registers.hpp"
+#include "jit/ir/scheduler.hpp"
 #include "jit/ir/sum_fusion.hpp"
 #include "jit/lanes/sweep.hpp"
 #include "jit/lanes/sweep_evaluation.hpp"
@@ -365,6 +366,7 @@ class SweepLowering {
     std::ranges::copy(vectors_.results, back_inserter(integers_.results));
     Routine loop = loop_.code.finish(sweep_.name + " loop", integers_.results, Routine::Kind::loop);
     if (loop_.code.target().has_xor3()) fuse_sums(loop);
+    if (getenv("SCHED")) schedule(loop, loop_.code.target());
     const std::vector<std::size_t> positions =
         keep_in_registers(loop, kernel_.code, vectors_.arguments);
     std::vector<Routine>& routines = kernel_.code.program().routines;
@@ -441,10 +443,12 @@ Program lower(std::span<const Sweep> sweeps, const field::Oef& field, const Targ
               const ResidueVariant& variant, int digit_bytes) {
   Program program;
   program.title = field.name() + " in lanes";
-  const MakeSlicing make = [&](Builder& code) {
-    return residue_slicing(code, field, variant, digit_bytes);
-  };
-  for (const Sweep& sweep : sweeps) SweepLowering(program, target, make, digit_bytes, sweep).run();
+  for (const Sweep& sweep : sweeps) {
+    const MakeSlicing make = [&](Builder& code) {
+      return residue_slicing(code, field, variant, digit_bytes, sweep);
+    };
+    SweepLowering(program, target, make, digit_bytes, sweep).run();
+  }
   return program;
 }
 
