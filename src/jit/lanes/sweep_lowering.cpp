@@ -366,7 +366,9 @@ class SweepLowering {
     std::ranges::copy(vectors_.results, back_inserter(integers_.results));
     Routine loop = loop_.code.finish(sweep_.name + " loop", integers_.results, Routine::Kind::loop);
     if (loop_.code.target().has_xor3()) fuse_sums(loop);
-    if (getenv("SCHED")) schedule(loop, loop_.code.target());
+    // Reductions modulo p are long chains. In a binary field the order as written spills least,
+    // and the passes overlap in the core.
+    if (!slicing_.has_bitwise_sums()) schedule(loop, loop_.code.target());
     const std::vector<std::size_t> positions =
         keep_in_registers(loop, kernel_.code, vectors_.arguments);
     std::vector<Routine>& routines = kernel_.code.program().routines;
@@ -435,7 +437,6 @@ Program lower(std::span<const Sweep> sweeps, const field::BinaryField& field, co
     };
     SweepLowering(program, target, make, digit_bytes, sweep).run();
   }
-  // They are not scheduled: passes overlap in the core, and the order as written spills least.
   return program;
 }
 

@@ -123,7 +123,7 @@ OefDecision read_saved(std::string_view text, const field::OddField& field, cons
       decision.trials.push_back({trial["operation"].string(), trial["method"].string(),
                                  read_ns(trial["ns"]), trial["won"].boolean()});
     if (document.has("lanes"))
-      decision.recipe.lanes = read_lanes(document["lanes"], field, key.target);
+      decision.recipe.lanes = read_lanes(document["lanes"], field.oef, key.target);
     check_effort(document["key"], decision.effort, key);
     return decision;
   } catch (const JsonError& error) {

@@ -123,7 +123,7 @@ void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::siz
 
 BatchKernels::BatchKernels(const Arithmetic& field, const jit::Backend& backend,
                            jit::Module& code) {
-  const field::FormulaWriter writer(3, field.is_binary() ? field.shape.parts : 1);
+  const field::FormulaWriter writer(3, field.parts(), field.step);
   for (const int bytes : {4, 8}) {
     if (!field.allows_digits(static_cast<std::size_t>(bytes)) || backend.lanes(bytes) == 0)
       continue;
