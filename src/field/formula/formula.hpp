@@ -104,7 +104,8 @@ class Formula {
   Ref shifts(Ref a, Polynomial factor);
   // The sum of the reduced value's bits under the mask: 0 or 1.
   Ref parity(Ref a, Polynomial mask, std::string label = {});
-  // The bits that either reduced value has.
+  // The bits that either reduced value has. Over an odd prime b must be 1, and counts only where a
+  // is 0.
   Ref either(Ref a, Ref b);
   // `a`, or 0 where `test` is 0.
   Ref unless_zero(Ref a, Ref test, std::string label = {});

@@ -177,9 +177,7 @@ class ResidueSlicing : public Slicing {
   Sliced square(const Sliced& a, int) override { return multiply(a, a); }
 
   Sliced unless_zero(const Sliced& a, const Sliced& test) override {
-    const Value any = any_bits(test);
-    const Value mask =
-        out_.sign_of(out_.emit(Op::bit_or, {any, out_.emit(Op::subtract, {repeated(0), any})}));
+    const Value mask = out_.sign_of(sign_unless_zero(test));
     Coefficients coefficients = a.coefficients;
     for (LaneSum& sum : coefficients) {
       if (sum.empty()) continue;
@@ -187,6 +185,15 @@ class ResidueSlicing : public Slicing {
       word = {out_.emit(Op::bit_and, {word.value, mask}), word.most, word.valid_bits};
       sum = {{.x = word}};
     }
+    return with_coefficients(coefficients);
+  }
+
+  Sliced either(const Sliced& a, const Sliced&) override {
+    Coefficients coefficients = a.coefficients;
+    const Value is_zero =
+        out_.emit(Op::bit_xor, {code.shift_right(sign_unless_zero(a), 63), repeated(1)});
+    const Value first = or_zero(out_.clean(terms_.residue_of(coefficients[0])).value);
+    coefficients[0] = {{.x = {out_.emit(Op::bit_or, {first, is_zero}), field_.base.p - 1}}};
     return with_coefficients(coefficients);
   }
 
@@ -231,14 +238,16 @@ class ResidueSlicing : public Slicing {
     return true;
   }
 
-  Value any_bits(const Sliced& a) {
+  Value sign_unless_zero(const Sliced& a) {
     Value any = no_value;
     for (const LaneSum& sum : a.coefficients) {
       if (sum.empty()) continue;
       const Value word = out_.clean(terms_.residue_of(sum)).value;
       any = any == no_value ? word : out_.emit(Op::bit_or, {any, word});
     }
-    return or_zero(any);
+    any = or_zero(any);
+    const Value negative = out_.emit(Op::subtract, {repeated(0), any});
+    return field_.base.bits < 64 ? negative : out_.emit(Op::bit_or, {any, negative});
   }
 
   Sliced combine(const Sliced& a, const Sliced& b, std::uint64_t factor) {
@@ -327,8 +336,9 @@ bool treats_coefficients_alike(const Sweep& sweep) {
 std::unique_ptr<Slicing> residue_slicing(Builder& code, const field::Oef& field,
                                          const ResidueVariant& variant, int digit_bytes,
                                          const Sweep& sweep) {
-  return std::make_unique<ResidueSlicing>(code, field, variant, digit_bytes,
-                                          treats_coefficients_alike(sweep));
+  const bool is_flat =
+      field.words() * sweep.formula.parts() == 1 || treats_coefficients_alike(sweep);
+  return std::make_unique<ResidueSlicing>(code, field, variant, digit_bytes, is_flat);
 }
 
 }  // namespace gfjit::jit

@@ -110,7 +110,7 @@ class Slicing {
   virtual Sliced square(const Sliced& a, int count) = 0;
   // Only lanes of bytes have this.
   virtual Sliced invert(const Sliced& /*a*/) { refuse(); }
-  // Only digits of whole words have these.
+  // Only digits of whole words have these, and odd primes the last two.
   virtual Sliced alternate_bits(const Sliced& /*a*/, int /*first*/) { refuse(); }
   virtual Sliced parity(const Sliced& /*a*/, const field::Polynomial& /*mask*/) { refuse(); }
   virtual Sliced either(const Sliced& /*a*/, const Sliced& /*b*/) { refuse(); }

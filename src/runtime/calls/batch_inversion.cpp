@@ -61,7 +61,25 @@ void invert_digits_in_turn(const Arithmetic& field, Digit* out, const Digit* a, 
   }
 }
 
-// With a stream in each lane, of at least one whole group.
+// None is 0, and their number is a power of two. They are the leaves of a tree, in which node i is
+// the product of nodes 2i and 2i + 1, so the products of a level do not wait for each other. A
+// node's inverse takes the place of its sibling.
+template <class Digit>
+void invert_streams(const Arithmetic& field, Group<Digit>& streams, std::size_t count) {
+  const std::size_t words = field.shape.words();
+  std::array<Word, 2 * std::tuple_size_v<Group<Digit>>> tree;
+  const auto node = [&](std::size_t i) { return &tree[i * words]; };
+  std::copy_n(streams.begin(), count * words, node(count));
+  for (std::size_t i = count - 1; i > 0; --i) field.multiply(node(i), node(2 * i), node(2 * i + 1));
+  field.invert(node(0), node(1));
+  for (std::size_t i = 2; i < 2 * count; ++i) field.multiply(node(i), node(i), node(i / 2 ^ 1));
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t k = 0; k < words; ++k)
+      streams[i * words + k] = static_cast<Digit>(field::opaque(node((count + i) ^ 1)[k]));
+  }
+}
+
+// With streams in each lane, of at least one whole group.
 template <class Digit>
 void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* out, const Digit* a,
                      std::size_t count, Digit* prefixes) {
@@ -74,7 +92,6 @@ void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* 
   Digit* const rest_prefixes = prefixes + groups * prefix_digits;
   Group<Digit> streams;
   Group<Digit> last;
-  std::array<Word, std::tuple_size_v<Group<Digit>>*(sizeof(Word) / sizeof(Digit))> scratch;
   std::fill_n(streams.begin(), group_digits, 0);
   for (std::size_t at = 0; at < group_digits; at += digits) streams[at] = 1;
 
@@ -84,7 +101,7 @@ void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* 
     std::copy_n(a + whole, rest, last.begin());
     sweeps.gather(1, rest_prefixes, last.data(), nullptr, streams.data());
   }
-  invert_digits_in_turn(field, streams.data(), streams.data(), sweeps.group, scratch.data());
+  invert_streams<Digit>(field, streams, sweeps.group);
   if (rest > 0) {
     sweeps.scatter(1, last.data(), last.data(), rest_prefixes, streams.data());
     std::copy_n(last.begin(), rest, out + whole);
@@ -99,7 +116,8 @@ void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::siz
   const BatchSweeps& sweeps = field.batch_sweeps[sizeof(Digit) / sizeof(Word)];
   const std::size_t digits = field.shape.words();
   constexpr std::size_t in_word = sizeof(Word) / sizeof(Digit);
-  // The streams' products go in one stream themselves, so fewer elements gain nothing from lanes.
+  // The streams' products are inverted outside the lanes, so fewer elements gain nothing from
+  // lanes.
   const std::size_t least_in_lanes = sweeps.group + 3;
   if (count < least_in_lanes) {
     if (count > 0) invert_digits_in_turn(field, out, a, count, scratch.data());
@@ -123,13 +141,17 @@ void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::siz
 
 BatchKernels::BatchKernels(const Arithmetic& field, const jit::Backend& backend,
                            jit::Module& code) {
-  const field::FormulaWriter writer(3, field.parts(), field.step);
   for (const int bytes : {4, 8}) {
     if (!field.allows_digits(static_cast<std::size_t>(bytes)) || backend.lanes(bytes) == 0)
       continue;
     const auto index = static_cast<std::size_t>(bytes / jit::word_bytes);
-    sweeps_[index] = {.group = backend.lanes(bytes),
-                      .prefix_digits = field.shape.words() / writer.formula.parts()};
+    const std::size_t part_digits = field.shape.words() / field.parts();
+    // A product modulo p is a long chain. With few coefficients, one stream leaves the core idle.
+    const std::size_t streams = field.is_binary() || part_digits > 2              ? 1
+                                : part_digits == 1 && field.prime_field.bits > 32 ? 4
+                                                                                  : 2;
+    const field::FormulaWriter writer(3 * streams, field.parts(), field.step);
+    sweeps_[index] = {.group = streams * backend.lanes(bytes), .prefix_digits = part_digits};
     kernels_[index] =
         code.add(backend, "batch", batch_sweeps(writer, field.is_binary(), bytes), bytes);
   }

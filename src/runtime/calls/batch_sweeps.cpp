@@ -1,5 +1,6 @@
 #include "runtime/calls/batch_sweeps.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace gfjit::runtime {
@@ -10,34 +11,39 @@ using field::FormulaWriter;
 using jit::Sweep;
 using Access = Sweep::Access;
 
-// In an extension, the streams hold the norms, which lie in the base field.
-Sweep montgomery(FormulaWriter writer, bool is_binary, Access prefixes, bool is_backward) {
-  Formula& formula = writer.formula;
-  const auto a = writer.input(0);
-  const auto carried = writer.input(1);
-  const Formula::Ref norm = writer.norm(a);
+// It is 1 for 0.
+Formula::Ref nonzero(Formula& formula, Formula::Ref value, bool is_binary) {
   const Formula::Ref one = formula.constant(field::Polynomial::monomial(0));
-  const Formula::Ref is_set = formula.unless_zero(one, norm);
-  const Formula::Ref nonzero =
-      formula.add(norm, is_binary ? formula.add(is_set, one) : formula.subtract(one, is_set));
-  auto next = carried;
-  next[0] = formula.multiply(carried[0], nonzero);
-  if (!is_backward) {
-    return {
-        "gather",
-        std::move(formula),
-        {{prefixes, {}, {carried[0]}}, {Access::packed, a}, {}, {Access::carried, carried, next}}};
+  if (!is_binary) return formula.either(value, one);
+  return formula.add(value, formula.add(formula.unless_zero(one, value), one));
+}
+
+// In an extension, the streams hold the norms, which lie in the base field.
+Sweep montgomery(FormulaWriter writer, bool is_binary, Access of_prefixes, bool is_backward) {
+  Formula& formula = writer.formula;
+  Sweep::Operand elements;
+  Sweep::Operand inverses;
+  Sweep::Operand prefixes{of_prefixes};
+  Sweep::Operand streams{Access::carried};
+  for (std::size_t first = 0; first < formula.operands(); first += 3) {
+    const auto a = writer.input(first);
+    auto carried = writer.input(first + 1);
+    std::ranges::copy(a, back_inserter(elements.reads));
+    std::ranges::copy(carried, back_inserter(streams.reads));
+    const Formula::Ref norm = writer.norm(a);
+    const Formula::Ref before = carried[0];
+    carried[0] = formula.multiply(before, nonzero(formula, norm, is_binary));
+    std::ranges::copy(carried, back_inserter(streams.writes));
+    if (!is_backward) {
+      prefixes.writes.push_back(before);
+      continue;
+    }
+    const Formula::Ref prefix = prefixes.reads.emplace_back(writer.input(first + 2)[0]);
+    const Formula::Ref inverse_norm = formula.unless_zero(formula.multiply(prefix, before), norm);
+    std::ranges::copy(writer.inverse(a, inverse_norm), back_inserter(inverses.writes));
   }
-  const Formula::Ref prefix = writer.input(2)[0];
-  const auto inverse =
-      writer.inverse(a, formula.unless_zero(formula.multiply(prefix, carried[0]), norm));
-  return {"scatter",
-          std::move(formula),
-          {{Access::packed, {}, inverse},
-           {Access::packed, a},
-           {prefixes, {prefix}},
-           {Access::carried, carried, next}},
-          true};
+  if (!is_backward) return {"gather", std::move(formula), {prefixes, elements, {}, streams}};
+  return {"scatter", std::move(formula), {inverses, elements, prefixes, streams}, true};
 }
 
 }  // namespace

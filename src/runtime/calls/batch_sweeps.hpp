@@ -1,4 +1,4 @@
-// Montgomery's trick as two sweeps, with one stream in each lane. Zeros count as ones.
+// Montgomery's trick as two sweeps, with one or more streams in each lane. Zeros count as ones.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ struct BatchSweeps {
   std::size_t prefix_digits = 0;
 };
 
-// In that order. The writer is new, and has three operands.
+// In that order. The writer is new, and has three operands for each stream of a lane.
 std::vector<jit::Sweep> batch_sweeps(const field::FormulaWriter& writer, bool is_binary,
                                      int digit_bytes);
 
