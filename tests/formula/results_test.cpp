@@ -158,6 +158,37 @@ TEST_CASE("divisions in arrays of several blocks equal the reference, whatever i
   });
 }
 
+TEST_CASE("long sums of the greatest products do not overflow their lanes") {
+  std::mt19937_64 rng(11);
+  for (const char* name : {"GF(3^2)", "mersenne31", "babybear^4", "qm31", "GF((2^31-1)^16)",
+                           "GF((2^32-5)^3)", "p=2^32+15", "GF((2^52-47)^2)", "GF((2^64-59)^5)"}) {
+    const ReferenceField reference(field::parse_odd_field(name, false));
+    Script script(reference);
+    const Expression a = script.in("a");
+    const Expression b = script.in("b");
+    script.sum("s", a * b + a * a + b);
+    script.sum("t", a - a * b);
+    const Answers answers = script.answers(500, rng);
+    const Words greatest(reference.words, reference.p - 1);
+    const auto has_greatest = [&](std::size_t row) {
+      return std::ranges::all_of(answers.inputs, [&](const Column& column) {
+        return std::equal(greatest.begin(), greatest.end(), &column.values[row * column.digits]);
+      });
+    };
+    std::size_t row = 0;
+    while (!has_greatest(row)) REQUIRE(++row < 500);
+    CallChecker checker(answers, rng);
+    for (const gfjit_options& options : varied_targets(rng, 4)) {
+      INFO(describe(reference, options));
+      const Handle field = field_for(reference, options);
+      for (const std::uint32_t bits : reference.widths()) {
+        const FormulaHandle formula(field, script.text(), bits);
+        CHECK(checker.fault_of(formula.kernel(), bits, std::vector(9001, row), {}) == "");
+      }
+    }
+  }
+}
+
 TEST_CASE("arrays of every short length equal the reference, with two outputs swapped in place") {
   std::mt19937_64 rng(9);
   for_each_kind_of_field([&](const ReferenceField& reference) {

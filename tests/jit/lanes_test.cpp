@@ -110,7 +110,7 @@ std::shared_ptr<runtime::OefPlanner> odd_field(std::uint64_t from, int degree) {
 void check_residues(const std::shared_ptr<runtime::OefPlanner>& planner, bool emulates,
                     std::mt19937_64& rng) {
   INFO(planner->name());
-  const ReferenceField reference(planner->field);
+  const ReferenceField reference(planner->whole);
   const auto on = init_field(planner);
   const Script script =
       rng() % 3 == 0 ? random_formula(reference, rng, {4, 3, 0}) : busy_formula(reference, rng);
@@ -148,7 +148,8 @@ TEST_CASE("formulas in lanes equal FLINT's for primes of every size, in every va
     for (const std::uint64_t from : {std::uint64_t{UINT32_MAX}, std::uint64_t{INT32_MAX}})
       check_residues(odd_field(from, degree), false, rng);
   }
-  for (const char* name : {"babybear^4", "goldilocks^2", "mersenne31"})
+  for (const char* name :
+       {"babybear^4", "goldilocks^2", "mersenne31", "qm31", "goldilocks, u^2 = 7"})
     check_residues(std::make_shared<runtime::OefPlanner>(name, by_estimate(plainest_target)), true,
                    rng);
 }

@@ -390,6 +390,21 @@ TEST_CASE("an extension field takes a caller's chain, and its own saved profile"
   CHECK(outcome(papers_field, edited(document, "/plan/descents", nlohmann::json::array())) ==
         GFJIT_PROFILE_STALE);
 
+  gfjit_options for_arrays = estimating();
+  for_arrays.effort = GFJIT_EFFORT_MEASURE;
+  for_arrays.operations = GFJIT_OPERATION_ARRAYS;
+  const std::string tuned = Field("babybear^4", for_arrays).save_profile();
+  CHECK(Field::from_profile("babybear^4", tuned, for_arrays).save_profile() == tuned);
+  if (const auto with_lanes = nlohmann::json::parse(tuned); with_lanes.contains("lanes")) {
+    const std::string by_shoup = edited(with_lanes, "/lanes/reduction", "shoup");
+    CHECK(outcome("babybear^4", edited(with_lanes, "/lanes/reduction", "other"), for_arrays) ==
+          GFJIT_PROFILE_STALE);
+    if (with_lanes["lanes"]["multiplies_52"] == false)
+      CHECK(Field::from_profile("babybear^4", by_shoup, for_arrays)
+                .dump(GFJIT_FORMAT_TEXT)
+                .find("Shoup") != std::string::npos);
+  }
+
   // As the release that brought version 3 wrote it, but for this host's name.
   gfjit_options portable = estimating();
   portable.max_isa = GFJIT_ISA_PORTABLE;
