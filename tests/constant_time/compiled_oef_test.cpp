@@ -8,10 +8,11 @@
 namespace gfjit::test {
 namespace {
 
-// On three elements, and with their own words for an exponent.
+// With their own words for an exponent. The longer batches run in lanes.
 bool oef_calls_leak(const Field& field) {
   REQUIRE(RUNNING_ON_VALGRIND != 0);
-  std::vector<std::uint64_t> secret(3 * field.words(), 5);
+  constexpr std::size_t count = 45;
+  std::vector<std::uint64_t> secret(count * field.words(), 5);
   std::vector<std::uint32_t> narrow(secret.size(), 5);
   std::uint64_t* const x = secret.data();
   VALGRIND_MAKE_MEM_UNDEFINED(x, secret.size() * sizeof *x);
@@ -22,8 +23,10 @@ bool oef_calls_leak(const Field& field) {
   gfjit_frobenius(field.get(), x, x, 1);
   gfjit_power(field.get(), x, x, x, 1);
   gfjit_invert_many(field.get(), x, x, 3);
-  gfjit_multiply_add_many(field.get(), x, x, x, x, 3);
-  gfjit_dot(field.get(), x, x, x, 3);
+  gfjit_invert_many(field.get(), x, x, count);
+  gfjit_multiply_add_many(field.get(), x, x, x, x, count);
+  gfjit_dot(field.get(), x, x, x, count);
+  gfjit_invert_many_u32(field.get(), narrow.data(), narrow.data(), count);
   gfjit_invert_many_u32(field.get(), narrow.data(), narrow.data(), 3);
   *x = gfjit_norm(field.get(), x) + gfjit_trace_residue(field.get(), x);
   if (VALGRIND_COUNT_ERRORS != errors_before) return true;

@@ -85,7 +85,10 @@ bool invert_matrix(const Arithmetic& field, const ArrayCalls& arrays, std::uint6
                    const std::uint64_t* entries, std::size_t size) {
   check_size(size, size);
   check_entries(field, entries, size, size);
-  const bool is_secret = field.hides_exponents;
+  // With two conditions, the compiler could branch on the secret one first.
+  const auto is_known_zero = [hidden = field.hides_exponents ? UINT64_MAX : 0](std::uint64_t bit) {
+    return field::opaque(bit | hidden) == 0;
+  };
   const std::size_t words = field.shape.words();
   std::vector<std::uint64_t> both(2 * size * size * words);
   const auto at = [&](std::size_t row, std::size_t column) {
@@ -110,7 +113,7 @@ bool invert_matrix(const Arithmetic& field, const ArrayCalls& arrays, std::uint6
     end = std::max(end, size + pivot + 1);
     for (std::size_t row = pivot + 1; row < size; ++row) {
       factor[0] = 1 ^ is_nonzero(at(pivot, pivot));
-      if (!is_secret && factor[0] == 0) break;
+      if (is_known_zero(factor[0])) break;
       end = std::max(end, size + row + 1);
       add_row(pivot, row);
     }
@@ -119,7 +122,7 @@ bool invert_matrix(const Arithmetic& field, const ArrayCalls& arrays, std::uint6
     arrays.multiply_add<std::uint64_t>(at(pivot, pivot), at(pivot, pivot), factor.data(), nullptr,
                                        end - pivot);
     for (std::size_t row = 0; row < size; ++row) {
-      if (row == pivot || (!is_secret && is_nonzero(at(row, pivot)) == 0)) continue;
+      if (row == pivot || is_known_zero(is_nonzero(at(row, pivot)))) continue;
       std::copy_n(at(row, pivot), words, factor.begin());
       if (!field.is_binary()) field.negate(factor.data(), factor.data());
       add_row(row, pivot);
