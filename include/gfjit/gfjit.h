@@ -275,9 +275,10 @@ GFJIT_API gfjit_status gfjit_check_many(const gfjit_field* field, size_t* index,
                                         size_t count);
 
 /* The same on arrays of narrower integers, which need only their own alignment. Each fails, and
- * does nothing, if the field is null, a quadratic extension, or too large for the integers. Beyond
- * that they are as raw as the calls above: only gfjit_check_many looks at the arrays. In GF(p^m),
- * with p below 2^32, an element is m integers of 32 bits, and a `c` of one integer lies in GF(p).
+ * does nothing, if the field is null, a quadratic extension of a binary field, or too large for the
+ * integers. Beyond that they are as raw as the calls above: only gfjit_check_many looks at the
+ * arrays. In GF(p^m), with p below 2^32, an element is m integers of 32 bits, and a `c` of one
+ * integer lies in GF(p).
  */
 GFJIT_API gfjit_status gfjit_invert_many_u8(const gfjit_field* field, uint8_t* out,
                                             const uint8_t* a, size_t count);

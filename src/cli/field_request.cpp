@@ -7,6 +7,7 @@
 #include "cli/output.hpp"
 #include "cli/secrets.hpp"
 #include "field/names/other_readings.hpp"
+#include "field/oef/oef_name.hpp"
 #include "profile/stopwatch.hpp"
 #ifdef GFJIT_HAVE_CURVES
 #include "cli/curve_request.hpp"
@@ -30,6 +31,8 @@ Field make_field(const FieldRequest& request) {
   const auto with_note = [&](Field made) {
     if (const std::string note = field::note_on_reading(request.name); !note.empty())
       write_error("gfjit: note: " + note + "\n");
+    if (const std::string note = field::note_on_prime(request.name, false); !note.empty())
+      write_error("gfjit: note: a number in hex is the modulus of a binary field; " + note + "\n");
     return made;
   };
   if (request.chain)

@@ -102,6 +102,7 @@ SmallTower::SmallTower(const BinaryField& field, int bits) : digit_bits(bits) {
     if (bits < small.degree) generator = powers[1];
   }
   std::vector<std::uint64_t> basis;
+  basis.reserve(static_cast<std::size_t>(small.degree));
   for (int i = 0; i < bits; ++i) basis.push_back(small.power(generator, static_cast<unsigned>(i)));
   for (int degree = 2 * bits; degree <= small.degree; degree *= 2) {
     roots.push_back(root_of_step(small, degree));
@@ -134,7 +135,9 @@ SmallPoints::SmallPoints(const BinaryField& field) {
   const std::vector<Polynomial> inverse = inverse_columns(values);
   for (int point = 0; point < count; ++point) {
     from_values.push_back(small_map(8, [&](int i) {
-      return field.reduce(inverse[static_cast<std::size_t>(8 * point + i)]).word(0);
+      return field
+          .reduce(inverse[8 * static_cast<std::size_t>(point) + static_cast<std::size_t>(i)])
+          .word(0);
     }));
   }
 }

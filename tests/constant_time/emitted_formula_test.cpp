@@ -50,8 +50,8 @@ std::set<std::string> analyse_formulas(const runtime::Arithmetic& field,
   const auto bundle = std::make_shared<AnalysingBundle>();
   jit::Module code(bundle);
   const runtime::BatchKernels batch(field, backend, code);
-  std::vector<std::uint64_t> entries(3 * 9 * field.shape.words());
-  for (std::size_t i = 0; i < 3 * 9; ++i) entries[i * field.shape.words()] = i % 7;
+  std::vector<std::uint64_t> entries(field.shape.words() * 3 * 9);
+  for (std::size_t i = 0; i < std::size_t{3} * 9; ++i) entries[i * field.shape.words()] = i % 7;
   for (const int bytes : {1, 2, 4, 8}) {
     if (!field.allows_digits(static_cast<std::size_t>(bytes))) continue;
     CAPTURE(bytes);

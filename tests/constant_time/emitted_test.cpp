@@ -241,7 +241,8 @@ void check_sweeps(const BinaryField& field, const jit::Target& target,
   const std::vector<jit::Sweep> sweeps = runtime::batch_sweeps({3, parts}, true, 8);
   const jit::EncodedProgram code =
       encode(lower(sweeps, field, target, variant, 8), target, nullptr);
-  const auto part_bytes = static_cast<std::size_t>(variant.vector_bytes * field.words());
+  const auto part_bytes =
+      static_cast<std::size_t>(variant.vector_bytes) * static_cast<std::size_t>(field.words());
   for (std::size_t i = 0; i < sweeps.size(); ++i) {
     std::vector<Argument> arguments{{Argument::Kind::count, 3}};
     for (const jit::Sweep::Operand& operand : sweeps[i].operands) {

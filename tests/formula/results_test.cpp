@@ -183,7 +183,7 @@ TEST_CASE("long sums of the greatest products do not overflow their lanes") {
       const Handle field = field_for(reference, options);
       for (const std::uint32_t bits : reference.widths()) {
         const FormulaHandle formula(field, script.text(), bits);
-        CHECK(checker.fault_of(formula.kernel(), bits, std::vector(9001, row), {}) == "");
+        CHECK(checker.fault_of(formula.kernel(), bits, std::vector(9001, row), {}).empty());
       }
     }
   }

@@ -120,8 +120,8 @@ void check_residues(const std::shared_ptr<runtime::OefPlanner>& planner, bool em
     if (processor.target.gfni || processor.target.eor3 ||
         (processor.target.isa == jit::Isa::avx2 && processor.target.wide_clmul))
       continue;
-    processor.is_native = processor.is_native && !(emulates && emulator::is_available() &&
-                                                   processor.target.isa != jit::Isa::neon);
+    if (emulates && emulator::is_available() && processor.target.isa != jit::Isa::neon)
+      processor.is_native = false;
     jit::OefBackend backend(planner->field, processor.target);
     for (const jit::ResidueVariant& variant : residue_variants(planner->field, processor.target)) {
       if (is_thinned_out(rng, 10)) continue;

@@ -14,9 +14,10 @@ TEST_CASE("each spelling of a prime field, a modulus or a step leads to one name
     for (const char* other : others) CHECK(Field(other, estimating()).name() == name);
   };
   check("p=7", {"GF(7)", "gf(7^1)", "p=7,m=1,w=3", "p=7, x - 3"});
-  check("p=2^31-1", {"mersenne31", "GF(2^31-1)", "GF(2147483647)", "p=0x7fffffff"});
-  check("p=2013265921", {"BabyBear", "GF(15*2^27+1)"});
-  check("p=2130706433", {"koalabear"});
+  check("p=2^31-1",
+        {"mersenne31", "M31", "Mersenne-31", "GF(2^31-1)", "GF(2147483647)", "p=0x7fffffff"});
+  check("p=2013265921", {"BabyBear", "baby_bear", "Baby Bear", "GF(15*2^27+1)"});
+  check("p=2130706433", {"koalabear", "koala-bear"});
   check("p=2^64-4294967295", {"goldilocks"});
   check("p=3, x^5 - x - 1", {"GF(3^5)", "GF(243)", "GF(3, 5)", "GF(3**5)", "GF(3⁵)"});
   check("p=3, x^5 - x + 1",
@@ -25,12 +26,13 @@ TEST_CASE("each spelling of a prime field, a modulus or a step leads to one name
          "p=3, u^5 - u + 1"});
   check("p=2^64-4294967295, x^3 - x - 1", {"p=2^64-2^32+1, x^3 - x - 1", "goldilocks, w³ − w − 1"});
   check("p=5, x^2 + x + 1", {"p=5, u^2 + u + 1"});
-  check("p=2^31-1,m=2,w=-1", {"mersenne31, i^2 + 1"});
+  check("p=2^31-1,m=2,w=-1", {"mersenne31, i^2 + 1", "m31, i^2 + 1", "CM31"});
   check("p=2^31-1,m=2,w=3", {"GF((2^31-1)^2)", "GF(4611686014132420609)"});
-  check("p=2013265921,m=4,w=11",
-        {"babybear^4", "GF(2013265921^4)", "GF(16428751811598850197311699254593454081)"});
+  check("p=2013265921,m=4,w=11", {"babybear^4", "babybear,m=4,w=11", "GF(2013265921^4)",
+                                  "GF(16428751811598850197311699254593454081)"});
   check("p=3, x^4 - x - 1", {"GF(9^2)", "GF(81)"});
   check("p=2^31-1,m=2,w=-1, u^2 = x + 2", {"qm31", "QM31", "mersenne31, i^2 + 1, u² = 2 + i"});
+  CHECK(gfjit_characteristic(Field("m31 + m3 + 1", estimating()).get()) == 2);
 
   gfjit_options quadratic = estimating();
   quadratic.quadratic = 1;
@@ -63,13 +65,21 @@ TEST_CASE("a bad order, modulus or step is refused with its cause") {
            {"p=7, x^2 + 7", "2: expected a coefficient below 7"},
            {"p=7, 3", "2: expected 'm=', 'w=' or a modulus"},
            {"koalabear^5", "2: over that prime, only koalabear^4 has a name"},
-           {"mersenne31^2", "2: over that prime, only qm31 has a name"},
+           {"mersenne31^2", "2: over that prime, only cm31 and qm31 have names"},
            {"qm31^2", "2: expected the end"},
            {"GF(7), u^2 = 2", "4: u^2 - n is reducible: n is a square"},
            {"GF(7), u^2 = 0", "4: u^2 - n is reducible"},
            {"GF(7), u^2 = x", "1: in u^2 = n, the degree of n must be below 1"},
            {"GF(3^33), u^2 = 2", "3: the quadratic extension would have degree 66"}})
     CHECK(refusal_of([&text = name] { return Field(text); }).substr(0, fault.size()) == fault);
+}
+
+TEST_CASE("a bare prime is pointed to its field") {
+  for (const char* name : {"2013265921", "0x78000001", "15*2^27 + 1"})
+    CHECK(refusal_of([&] { return Field(name); }).ends_with("write p=2013265921"));
+  CHECK(field::note_on_prime("0xFFFFFFFF00000001", false).ends_with("p=18446744069414584321"));
+  CHECK(field::note_on_prime("0x11b", false).empty());
+  CHECK(field::note_on_prime("2013265923", true).empty());
 }
 
 TEST_CASE("a modulus is irreducible just where FLINT finds it so") {

@@ -35,7 +35,7 @@ std::string_view FormulaCursor::next_word() const {
 std::string FormulaCursor::place_of(Mark mark) const {
   std::size_t line = 1;
   std::size_t column = 1;
-  for (char before = 0; const char c : std::string_view(text_.data(), mark)) {
+  for (char before = 0; const char c : std::string_view(start(), mark)) {
     if (c == '\r' || (c == '\n' && before != '\r')) ++line;
     const bool starts_character = (c & 0xc0) != 0x80;
     column = c == '\r' || c == '\n' ? 1 : column + (starts_character ? 1 : 0);

@@ -17,6 +17,7 @@ class FormulaCursor : public Scanner {
 
   // Moves to the next that is not empty. False at the end of the text.
   bool next_statement();
+  [[nodiscard]] static Mark mark_of(std::string_view part) { return part.data(); }
   [[nodiscard]] Mark start() const { return text_.data(); }
   [[nodiscard]] Mark mark() const { return rest().data(); }
   // Letters, digits and underscores: a name or a number. It may be empty.

@@ -39,7 +39,8 @@ class FormulaParser {
     for (ArrayFormula::Operand& output : formula_.outputs) {
       const auto& [name, meaning] = *names_.find(output.name);
       if (!meaning.value)
-        text_.fail_at(name.data(), "the output " + quote_excerpt(name) + " is never assigned");
+        text_.fail_at(FormulaCursor::mark_of(name),
+                      "the output " + quote_excerpt(name) + " is never assigned");
       output.value = meaning.value.value_or(0);
     }
     return std::move(formula_);
@@ -73,7 +74,8 @@ class FormulaParser {
   }
 
   [[noreturn]] void fail_as_reserved(std::string_view word) const {
-    text_.fail_at(word.data(), quote_excerpt(word) + " is reserved, and cannot be a name");
+    text_.fail_at(FormulaCursor::mark_of(word),
+                  quote_excerpt(word) + " is reserved, and cannot be a name");
   }
 
   void read_declaration(gfjit_operand_kind kind) {
@@ -85,20 +87,21 @@ class FormulaParser {
       const std::string_view word = text_.take(text_.next_word().size());
       if (text_.next_word().empty()) fail_as_reserved(word);
       if (characteristic_ == 2)
-        text_.fail_at(word.data(), "'base' is only for fields over an odd prime");
-      if (!is_input) text_.fail_at(word.data(), "'base' is only for 'in' and 'uniform'");
+        text_.fail_at(FormulaCursor::mark_of(word), "'base' is only for fields over an odd prime");
+      if (!is_input)
+        text_.fail_at(FormulaCursor::mark_of(word), "'base' is only for 'in' and 'uniform'");
     }
     do {
       const std::string_view name = take_name();
       if (formula_.inputs.size() + formula_.outputs.size() == GFJIT_FORMULA_MAX_OPERANDS)
-        refuse_beyond(name.data(), GFJIT_FORMULA_MAX_OPERANDS, "operands");
+        refuse_beyond(FormulaCursor::mark_of(name), GFJIT_FORMULA_MAX_OPERANDS, "operands");
       const auto [known, is_new] = names_.try_emplace(name, Meaning{kind, {}});
       if (!is_new)
-        text_.fail_at(name.data(),
+        text_.fail_at(FormulaCursor::mark_of(name),
                       quote_excerpt(name) +
                           (known->second.kind ? " is already declared, at "
                                               : " must be declared before it is assigned, at ") +
-                          text_.place_of(known->first.data()));
+                          text_.place_of(FormulaCursor::mark_of(known->first)));
       if (is_input)
         known->second.value =
             formula_.append({.number = static_cast<std::uint32_t>(formula_.inputs.size())});
@@ -117,7 +120,7 @@ class FormulaParser {
     if (const auto known = names_.find(name); known != names_.end() && known->second.value) {
       const bool is_input =
           known->second.kind == GFJIT_OPERAND_IN || known->second.kind == GFJIT_OPERAND_UNIFORM;
-      text_.fail_at(name.data(),
+      text_.fail_at(FormulaCursor::mark_of(name),
                     quote_excerpt(name) + (is_input ? " is an input, and cannot be assigned"
                                                     : " is already assigned"));
     }

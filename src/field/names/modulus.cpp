@@ -127,7 +127,7 @@ Polynomial read_name(Scanner& in) {
                      "unknown field name " + quote_excerpt(in.rest()) + " at position " +
                          std::to_string(in.position()) +
                          "; a field is written as x^8+x^4+x^3+x+1, 8,4,3,1, 0x11b, GF(2^8), "
-                         "conway(2^8), aes, B-233 or p=2^31-1,m=6,w=7");
+                         "conway(2^8), aes, B-233, babybear^4, qm31 or p=2^31-1,m=6,w=7");
 }
 
 // Picks the form early, so that an error speaks of the form that the writer had in mind.

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "field/binary_field.hpp"
 #include "field/names/modulus.hpp"
 #include "field/names/polynomial_text.hpp"
 #include "field/names/scanner.hpp"
@@ -34,8 +35,7 @@ std::optional<std::size_t> accept_key(Scanner& in) {
 using KeyValues = std::array<std::optional<Whole>, 3>;
 
 // It stops at a modulus that follows p alone.
-KeyValues read_values(Scanner& in) {
-  KeyValues values{};
+KeyValues read_values(Scanner& in, KeyValues values) {
   for (bool has_comma = false; has_comma || !in.at_end(); has_comma = in.accept(",")) {
     const std::optional<std::size_t> place = accept_key(in);
     if (!place && has_comma && !in.at_end() && values[0] && !values[1] && !values[2] &&
@@ -56,21 +56,39 @@ KeyValues read_values(Scanner& in) {
 
 // Those that proof systems use, with the extension that Plonky3 gives each.
 struct NamedPrime {
-  std::string_view name;
+  std::string_view start;  // of its name, which a space, - or _ may part from the rest
+  std::string_view rest;
   std::uint64_t p;
   int degree = 0;
   std::uint64_t w = 0;
 };
-constexpr NamedPrime mersenne31{"mersenne31", 0x7fffffff};
-constexpr std::array<NamedPrime, 4> named_primes{{{"babybear", 0x78000001, 4, 11},
-                                                  {"koalabear", 0x7f000001, 4, 3},
-                                                  {"goldilocks", 0xffffffff00000001, 2, 7},
+constexpr NamedPrime mersenne31{"mersenne", "31", 0x7fffffff};
+constexpr std::array<NamedPrime, 4> named_primes{{{"baby", "bear", 0x78000001, 4, 11},
+                                                  {"koala", "bear", 0x7f000001, 4, 3},
+                                                  {"goldilocks", "", 0xffffffff00000001, 2, 7},
                                                   mersenne31}};
+
+const NamedPrime* accept_named_prime(Scanner& in) {
+  // With more terms, m31 is a power of the variable m.
+  if (Scanner ahead = in;
+      ahead.accept("m31") && (ahead.at_end() || ahead.at(",") || ahead.at("^"))) {
+    in = ahead;
+    return &mersenne31;
+  }
+  for (const NamedPrime& named : named_primes) {
+    Scanner ahead = in;
+    if (!ahead.accept(named.start)) continue;
+    if (!named.rest.empty() && !ahead.accept("_")) ahead.accept_minus();
+    if (!ahead.accept(named.rest)) continue;
+    in = ahead;
+    return &named;
+  }
+  return nullptr;
+}
 
 PrimeField checked_prime(Whole value) {
   if (value == 2)
-    throw std::invalid_argument(
-        "p is 2, which has no irreducible binomial: name a binary field, as GF(2^8)");
+    throw std::invalid_argument("p is 2, but p= is for odd primes: name a binary field as GF(2^8)");
   if (value < 2 || value > UINT64_MAX)
     throw std::invalid_argument("p must be an odd prime below 2^64");
   const auto p = static_cast<std::uint64_t>(value);
@@ -124,21 +142,6 @@ Oef read_odd_modulus(Scanner& in, const PrimeField& base) {
   return field;
 }
 
-// Another power would have gfjit's basis under a name that suggests Plonky3's.
-Oef read_after_name(Scanner& in, const NamedPrime& named) {
-  const PrimeField base(named.p);
-  if (in.at_end()) return {base, 1, 0};
-  if (in.accept(",")) return read_odd_modulus(in, base);
-  const std::string name(named.name);
-  const std::string degree = std::to_string(named.degree);
-  if (named.degree != 0 && in.accept_power() == degree && in.at_end())
-    return {base, named.degree, named.w};
-  throw ModulusError(ModulusError::Kind::syntax,
-                     "over that prime, only " + (named.degree == 0 ? "qm31" : name + "^" + degree) +
-                         " has a name; give any other extension's modulus, as in " + name +
-                         ", x^5 + x^2 - 1");
-}
-
 Oef read_by_order(Scanner& in) {
   Scanner whole = in;
   const auto [p, degree] = read_odd_order(in);
@@ -147,8 +150,8 @@ Oef read_by_order(Scanner& in) {
   return default_oef(PrimeField(p), degree);
 }
 
-Oef read_by_keys(Scanner& in) {
-  const KeyValues values = read_values(in);
+Oef read_by_keys(Scanner& in, const KeyValues& known = {}) {
+  const KeyValues values = read_values(in, known);
   const auto given = [&](std::size_t place) {
     if (const std::optional<Whole>& value = values[place]) return *value;
     throw ModulusError(ModulusError::Kind::syntax,
@@ -161,6 +164,27 @@ Oef read_by_keys(Scanner& in) {
   const Whole m = given(1);
   const Whole w = given(2);
   return checked_binomial(checked_prime(p), m, w);
+}
+
+// Another power would have gfjit's basis under a name that suggests Plonky3's.
+Oef read_after_name(Scanner& in, const NamedPrime& named) {
+  const PrimeField base(named.p);
+  if (in.at_end()) return {base, 1, 0};
+  if (in.accept(",")) {
+    Scanner ahead = in;
+    return accept_key(ahead) ? read_by_keys(in, {named.p}) : read_odd_modulus(in, base);
+  }
+  const std::string name = std::string(named.start).append(named.rest);
+  const std::string degree = in.accept_power();
+  if (named.degree != 0 && degree == std::to_string(named.degree) && in.at_end())
+    return {base, named.degree, named.w};
+  throw ModulusError(
+      ModulusError::Kind::syntax,
+      "over that prime, only " +
+          (named.degree == 0 ? "cm31 and qm31 have names"
+                             : name + "^" + std::to_string(named.degree) + " has a name") +
+          "; for another extension, give its modulus after a comma, or its order as GF(" +
+          std::to_string(named.p) + "^m)");
 }
 
 // Takes the text up to n, if it ends with ", u^2 = n", and gives what came before that.
@@ -188,16 +212,31 @@ void check_room_for_step(const Oef& field) {
 bool names_oef(std::string_view text) {
   Scanner in(text);
   if (accept_key(in)) return !is_lone_polynomial(in);
-  return in.at("qm31") || at_odd_order(in) ||
-         std::ranges::any_of(named_primes,
-                             [&](const NamedPrime& named) { return in.at(named.name); });
+  return in.at("qm31") || in.at("cm31") || at_odd_order(in) || accept_named_prime(in) != nullptr;
+}
+
+std::string note_on_prime(std::string_view text, bool was_refused) {
+  Scanner in(text);
+  Whole p = 0;
+  try {
+    p = read_whole(in, "p");
+  } catch (const std::invalid_argument&) {
+    return "";
+  }
+  const bool is_likely =
+      was_refused ? p > max_degree && p <= UINT64_MAX && is_prime(static_cast<std::uint64_t>(p))
+                  : std::ranges::count(named_primes, p, &NamedPrime::p) != 0;
+  if (!in.at_end() || !is_likely) return "";
+  return "for the prime field, write p=" + std::to_string(static_cast<std::uint64_t>(p));
 }
 
 Oef parse_oef(std::string_view text) {
   check_name_length(text, "field");
   Scanner in(text);
-  for (const NamedPrime& named : named_primes) {
-    if (in.accept(named.name)) return read_after_name(in, named);
+  if (const NamedPrime* named = accept_named_prime(in)) return read_after_name(in, *named);
+  if (in.accept("cm31")) {
+    in.expect_end();
+    return {PrimeField(mersenne31.p), 2, mersenne31.p - 1};
   }
   return in.at("gf") ? read_by_order(in) : read_by_keys(in);
 }
@@ -207,7 +246,7 @@ OddField parse_odd_field(std::string_view text, bool is_quadratic) {
   Scanner in(text);
   if (in.accept("qm31")) {
     in.expect_end();
-    return {{PrimeField(mersenne31.p), 2, mersenne31.p - 1}, {2, 1}};
+    return {parse_oef("cm31"), {2, 1}};
   }
   const std::optional<std::string_view> base = accept_base_of_step(in, text);
   OddField field{parse_oef(base.value_or(text))};

@@ -10,6 +10,9 @@ namespace gfjit::field {
 
 // Whether the text starts as such a name does, and as no binary field's does.
 bool names_oef(std::string_view text);
+// For the name of a binary field that is a number: advice if its writer may have meant a prime, and
+// else nothing.
+std::string note_on_prime(std::string_view text, bool was_refused);
 
 // Of a field with no quadratic step. Throws std::invalid_argument for a bad p, w or leading
 // coefficient, and ModulusError for any other fault.

@@ -47,9 +47,9 @@ class ByteSlicing : public Slicing {
   [[nodiscard]] bool is_packed_by_lane(std::size_t) const override { return false; }
 
   Sliced in_every_lane(std::span<const Value> words) override {
-    std::vector<Value> planes;
+    std::vector<Value> planes(out_.planes);
     for (unsigned plane = 0; plane < out_.planes; ++plane)
-      planes.push_back(code.emit(Op::shuffle_bytes, width, {words[0], out_.repeated(plane)}));
+      planes[plane] = code.emit(Op::shuffle_bytes, width, {words[0], out_.repeated(plane)});
     return sliced(out_.from_planes(planes));
   }
 

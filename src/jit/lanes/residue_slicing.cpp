@@ -100,6 +100,7 @@ class ResidueSlicing : public Slicing {
   }
   std::vector<Value> vectors_of(const Sliced& a) override {
     std::vector<Value> vectors;
+    vectors.reserve(degree_);
     for (const LaneSum& sum : a.coefficients)
       vectors.push_back(out_.clean(terms_.residue_of(sum)).value);
     return vectors;

@@ -33,9 +33,10 @@ void ResidueTermWriter::add(LaneSum& sum, const LaneSum& more, std::uint64_t fac
     });
     if (same == sum.end()) {
       sum.push_back(term);
-    } else if ((same->factor = base_.add(same->factor, term.factor)) == 0) {
-      sum.erase(same);
+      continue;
     }
+    same->factor = base_.add(same->factor, term.factor);
+    if (same->factor == 0) sum.erase(same);
   }
 }
 

@@ -23,7 +23,13 @@ std::shared_ptr<FieldPlanner> planner_of(std::string_view name, Options options)
   const std::optional<std::string_view> base = field::base_of_quadratic(name);
   options.is_quadratic = options.is_quadratic || base;
   name = base.value_or(name);
-  return std::make_shared<BinaryPlanner>(name, options);
+  try {
+    return std::make_shared<BinaryPlanner>(name, options);
+  } catch (const field::ModulusError& refusal) {
+    const std::string note = field::note_on_prime(name, true);
+    if (note.empty()) throw;
+    throw field::ModulusError(refusal.kind(), refusal.what() + ("; " + note));
+  }
 }
 
 gfjit_field* new_field(const char* name, const gfjit_options* options, const Start& start) {

@@ -139,12 +139,12 @@ class FormulaRun {
     auto* const copies = reinterpret_cast<Digit*>(originals + arrays);
     // Without a sum, nothing comes of the other rows.
     if (!segment.sums.empty()) std::fill_n(copies, segment.arrays_read * size, 0);
-    for (std::size_t i = 0; const ArrayPlace& place : segment.arrays) {
+    for (std::size_t i = 0; i < arrays; ++i) {
+      const ArrayPlace& place = segment.arrays[i];
       Digit* const own = copies + i * size;
       originals[i] = static_cast<Digit*>(std::exchange(outputs_[place.entry], own));
       if (i < segment.arrays_read)
         std::memcpy(own, originals[i] + skipped * place.digits, rows * place.digits * sizeof *own);
-      ++i;
     }
     segment.kernel->as<jit::GroupsFunction>()(outputs_, inputs_, 1);
     for (std::size_t i = 0; i < arrays; ++i) {

@@ -141,7 +141,7 @@ class Simplifier {
       if (field_.is_binary()) value = frobenius_of(value, static_cast<std::size_t>(squarings));
       for (int i = 0; !field_.is_binary() && i < squarings; ++i)
         value = make({Kind::multiply, value, value});
-      values.push_back(factor ? make({Kind::multiply, value, values[*factor]}) : value);
+      values.push_back(factor ? make({Kind::multiply, value, values[factor.value()]}) : value);
       expanded_ += field_.is_binary() ? 2 : static_cast<std::size_t>(squarings) + 1;
     }
     if (expanded_ > GFJIT_FORMULA_MAX_OPERATIONS)

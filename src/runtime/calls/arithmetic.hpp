@@ -15,7 +15,8 @@
 
 namespace gfjit::runtime {
 
-// Room for any group: eight elements of two parts.
+// Room for any group. The largest has a vector for each word of an element of two parts.
+static_assert(jit::most_sliced_coefficients <= jit::most_sliced_words);
 template <class Digit>
 using Group = std::array<Digit, std::size_t{jit::max_vector_bytes} * 2 * jit::most_sliced_words /
                                     sizeof(Digit)>;

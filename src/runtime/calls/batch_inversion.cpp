@@ -113,9 +113,9 @@ void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* 
 template <class Digit>
 void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::size_t count) {
   alignas(jit::max_vector_bytes) std::array<Word, scratch_words> scratch;
-  const BatchSweeps& sweeps = field.batch_sweeps[sizeof(Digit) / sizeof(Word)];
+  const BatchSweeps& sweeps = field.batch_sweeps[std::is_same_v<Digit, Word> ? 1 : 0];
   const std::size_t digits = field.shape.words();
-  constexpr std::size_t in_word = sizeof(Word) / sizeof(Digit);
+  constexpr std::size_t in_word = std::is_same_v<Digit, Word> ? 1 : 2;
   // The streams' products are inverted outside the lanes, so fewer elements gain nothing from
   // lanes.
   const std::size_t least_in_lanes = sweeps.group + 3;

@@ -45,8 +45,9 @@ class FormulaReport {
     fact("rows at once", compiled_.group);
     if (schedule_.block_rows < most_shown_block)
       fact("block", fmt::format("{} rows", schedule_.block_rows));
-    fact("constant time",
-         user_.is_constant_time() ? "yes" : "no: the field's tables can leak an element");
+    fact("constant time", user_.is_constant_time()
+                              ? "yes"
+                              : "no: it calls a kernel of the field that can leak an element");
     fact("code", fmt::format("{}, and {} of constants", size_of(user_.code.size().instructions),
                              size_of(constant_bytes())));
     for (const std::string& note : compiled_.notes) fact("note", note);
