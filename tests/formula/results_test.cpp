@@ -158,6 +158,25 @@ TEST_CASE("divisions in arrays of several blocks equal the reference, whatever i
   });
 }
 
+TEST_CASE("linear formulas equal FLINT's, whether or not they treat both parts alike") {
+  std::mt19937_64 rng(12);
+  for (const char* name : {"qm31", "GF(7), u^2 = 3", "goldilocks, u^2 = 7"}) {
+    const ReferenceField reference(field::parse_odd_field(name, false));
+    Script alike(reference);
+    const Expression a = alike.in("a");
+    const Expression b = alike.in("b");
+    const Expression scaled = a * alike.uniform("c", true) - b * alike.constant(3);
+    Script crossed = alike;
+    Script conjugated = alike;
+    Words u(reference.words);
+    u[reference.words / 2] = 1;
+    alike.out("y", scaled);
+    crossed.out("y", scaled * crossed.constant(u));
+    conjugated.out("y", frob(scaled, static_cast<int>(reference.words / 2)) + b);
+    check_scripts(reference, {alike, crossed, conjugated}, varied_targets(rng, 4), rng);
+  }
+}
+
 TEST_CASE("long sums of the greatest products do not overflow their lanes") {
   std::mt19937_64 rng(11);
   for (const char* name : {"GF(3^2)", "mersenne31", "babybear^4", "qm31", "GF((2^31-1)^16)",

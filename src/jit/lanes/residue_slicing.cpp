@@ -1,6 +1,8 @@
 // Elements over an odd prime, with each coefficient in the words of a vector of its own. Arrays
 // stay packed, as plain residues: their layout changes in registers.
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "jit/lanes/slicing.hpp"
@@ -306,30 +308,49 @@ class ResidueSlicing : public Slicing {
   std::vector<std::vector<field::Oef::Image>> powers_;  // of x, reduced
 };
 
-// Whether it only adds arrays, and scales them by uniform or constant residues.
+// Whether it only adds arrays, and scales them by uniform or constant residues, in the same way for
+// each part.
 bool treats_coefficients_alike(const Sweep& sweep) {
   using Kind = field::Formula::Kind;
+  // The values with one recipe are the same such function, each of the arrays' part of that index.
+  struct Linear {
+    std::size_t recipe = 0;  // none
+    std::size_t part = 0;
+  };
+  std::map<std::tuple<Kind, std::size_t, std::size_t>, std::size_t> recipes;
+  const auto recipe = [&](Kind kind, std::size_t a, std::size_t b) {
+    return recipes.try_emplace({kind, a, b}, recipes.size() + 1).first->second;
+  };
   const auto& operations = sweep.formula.operations();
-  std::vector<bool> is_array(operations.size());
+  std::vector<Linear> values(operations.size());
   std::vector<bool> is_scalar(operations.size());
   for (const Sweep::Operand& operand : sweep.operands) {
     if (operand.access != (operand.is_residue ? Sweep::Access::uniform : Sweep::Access::packed))
       return false;
-    for (const field::Formula::Ref ref : operand.reads)
-      (operand.is_residue ? is_scalar : is_array)[ref] = true;
+    if (operand.is_residue) is_scalar[operand.reads[0]] = true;
+    for (std::size_t part = 0; !operand.is_residue && part < operand.reads.size(); ++part)
+      values[operand.reads[part]] = {recipe(Kind::input, operand.reads[0], 0), part};
   }
-  for (std::size_t ref = 0; const field::Formula::Operation& operation : operations) {
+  for (std::size_t ref = 0; ref < operations.size(); ++ref) {
+    const field::Formula::Operation& operation = operations[ref];
     const Kind kind = operation.kind;
     if (kind == Kind::constant) is_scalar[ref] = operation.constant.words().size() <= 1;
-    if (kind == Kind::add || kind == Kind::subtract)
-      is_array[ref] = is_array[operation.a] && is_array[operation.b];
-    if (kind == Kind::multiply) is_array[ref] = is_array[operation.a] && is_scalar[operation.b];
-    ++ref;
+    if (kind != Kind::add && kind != Kind::subtract && kind != Kind::multiply) continue;
+    const Linear a = values[operation.a];
+    const Linear b = values[operation.b];
+    const bool scales = kind == Kind::multiply;
+    if (a.recipe != 0 && (scales ? is_scalar[operation.b] : b.recipe != 0 && a.part == b.part))
+      values[ref] = {recipe(kind, a.recipe, scales ? operation.b : b.recipe), a.part};
   }
-  return sweep.formula.parts() == 1 &&
-         std::ranges::all_of(sweep.operands, [&](const Sweep::Operand& operand) {
-           return operand.writes.empty() || is_array[operand.writes[0]];
-         });
+  for (const Sweep::Operand& operand : sweep.operands) {
+    for (std::size_t part = 0; const field::Formula::Ref ref : operand.writes) {
+      const Linear value = values[ref];
+      if (value.recipe == 0 || value.part != part++ ||
+          value.recipe != values[operand.writes[0]].recipe)
+        return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
