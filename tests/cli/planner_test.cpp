@@ -32,7 +32,7 @@ void check_refused(const Arguments& arguments, int status, const char* cause) {
 
 // Each has a white edge.
 long markers_in(const std::string& svg) {
-  const std::regex marker(R"(fill="#\w+" stroke="white")");
+  const std::regex marker(R"(fill="#\w+" stroke="white"|fill="white" stroke="#)");
   return std::distance(std::sregex_iterator(svg.begin(), svg.end(), marker), {});
 }
 

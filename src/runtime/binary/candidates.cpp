@@ -246,7 +246,7 @@ Candidates complete_chain(PlanBuilder& builder, std::span<const search::DraftSte
   return {std::move(plans), false};
 }
 
-Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer,
+Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer& timer,
                        const std::function<void(std::size_t, std::size_t)>& on_progress) {
   const profile::Profile& profile = builder.profile;
   const std::vector<search::Family> families = profile.families();
@@ -268,7 +268,7 @@ Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer,
   Frontier frontier;
   for (Plan& plan : std::move(pool).sorted_by(
            [](const Plan& of) { return std::pair(of.formula.table_bytes(), of.predicted_ns); })) {
-    if (timer != nullptr) builder.simulate(plan, *timer);
+    builder.simulate(plan, timer);
     // A gain that no dump would show is none.
     if (!frontier.plans.empty() && plan.predicted_ns > frontier.plans.back().predicted_ns - 0.01)
       continue;

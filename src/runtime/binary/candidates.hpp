@@ -46,9 +46,9 @@ struct Frontier {
   std::size_t proved = 0;  // so many, from the first, are as cheap as any chain within their memory
 };
 
-// It ignores the price of memory. A timer, if there is one, simulates the plans.
-Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer* timer = nullptr,
-                       const std::function<void(std::size_t, std::size_t)>& on_progress = {});
+// It ignores the price of memory. The timer simulates the plans.
+Frontier find_frontier(PlanBuilder& builder, profile::FormulaTimer& timer,
+                       const std::function<void(std::size_t, std::size_t)>& on_progress);
 
 // A plan for a chain whose tables are all of one map.
 Plan chain_plan(PlanBuilder& builder, const std::vector<search::Step>& steps,

@@ -58,10 +58,13 @@ Tradeoffs find_tradeoffs(const BinaryPlanner& decided, const Progress& progress)
       found.profile = thorough_profile(*timer, found.profile);
     }
   }
+  // An init that times nothing still simulates its plans, and the points must be on that scale.
+  const bool is_timed = timer.has_value();
+  if (!is_timed) timer.emplace(problem, profile::nominal_cycle_ns);
   PlanBuilder builder(problem, found.profile);
-  found.frontier = find_frontier(builder, timer ? &*timer : nullptr, stage("searching"));
+  found.frontier = find_frontier(builder, timer.value(), stage("searching"));
   found.measured_ns.resize(found.frontier.plans.size());
-  if (!timer) return found;
+  if (!is_timed) return found;
 
   std::vector<profile::Trial> trials;
   trials.reserve(found.frontier.plans.size());
