@@ -25,7 +25,7 @@ if(GFJIT_BUILD_TESTS OR GFJIT_BUILD_BENCHMARKS)
   include(cmake/Peers.cmake)
 endif()
 
-foreach(folder search field jit profile runtime)
+foreach(folder search field jit profile runtime export)
   add_subdirectory(src/${folder})
 endforeach()
 if(GFJIT_CURVES)

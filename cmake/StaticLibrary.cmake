@@ -1,6 +1,7 @@
 # libgfjit.a: one object that holds the modules and the static libraries under them. Only the C API
 # stays global, so a program may have its own asmjit, spdlog or nlohmann/json, of any version.
-set(archives gfjit_runtime gfjit_profile gfjit_jit gfjit_field gfjit_search ${GFJIT_ASMJIT_ARCHIVE})
+set(archives gfjit_export gfjit_runtime gfjit_profile gfjit_jit gfjit_field gfjit_search
+  ${GFJIT_ASMJIT_ARCHIVE})
 
 # What remains for the program to link. A C compiler does not add the C++ runtime by itself.
 set(system_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

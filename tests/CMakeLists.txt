@@ -5,7 +5,7 @@ function(gfjit_sanitize_unoptimised target)
     target_compile_options(${target} PRIVATE -O0)
   endif()
 endfunction()
-foreach(target gfjit_api gfjit_command gfjit_profile gfjit_runtime)
+foreach(target gfjit_api gfjit_command gfjit_export gfjit_profile gfjit_runtime)
   gfjit_sanitize_unoptimised(${target})
 endforeach()
 

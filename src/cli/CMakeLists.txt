@@ -6,8 +6,8 @@ find_package(spdlog REQUIRED)
 gfjit_add_module(cli hex.cpp line_reader.cpp output.cpp plot.cpp plot_axis.cpp)
 target_link_libraries(gfjit_cli PUBLIC CLI11::CLI11 spdlog::spdlog PRIVATE gfjit_profile)
 
-add_executable(gfjit_command main.cpp chain.cpp decimal.cpp elements.cpp eval.cpp field_request.cpp
-  files.cpp formula.cpp oef.cpp operations.cpp pareto.cpp plan.cpp profile.cpp search.cpp
+add_executable(gfjit_command main.cpp chain.cpp decimal.cpp elements.cpp eval.cpp export.cpp
+  field_request.cpp files.cpp formula.cpp oef.cpp operations.cpp pareto.cpp plan.cpp profile.cpp search.cpp
   secrets.cpp status_line.cpp)
 if(GFJIT_CURVES)
   target_sources(gfjit_command PRIVATE curve.cpp)

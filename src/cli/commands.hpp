@@ -56,6 +56,16 @@ struct ProfileRequest {
 };
 void run_profile(ProfileRequest request);
 
+struct ExportRequest {
+  FieldRequest field;
+  std::string name = "gf";
+  std::string folder = ".";
+  std::vector<std::string> formulas;  // each as NAME=TEXT
+  std::uint32_t bits = 64;
+  std::vector<std::string> words;  // the command's own arguments
+};
+void run_export(const ExportRequest& request);
+
 struct ParetoRequest {
   FieldRequest field;
   gfjit_format format = GFJIT_FORMAT_TEXT;  // or JSON

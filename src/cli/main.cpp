@@ -93,16 +93,20 @@ void add_curve_flag([[maybe_unused]] CLI::App& app, [[maybe_unused]] FieldReques
 #endif
 }
 
+void add_width(CLI::App& app, std::uint32_t& bits, CLI::Option* formula) {
+  app.add_option("--bits", bits, "The width of the formula's integers (default: 64)")
+      ->type_name("N")
+      ->transform(one_of({{"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}}))
+      ->needs(formula);
+}
+
 void add_formula(CLI::App& app, FormulaRequest& formula, const char* help) {
   CLI::Option* text =
       app.add_option_function<std::string>(
              "--formula", [&formula](const std::string& given) { formula.text = given; }, help)
           ->type_name("TEXT");
   if (CLI::Option* curve = app.get_option_no_throw("--curve")) text->excludes(curve);
-  app.add_option("--bits", formula.bits, "The width of the formula's integers (default: 64)")
-      ->type_name("N")
-      ->transform(one_of({{"8", 8}, {"16", 16}, {"32", 32}, {"64", 64}}))
-      ->needs(text);
+  add_width(app, formula.bits, text);
 }
 
 // Each word has an option of its own, since CLI11 would split a list's argument that is in
@@ -163,6 +167,26 @@ void add_profile(CLI::App& parent, ProfileRequest& request) {
   add_text_or_json(app, request.format);
   add_example(app, "profile B-233 --output b233.json");
   app.callback([&request] { run_profile(request); });
+}
+
+void add_export(CLI::App& parent, ExportRequest& request) {
+  CLI::App& app = *parent.add_subcommand("export", "Write a field's kernels as C and assembly");
+  add_field(app, request.field);
+  add_chain(app, request.field);
+  app.add_option("--name", request.name,
+                 "The start of each file's and function's name (default: gf)")
+      ->type_name("NAME");
+  app.add_option("--output", request.folder, "The folder for the files (default: this one)")
+      ->type_name("DIR");
+  // CLI11 would split an argument of a list that is in brackets.
+  const auto take = [&request](const std::string& given) { request.formulas.push_back(given); };
+  add_width(
+      app, request.bits,
+      app.add_option_function<std::string>("--formula", take, "A function over arrays; repeatable")
+          ->type_name("NAME=TEXT")
+          ->trigger_on_parse());
+  add_example(app, "export B-233 --constant-time --name b233 --output generated");
+  app.callback([&request] { run_export(request); });
 }
 
 void add_pareto(CLI::App& parent, ParetoRequest& request) {
@@ -351,6 +375,8 @@ void parse(CLI::App& app, const std::vector<std::string>& words) {
 void run(CLI::App& app, int argc, char** argv) {
   PlanRequest plan;
   ProfileRequest profile;
+  ExportRequest exported;
+  exported.words.assign(argv + 1, argv + argc);
   ParetoRequest pareto;
   SearchRequest search;
   EvalRequest eval;
@@ -361,6 +387,7 @@ void run(CLI::App& app, int argc, char** argv) {
   app.require_subcommand(0, 1);
   add_plan(app, plan);
   add_profile(app, profile);
+  add_export(app, exported);
   add_pareto(app, pareto);
   add_search(app, search);
   add_eval(app, eval, static_cast<std::size_t>(argc));

@@ -2,7 +2,7 @@ gfjit_add_module(field
   memory/hugetlb.cpp memory/page_facts.cpp memory/pages.cpp
   binary_field.cpp carryless.cpp conversions.cpp division_steps.cpp excerpt.cpp field_constants.cpp
   irreducible.cpp linear_map.cpp low_weight.cpp map_layout.cpp natural.cpp polynomial.cpp
-  portable_arithmetic.cpp reducer.cpp small_field.cpp subfield.cpp
+  portable_arithmetic.cpp reducer.cpp small_field.cpp source_text.cpp subfield.cpp
   names/conway.cpp names/modulus.cpp names/other_readings.cpp names/polynomial_text.cpp
   names/scanner.cpp
   formula/formula.cpp formula/formula_writer.cpp formula/interpreter.cpp formula/scratch_places.cpp

@@ -4,8 +4,9 @@ gfjit_add_module(jit
   ir/builder.cpp ir/loop_registers.cpp ir/pipeline.cpp ir/program.cpp ir/scheduler.cpp
   ir/sum_fusion.cpp
   encoding/allocator.cpp encoding/arm_encoder.cpp encoding/arm_vectors.cpp encoding/arm_words.cpp
-  encoding/assembly.cpp encoding/constant_pool.cpp encoding/encoder.cpp encoding/passing.cpp
-  encoding/routine_set.cpp encoding/simulator.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
+  encoding/assembly.cpp encoding/constant_pool.cpp encoding/cpu_check.cpp encoding/encoder.cpp
+  encoding/gnu_syntax.cpp encoding/passing.cpp encoding/routine_set.cpp encoding/simulator.cpp
+  encoding/source_file.cpp encoding/x86_encoder.cpp encoding/x86_vectors.cpp encoding/x86_words.cpp
   oef/karatsuba.cpp oef/oef_lowering.cpp oef/oef_products.cpp oef/oef_variant.cpp
   oef/residue_inversion.cpp oef/residue_reduction.cpp oef/residue_sums.cpp oef/wide.cpp oef/wrapping.cpp
   binary/bit_logic.cpp binary/byte_index.cpp binary/bytewise.cpp binary/context.cpp

@@ -46,6 +46,8 @@ class Kernel {
 
   // Annotated assembly, or the operations that are interpreted.
   [[nodiscard]] std::string listing() const;
+  // Of emitted code, where it is the first kernel of its program.
+  [[nodiscard]] Program program() const { return lower_(); }
 
   std::string name;
   CodeSize size;

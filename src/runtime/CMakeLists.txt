@@ -18,7 +18,7 @@ gfjit_add_module(runtime
   oef/lane_trials.cpp oef/oef_check.cpp oef/oef_formulas.cpp oef/oef_planner.cpp
   oef/oef_report.cpp oef/oef_tuning.cpp
   extend/field_extras.cpp extend/formula_report.cpp extend/multi_squarings.cpp
-  extend/staged_kernel.cpp extend/user_formula.cpp extend/user_map.cpp)
+  extend/planners.cpp extend/staged_kernel.cpp extend/user_formula.cpp extend/user_map.cpp)
 target_link_libraries(gfjit_runtime PUBLIC gfjit_profile PRIVATE spdlog::spdlog)
 
 set(GFJIT_API_SOURCES

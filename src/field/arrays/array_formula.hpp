@@ -61,6 +61,11 @@ struct ArrayFormula {
       if (!is_leaf()) visit(a);
       if (has_two_operands()) visit(b);
     }
+    // Whether it is 0 where the nodes so marked are. It is no leaf and no power.
+    [[nodiscard]] bool gives_zero(const std::vector<bool>& is_zero) const {
+      if (kind == Kind::multiply) return is_zero[a] || is_zero[b];
+      return is_zero[a] && (!has_two_operands() || is_zero[b]);
+    }
     friend bool operator==(const Node&, const Node&) = default;
   };
 

@@ -16,8 +16,6 @@ using Kind = Place::Kind;
 constexpr int pair_bytes = 16;
 constexpr int probe_interval = 4096;
 constexpr int scaled_offsets = 4096;  // that a load or store can hold
-// Of a literal load and of a conditional branch.
-constexpr std::size_t reach_bytes = 1 << 20;
 
 // The byte that fills the constant, if one does.
 std::optional<std::uint8_t> repeated_byte(const Constant& constant) {
@@ -153,7 +151,7 @@ class Encoder {
     const std::size_t start = out_.offset();
     encode_body(routine);
     out_.sub(integer(0), integer(0), 1);
-    if (out_.offset() - start < reach_bytes) {
+    if (out_.offset() - start < reach_bytes()) {
       out_.cbnz(integer(0), pass);
     } else {
       const asmjit::Label end = assembly_.new_label(routine.source->name + " end");
@@ -192,6 +190,18 @@ class Encoder {
     return width == 0 ? !takes_two_moves(constant.word()) : !repeated_byte(constant);
   }
 
+  // Of a literal load and of a conditional branch. Code for a linker grows as it is printed.
+  [[nodiscard]] std::size_t reach_bytes() const {
+    return program_.is_for_linker ? 1 << 19 : 1 << 20;
+  }
+
+  void find_by_linker(const a64::Gp& to, const std::string& symbol, std::uint64_t offset) {
+    const std::string name = "x" + std::to_string(to.id());
+    const std::string address = symbol + "+" + std::to_string(offset);
+    assembly_.list("adrp " + name + ", " + address);
+    assembly_.list("add " + name + ", " + name + ", :lo12:" + address);
+  }
+
   // The address at this distance from the program's first byte.
   void find_in_code(const a64::Gp& to, std::int64_t offset) {
     const auto position = static_cast<std::int64_t>(out_.offset());
@@ -202,6 +212,7 @@ class Encoder {
   }
 
   void find_table(const a64::Gp& to, std::uint64_t offset) {
+    if (program_.is_for_linker) return find_by_linker(to, "tables", offset);
     if (!program_.tables_offset)
       return load_integer(out_, to, reinterpret_cast<std::uintptr_t>(program_.tables) + offset);
     find_in_code(to, *program_.tables_offset + static_cast<std::int64_t>(offset));
@@ -209,9 +220,13 @@ class Encoder {
 
   a64::Mem pooled(Place place) {
     const std::int32_t offset = pool_.offset_of(static_cast<std::size_t>(place.offset));
-    if (out_.offset() - static_cast<std::size_t>(offset) < reach_bytes)
+    if (out_.offset() - static_cast<std::size_t>(offset) < reach_bytes())
       return a64::ptr(pool_label_, offset);
-    find_in_code(scratch, offset);
+    if (program_.is_for_linker) {
+      find_by_linker(scratch, "constants", static_cast<std::uint64_t>(offset));
+    } else {
+      find_in_code(scratch, offset);
+    }
     return a64::ptr(scratch);
   }
 

@@ -18,8 +18,16 @@ void Assembly::FirstError::GFJIT_ASMJIT_NAME(handleError, handle_error)(asmjit::
 }
 
 asmjit::Error Assembly::Lines::_log(const char* text, std::size_t size) noexcept {
+  const std::size_t before = GFJIT_ASMJIT_NAME(dataSize, data_size)();
   const asmjit::Error error = StringLogger::_log(text, size);
   if (error != asmjit::kErrorOk) is_whole = false;
+  const auto ended =
+      std::count(data() + before, data() + GFJIT_ASMJIT_NAME(dataSize, data_size)(), '\n');
+  try {
+    offsets.insert(offsets.end(), static_cast<std::size_t>(ended), out->offset());
+  } catch (const std::bad_alloc&) {
+    is_whole = false;
+  }
   return error;
 }
 
@@ -32,6 +40,7 @@ Assembly::Assembly(asmjit::Arch architecture, asmjit::BaseAssembler& assembler,
   lines_.GFJIT_ASMJIT_NAME(setIndentation, set_indentation)(asmjit::FormatIndentationGroup::kCode,
                                                             2);
   lines_.GFJIT_ASMJIT_NAME(addFlags, add_flags)(asmjit::FormatFlags::kHexImms);
+  lines_.out = &out_;
   set_logging(is_listed());
 }
 
@@ -51,6 +60,8 @@ asmjit::Label Assembly::new_label(std::string stem) {
 void Assembly::comment(const std::string& text) {
   if (is_listed()) out_.comment(("; " + text).c_str());
 }
+
+void Assembly::list(const std::string& instruction) { out_.comment(("  " + instruction).c_str()); }
 
 void Assembly::embed(std::span<const std::uint8_t> bytes) {
   comment(std::to_string(bytes.size()) + " bytes");

@@ -22,6 +22,10 @@ class Assembly {
   asmjit::Label new_label(std::string stem);
   [[nodiscard]] bool is_listed() const { return listing_ != nullptr; }
   void comment(const std::string& text);
+  // An instruction that only a linker can finish. It is listed, and has no bytes.
+  void list(const std::string& instruction);
+  // Where each line so far starts in the code.
+  [[nodiscard]] const std::vector<std::size_t>& line_offsets() const { return lines_.offsets; }
   // A listing shows only their number.
   void embed(std::span<const std::uint8_t> bytes);
   // These describe the frame as the instructions so far leave it.
@@ -46,6 +50,8 @@ class Assembly {
   struct Lines : asmjit::StringLogger {
     asmjit::Error _log(const char* text, std::size_t size) noexcept override;
 
+    const asmjit::BaseAssembler* out = nullptr;  // it lists an instruction before it moves on
+    std::vector<std::size_t> offsets;
     bool is_whole = true;
   };
 

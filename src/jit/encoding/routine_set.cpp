@@ -50,16 +50,20 @@ EncodedProgram RoutineSet::lay_out(
   EncodedProgram encoded;
   for (const auto& [index, routine] : routines_) {
     out.align(asmjit::AlignMode::kCode, max_vector_bytes);
+    const std::size_t first_line = assembly_.line_offsets().size();
     out.bind(routine.entry);
     const std::size_t offset = out.offset();
     encode(routine);
-    encoded.routines.push_back(
-        {index, offset, out.offset() - offset, assembly_.take_unwinding(offset)});
+    encoded.routines.push_back({index, offset, out.offset() - offset,
+                                assembly_.take_unwinding(offset), first_line,
+                                assembly_.line_offsets().size() - first_line});
     if (!routine.is_kernel()) continue;
     encoded.entries.push_back(offset);
     encoded.stack_bytes = std::max(encoded.stack_bytes, routine.stack_bytes);
   }
   out.align(asmjit::AlignMode::kZero, max_vector_bytes);
+  encoded.line_offsets = assembly_.line_offsets();
+  if (assembly_.is_listed()) encoded.line_offsets.push_back(out.offset());
   return encoded;
 }
 

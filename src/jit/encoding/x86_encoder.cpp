@@ -54,7 +54,8 @@ class Encoder {
         pool_label_(assembly_.new_label("constants")) {}
 
   EncodedProgram run() {
-    if (program_.tables_offset) out_.bind(start_ = assembly_.new_label("start"));
+    if (program_.tables_offset || program_.is_for_linker)
+      out_.bind(start_ = assembly_.new_label(program_.is_for_linker ? "tables" : "start"));
     EncodedProgram encoded = routines_.lay_out(out_, [&](const AllocatedRoutine& routine) {
       routine.is_kernel() ? encode_kernel(routine) : encode_subroutine(routine);
     });
@@ -279,8 +280,8 @@ class Encoder {
     const bool is_sse = target_.isa == Isa::sse;
     if (instruction.op == Op::integer) {
       out_.mov(out, immediate);
-    } else if (instruction.op == Op::table && program_.tables_offset) {
-      out_.lea(out, x86::ptr(start_, static_cast<std::int32_t>(*program_.tables_offset) +
+    } else if (instruction.op == Op::table && (program_.tables_offset || program_.is_for_linker)) {
+      out_.lea(out, x86::ptr(start_, static_cast<std::int32_t>(program_.tables_offset.value_or(0)) +
                                          static_cast<std::int32_t>(immediate)));
     } else if (instruction.op == Op::table) {
       out_.mov(out, reinterpret_cast<std::uintptr_t>(program_.tables) + immediate);

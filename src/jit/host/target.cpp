@@ -18,6 +18,12 @@ Isa common_isa(Isa a, Isa b) {
   return (a == Isa::neon) == (b == Isa::neon) ? std::min(a, b) : Isa::portable;
 }
 
+Target usable(Target target) {
+  if (target.isa == Isa::neon) return {.isa = Isa::neon, .eor3 = target.eor3};
+  if (target.isa <= Isa::sse) return {target.isa};
+  return {target.wide_clmul ? target.isa : Isa::avx2, target.wide_clmul, target.gfni};
+}
+
 TargetChoice choose_target(const Target& allowed) {
   const Target host = host_target();
   TargetChoice choice;
@@ -30,10 +36,8 @@ TargetChoice choose_target(const Target& allowed) {
   } else if (target.isa != allowed.isa) {
     choice.reasons.push_back("this CPU offers no target above " + std::string(name_of(host.isa)));
   }
-  if (target.isa == Isa::avx512 && !target.wide_clmul) {
-    target.isa = Isa::avx2;
+  if (usable(target).isa != target.isa)
     choice.reasons.emplace_back("the avx512 target needs VPCLMULQDQ");
-  }
   if (target.isa != Isa::portable) {
     try {
       const CodeMemory trial(std::array<std::uint8_t, 1>{});
@@ -42,7 +46,7 @@ TargetChoice choose_target(const Target& allowed) {
       choice.reasons.emplace_back(refusal.what());
     }
   }
-  if (target.isa == Isa::portable || target.isa == Isa::sse) target = {target.isa};
+  target = usable(target);
   return choice;
 }
 

@@ -65,6 +65,10 @@ struct Target {
   friend bool operator==(const Target&, const Target&) = default;
 };
 
+// Without the features that its instruction set has no use for, or that set if it lacks one it
+// needs.
+Target usable(Target target);
+
 // Its maker, name, family and model.
 std::string cpu_model();
 

@@ -213,6 +213,8 @@ struct Program {
   const std::byte* tables = nullptr;
   // If it is set, they lie at this distance from the program's first byte instead.
   std::optional<std::int64_t> tables_offset = {};
+  // Or a linker will place them, and the code is only to be listed.
+  bool is_for_linker = false;
   // It then has no vectors, and runs in the order in which it was written.
   bool has_word_arithmetic = false;
   std::string title = {};  // for a profiler

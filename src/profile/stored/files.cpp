@@ -13,8 +13,10 @@
 #include <cerrno>
 #include <charconv>
 #include <chrono>
+#include <deque>
 #include <filesystem>
 #include <tuple>
+#include <utility>
 
 #include "profile/stored/descriptor.hpp"
 
@@ -87,6 +89,61 @@ void write_through(int descriptor, const struct stat& file, std::string_view con
   if (!write_all(descriptor, contents)) fail(errno, "write", path);
 }
 
+// A file's new contents, which wait beside it under another name.
+class Replacement {
+ public:
+  Replacement(std::string path, std::size_t number) : path_(std::move(path)), number_(number) {}
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+  ~Replacement() {
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+  }
+
+  void write(std::string_view contents) {
+    struct stat old {};
+    const bool exists = stat(path_.c_str(), &old) == 0;
+    if (path_.empty() || (!exists && errno != ENOENT)) fail(errno, "write", path_);
+    target_ = through_links(path_);
+    const bool is_open_file = exists && is_in_proc(target_);
+    if (const int ours = is_open_file ? own_descriptor(target_, old) : -1; ours >= 0)
+      return write_through(ours, old, contents, path_);
+    if (is_open_file || (exists && !S_ISREG(old.st_mode))) {
+      const Descriptor file(path_, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0));
+      if (!file.is_open()) fail(errno, "write", path_);
+      return write_through(file.number(), old, contents, path_);
+    }
+
+    check_size(contents.size(), path_);
+    std::string temporary =
+        target_.parent_path() /
+        (".gfjit-" + std::to_string(syscall(SYS_gettid)) + "-" +
+         std::to_string(std::chrono::steady_clock::now().time_since_epoch().count()) + "-" +
+         std::to_string(number_));
+    const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
+    if (!file.is_open()) fail(errno, "write", path_);
+    temporary_ = std::move(temporary);
+    // Not every user or file system can set these.
+    if (exists) {
+      std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
+      std::ignore = fchmod(file.number(), old.st_mode & 0777);
+    }
+    if (!write_all(file.number(), contents) || fsync(file.number()) != 0)
+      fail(errno, "write", path_);
+  }
+
+  void finish() {
+    if (!temporary_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0)
+      fail(errno, "write", path_);
+    temporary_.clear();
+  }
+
+ private:
+  std::string path_;
+  std::size_t number_;  // among the files of one call, which a coarse clock would not tell apart
+  std::filesystem::path target_;
+  std::string temporary_;
+};
+
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t limit) {
@@ -104,38 +161,14 @@ std::string read_file(const std::string& path, std::size_t limit) {
   return contents;
 }
 
-void replace_file(const std::string& path, std::string_view contents) {
-  struct stat old {};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (path.empty() || (!exists && errno != ENOENT)) fail(errno, "write", path);
-  const std::filesystem::path target = through_links(path);
-  const bool is_open_file = exists && is_in_proc(target);
-  if (const int ours = is_open_file ? own_descriptor(target, old) : -1; ours >= 0)
-    return write_through(ours, old, contents, path);
-  if (is_open_file || (exists && !S_ISREG(old.st_mode))) {
-    const Descriptor file(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0));
-    if (!file.is_open()) fail(errno, "write", path);
-    return write_through(file.number(), old, contents, path);
-  }
+void replace_files(std::span<const FileContents> files) {
+  std::deque<Replacement> all;
+  for (const auto& [path, contents] : files) all.emplace_back(path, all.size()).write(contents);
+  for (Replacement& replacement : all) replacement.finish();
+}
 
-  check_size(contents.size(), path);
-  const std::string temporary =
-      target.parent_path() /
-      (".gfjit-" + std::to_string(syscall(SYS_gettid)) + "-" +
-       std::to_string(std::chrono::steady_clock::now().time_since_epoch().count()));
-  const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
-  if (!file.is_open()) fail(errno, "write", path);
-  // Not every user or file system can set these.
-  if (exists) {
-    std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
-    std::ignore = fchmod(file.number(), old.st_mode & 0777);
-  }
-  if (write_all(file.number(), contents) && fsync(file.number()) == 0 &&
-      rename(temporary.c_str(), target.c_str()) == 0)
-    return;
-  const int error = errno;
-  unlink(temporary.c_str());
-  fail(error, "write", path);
+void replace_file(const std::string& path, std::string_view contents) {
+  replace_files(std::array{FileContents{path, contents}});
 }
 
 }  // namespace gfjit::profile

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -21,5 +22,12 @@ std::string read_file(const std::string& path, std::size_t limit);
 // followed, and the owner and permissions are kept. A device or a pipe is simply written to, and a
 // name for a descriptor, such as /dev/stderr, is written through that descriptor.
 void replace_file(const std::string& path, std::string_view contents);
+
+struct FileContents {
+  std::string path;
+  std::string_view contents;
+};
+// As above, and none is replaced until all have been written.
+void replace_files(std::span<const FileContents> files);
 
 }  // namespace gfjit::profile

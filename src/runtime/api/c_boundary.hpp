@@ -80,6 +80,11 @@ inline bool lacks_digits(const gfjit_field& field, std::size_t bytes) noexcept {
 // Throws std::invalid_argument for a null pointer.
 void require(const void* pointer, const char* name);
 
+// As gfjit_formula_init, but it throws.
+class UserFormula;
+std::unique_ptr<UserFormula> compile_formula(const gfjit_field* field, const char* text,
+                                             std::uint32_t bits);
+
 // They check their arguments at once.
 ReadProfile profile_in_text(const char* text, std::size_t size);
 ReadProfile profile_in_file(const char* path);

@@ -11,9 +11,8 @@
 using namespace gfjit::runtime;
 
 struct gfjit_formula {
-  gfjit_formula(const gfjit_field& field, const gfjit::field::ArrayFormula& written,
-                int digit_bytes)
-      : user(UserFormula::compile(*field.compiled, written, digit_bytes)),
+  explicit gfjit_formula(std::unique_ptr<const UserFormula> compiled)
+      : user(std::move(compiled)),
         inputs(describe(user->compiled.formula.inputs)),
         outputs(describe(user->compiled.formula.outputs)) {}
 
@@ -47,16 +46,20 @@ int digit_bytes_of(const gfjit_field* field, uint32_t bits) {
 
 }  // namespace
 
+std::unique_ptr<UserFormula> gfjit::runtime::compile_formula(const gfjit_field* field,
+                                                             const char* text, uint32_t bits) {
+  const int digit_bytes = digit_bytes_of(field, bits);
+  require(text, "text");
+  const std::string_view all(text, strnlen(text, GFJIT_FORMULA_MAX_TEXT_BYTES + 1));
+  const Arithmetic& of = field->arithmetic();
+  return UserFormula::compile(
+      *field->compiled, gfjit::field::parse_formula(all, of.shape, of.characteristic), digit_bytes);
+}
+
 gfjit_status gfjit_formula_init(gfjit_formula** formula, const gfjit_field* field, const char* text,
                                 uint32_t bits) {
-  return hand_out(formula, "formula", [&] {
-    const int digit_bytes = digit_bytes_of(field, bits);
-    require(text, "text");
-    const std::string_view all(text, strnlen(text, GFJIT_FORMULA_MAX_TEXT_BYTES + 1));
-    const Arithmetic& of = field->arithmetic();
-    return new gfjit_formula(*field, gfjit::field::parse_formula(all, of.shape, of.characteristic),
-                             digit_bytes);
-  });
+  return hand_out(formula, "formula",
+                  [&] { return new gfjit_formula(compile_formula(field, text, bits)); });
 }
 
 gfjit_status gfjit_formula_init_matrix(gfjit_formula** formula, const gfjit_field* field,
@@ -65,10 +68,11 @@ gfjit_status gfjit_formula_init_matrix(gfjit_formula** formula, const gfjit_fiel
   return hand_out(formula, "formula", [&] {
     const int digit_bytes = digit_bytes_of(field, bits);
     require(entries, "entries");
-    return new gfjit_formula(*field,
+    return new gfjit_formula(
+        UserFormula::compile(*field->compiled,
                              matrix_formula(field->arithmetic(), field->compiled->request.target,
                                             digit_bytes, entries, rows, columns),
-                             digit_bytes);
+                             digit_bytes));
   });
 }
 

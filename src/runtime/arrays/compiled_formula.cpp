@@ -21,9 +21,6 @@ constexpr std::size_t most_code_masked = 1 << 13;
 constexpr std::size_t most_nodes_in_row = 64;
 constexpr std::size_t least_nodes_in_segment = 4;
 
-// On the stack, for the arrays of one segment.
-constexpr std::size_t most_padding_bytes = 48 << 10;
-
 // A padded group costs about as much as this many rows.
 constexpr std::size_t rows_for_padding = 2;
 
@@ -54,16 +51,8 @@ std::size_t rough_code_size(const ArrayFormula& formula, const Schedule& schedul
 bool sums_padding(const ArrayFormula& formula, const ArrayStep& segment,
                   std::vector<bool>& is_zero) {
   for (const ArrayPlace& place : segment.reads) is_zero[place.value] = place.is_array;
-  for (const ArrayFormula::Ref ref : segment.nodes) {
-    const ArrayFormula::Node& node = formula.nodes[ref];
-    bool all = true;
-    bool any = false;
-    node.for_each_operand([&](ArrayFormula::Ref operand) {
-      all = all && is_zero[operand];
-      any = any || is_zero[operand];
-    });
-    is_zero[ref] = node.kind == ArrayFormula::Kind::multiply ? any : all;
-  }
+  for (const ArrayFormula::Ref ref : segment.nodes)
+    is_zero[ref] = formula.nodes[ref].gives_zero(is_zero);
   return std::ranges::any_of(segment.writes, [&](const ArrayPlace& place) {
     return !place.is_array && !is_zero[place.value];
   });

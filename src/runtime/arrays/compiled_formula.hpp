@@ -15,6 +15,9 @@
 
 namespace gfjit::runtime {
 
+// On the stack, for the arrays of a group that is padded.
+inline constexpr std::size_t most_padding_bytes = 48 << 10;
+
 class CompiledFormula {
  public:
   // What a formula spends compile time on. Without either, the field's own kernels take each row,

@@ -8,9 +8,6 @@ namespace {
 
 using Word = std::uint64_t;
 
-// It bounds a batch, which then stays in the nearest caches however long the array is.
-constexpr std::size_t scratch_words = 4096;
-
 // Copies the element, or 1 for 0. Gives all ones unless it is 0.
 Word copy_nonzero(Word* out, const Word* a, std::size_t words) {
   Word any = 0;
@@ -112,7 +109,7 @@ void invert_in_lanes(const Arithmetic& field, const BatchSweeps& sweeps, Digit* 
 
 template <class Digit>
 void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::size_t count) {
-  alignas(jit::max_vector_bytes) std::array<Word, scratch_words> scratch;
+  alignas(jit::max_vector_bytes) std::array<Word, batch_scratch_words> scratch;
   const BatchSweeps& sweeps = field.batch_sweeps[std::is_same_v<Digit, Word> ? 1 : 0];
   const std::size_t digits = field.shape.words();
   constexpr std::size_t in_word = std::is_same_v<Digit, Word> ? 1 : 2;
@@ -124,8 +121,9 @@ void invert_digits(const Arithmetic& field, Digit* out, const Digit* a, std::siz
     return;
   }
   const std::size_t most =
-      sweeps.group == 0 ? scratch_words / in_word / digits
-                        : scratch_words * in_word / sweeps.prefix_digits & ~(sweeps.group - 1);
+      sweeps.group == 0
+          ? batch_scratch_words / in_word / digits
+          : batch_scratch_words * in_word / sweeps.prefix_digits & ~(sweeps.group - 1);
   for (std::size_t done = 0; done < count; done += most) {
     const std::size_t length = std::min(most, count - done);
     if (sweeps.group == 0 || length < least_in_lanes) {

@@ -3,10 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "runtime/calls/arithmetic.hpp"
 
 namespace gfjit::runtime {
+
+// It bounds a batch, which then stays in the nearest caches however long the array is.
+inline constexpr std::size_t batch_scratch_words = 4096;
 
 // A field's sweeps, for each width of digit that it has lanes for.
 class BatchKernels {
@@ -14,6 +18,11 @@ class BatchKernels {
   BatchKernels(const Arithmetic& field, const jit::Backend& backend, jit::Module& code);
   // Once the module is sealed.
   void bind(Arithmetic& field) const;
+  // Their sizes, and the first of their kernels. There are lanes for such digits.
+  [[nodiscard]] std::pair<BatchSweeps, const jit::Kernel&> of_digits(int bytes) const {
+    const auto index = static_cast<std::size_t>(bytes / jit::word_bytes);
+    return {sweeps_[index], *kernels_[index].front()};
+  }
 
  private:
   decltype(Arithmetic::batch_sweeps) sweeps_;

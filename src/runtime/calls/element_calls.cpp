@@ -127,9 +127,20 @@ std::size_t least_frobenius_count(const field::ElementShape& shape, std::int64_t
   return static_cast<std::size_t>((count % degree + degree) % degree);
 }
 
+FrobeniusRoute frobenius_route(const field::ElementShape& shape, std::size_t count,
+                               std::size_t least_step) noexcept {
+  const auto part_degree = static_cast<std::size_t>(shape.part_degree);
+  const std::size_t longest_run = least_step == 0 ? count % part_degree : least_step;
+  // A square root is half a product, which grows faster than a square does.
+  const std::size_t squarings_for_root = 2 + shape.part_words() / 8;
+  std::size_t roots = part_degree - count % part_degree;
+  if (squarings_for_root * roots >= longest_run) roots = 0;
+  count = (count + roots) % shape.degree();
+  return {count >= part_degree, roots, count % part_degree};
+}
+
 void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t count) noexcept {
   const field::ElementShape& shape = field.shape;
-  const auto part_degree = static_cast<std::size_t>(shape.part_degree);
   std::size_t left = least_frobenius_count(shape, count);
   if (!field.is_binary()) {
     for (const auto& [step, kernel] : field.frobenius_ladder) {
@@ -140,20 +151,14 @@ void frobenius(const Arithmetic& field, Word* out, const Word* a, std::int64_t c
     if (out != a) std::copy_n(a, shape.words(), out);
     return;
   }
-  const std::size_t roots = part_degree - left % part_degree;
-  const std::size_t longest_run =
-      field.frobenius_ladder.empty() ? left % part_degree : field.frobenius_ladder.back().count;
-  // A square root is half a product, which grows faster than a square does.
-  const std::size_t squarings_for_root = 2 + shape.part_words() / 8;
-  const bool takes_roots = squarings_for_root * roots < longest_run;
-  if (takes_roots) left = (left + roots) % shape.degree();
+  const auto& ladder = field.frobenius_ladder;
+  const FrobeniusRoute route =
+      frobenius_route(shape, left, ladder.empty() ? 0 : ladder.back().count);
   if (out != a) std::copy_n(a, shape.words(), out);
-  // The m-th power of Frobenius fixes the base field, and takes u to u + 1.
-  if (left >= part_degree) {
-    for (std::size_t i = 0; i < shape.part_words(); ++i) out[i] ^= out[shape.part_words() + i];
-    left -= part_degree;
-  }
-  for (std::size_t i = 0; takes_roots && i < roots; ++i) field.square_root(out, out);
+  for (std::size_t i = 0; route.conjugates && i < shape.part_words(); ++i)
+    out[i] ^= out[shape.part_words() + i];
+  for (std::size_t i = 0; i < route.roots; ++i) field.square_root(out, out);
+  left = route.left;
   for (const auto& [step, kernel] : field.frobenius_ladder) {
     for (; left >= step; left -= step) (*kernel)(out, out);
   }

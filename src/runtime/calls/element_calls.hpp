@@ -15,6 +15,15 @@ void divide(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
 // The exponent's low word comes first.
 void power(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
            std::span<const std::uint64_t> exponent) noexcept;
+// The steps to a^(2^count) in a binary field, in order.
+struct FrobeniusRoute {
+  bool conjugates = false;  // the m-th power fixes the base field, and takes u to u + 1
+  std::size_t roots = 0;
+  std::size_t left = 0;  // for the ladder, and then for squarings
+};
+// The count is below the degree. `least_step` is the ladder's, or 0 if there is none.
+FrobeniusRoute frobenius_route(const field::ElementShape& shape, std::size_t count,
+                               std::size_t least_step) noexcept;
 void frobenius(const Arithmetic& field, std::uint64_t* out, const std::uint64_t* a,
                std::int64_t count) noexcept;
 // To the prime field.

@@ -107,6 +107,7 @@ std::unique_ptr<CompiledField> init_field(const std::shared_ptr<FieldPlanner>& p
     compiled = std::make_unique<CompiledField>(planner, *arena);
     planner->time_inversion(compiled->arithmetic, compiled->inversion().tables);
   }
+  compiled->chain = start.chain;
   compiled->outcome = std::move(outcome);
   return compiled;
 }

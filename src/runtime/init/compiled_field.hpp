@@ -32,6 +32,7 @@ class CompiledField {
   ArrayCalls arrays;
   bool is_constant_time = true;
   ProfileOutcome outcome;
+  Draft chain;  // the caller's own, which an export plans again for other targets
 
  private:
   void add_kernels();

@@ -123,6 +123,10 @@ Options read_options(const gfjit_options* given) {
   read.target = {jit::common_isa(cap_from_option(options.max_isa), cap_from_environment()),
                  (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0, (disabled & GFJIT_FEATURE_GFNI) == 0,
                  (disabled & GFJIT_FEATURE_EOR3) == 0};
+  if (const jit::Isa cap = cap_from_option(options.max_isa);
+      jit::common_isa(cap, jit::highest_isa) != cap)
+    read.foreign_target =
+        jit::usable({cap, read.target.wide_clmul, read.target.gfni, read.target.eor3});
   read.constant_time = options.constant_time != 0;
   read.price_ns_per_kib = options.price_ns_per_kib;
   read.lacks_clock = effort > profile::Effort::estimate && !profile::is_clock_fine();

@@ -7,6 +7,7 @@
 namespace gfjit::runtime {
 
 Request::Request(const Options& options) : Options(options) {
+  if (is_for_model) return;
   jit::TargetChoice choice = jit::choose_target(options.target);
   target = choice.target;
   notes = code_refusal.empty() ? std::move(choice.reasons) : std::vector{code_refusal};
