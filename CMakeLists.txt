@@ -16,6 +16,7 @@ endif()
 # An imported target is seen only in the folder that finds it, and those below.
 find_package(Threads REQUIRED)
 include(cmake/Targets.cmake)
+include(cmake/Export.cmake)
 include(cmake/Asmjit.cmake)
 if(GFJIT_CURVES)
   include(cmake/Libb2.cmake)

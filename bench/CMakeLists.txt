@@ -83,6 +83,15 @@ if(GFJIT_CURVES AND TARGET peers::openssl)
     FAIL_REGULAR_EXPRESSION "Sanitizer;runtime error:")
 endif()
 
+add_executable(exports exports.cpp)
+gfjit_configure_target(exports)
+target_link_libraries(exports PRIVATE bench_gfjit gfjit_cli ${CMAKE_DL_LIBS})
+if(TARGET peers::ntl)
+  target_sources(exports PRIVATE inverter_ntl.cpp)
+  target_compile_definitions(exports PRIVATE GFJIT_HAVE_NTL)
+  target_link_libraries(exports PRIVATE peers::ntl)
+endif()
+
 set(linked_peers "")
 foreach(peer ntl openssl)
   if(TARGET peers::${peer})
@@ -137,6 +146,11 @@ if(GFJIT_BUILD_TESTS)
   add_test(NAME "${name}" COMMAND ${primes} --peer wrong=$<TARGET_FILE:wrong_test_peer>
     --case "sumcheck 2^10")
   set_tests_properties("${name}" PROPERTIES PASS_REGULAR_EXPRESSION "wrong and gfjit disagree")
+
+  set(name "bench: an export agrees with the library, and every table is made")
+  add_test(NAME "${name}" COMMAND exports --field 61 --seconds 0 --effort estimate)
+  set_tests_properties("${name}" PROPERTIES PASS_REGULAR_EXPRESSION "One inversion.*mean.*product.*fold"
+    FAIL_REGULAR_EXPRESSION "disagree;Sanitizer;runtime error:")
 
   set(name "bench: the leakage test reports on a plan and its control")
   add_test(NAME "${name}"

@@ -43,6 +43,9 @@ list(JOIN GFJIT_PKGCONFIG_FLAGS " " GFJIT_PKGCONFIG_FLAGS)
 
 install(EXPORT gfjit NAMESPACE gfjit:: FILE gfjit-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(gfjit-config-version.cmake COMPATIBILITY SameMajorVersion)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_BINDIR
+  BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/gfjit OUTPUT_VARIABLE GFJIT_PACKAGE_TO_BINDIR)
+install(FILES cmake/Export.cmake DESTINATION ${package_dir} RENAME gfjit-export.cmake)
 configure_file(cmake/gfjit-config.cmake.in package/gfjit-config.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/gfjit-config.cmake
   ${PROJECT_BINARY_DIR}/gfjit-config-version.cmake DESTINATION ${package_dir})

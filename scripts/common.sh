@@ -9,7 +9,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 build_packages=(cmake ninja-build g++ 'pkg-config|pkgconf' libasmjit-dev 'libhugetlbfs-dev?'
   libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev git ca-certificates)
 test_packages=('libcatch2-dev|catch2' libntl-dev openssl qemu-user graphviz libzydis-dev
-  libsimde-dev libsodium-dev libflint-dev libpari-dev libisal-dev 'valgrind?' gdb dpkg-dev file)
+  libsimde-dev libsodium-dev libflint-dev libpari-dev libisal-dev 'valgrind?' gdb dpkg-dev file
+  'clang-16|clang?' 'gcc-aarch64-linux-gnu?' 'libc6-dev-arm64-cross?')
 sanitize_packages=('clang-16|clang' 'libclang-rt-16-dev|libclang-rt-dev' 'llvm-16|llvm')
 arm_packages=(g++-aarch64-linux-gnu qemu-user gdb-multiarch)
 arm64_libraries=(libasmjit-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev

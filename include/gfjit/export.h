@@ -26,8 +26,8 @@ typedef struct gfjit_named_formula {
 /* Writes NAME.h, NAME.c, NAME_tuned.S and NAME_test.c in the folder, which is made if it is
  * missing.
  * - The assembly is the field's own code. If the field's `max_isa` belongs to another architecture,
- *   it is planned for that one from a model. If the field is portable for any other reason, there
- *   is no assembly, and that of an earlier export is removed.
+ *   it is planned for that one from a model. With GFJIT_ISA_PORTABLE there is no assembly, and that
+ *   of an earlier export is removed.
  * - `formulas` may be null if `count` is 0. A name that is no C identifier, or that clashes with
  *   another, is GFJIT_ERROR_ARGUMENT.
  * - Each file begins with `command`, which should say how to make it again. It may be null.

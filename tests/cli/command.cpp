@@ -89,11 +89,11 @@ Outcome run_on_text(const char* path, const Arguments& arguments, const std::str
   return outcome;
 }
 
-Coprocess::Coprocess(const Arguments& arguments) {
+Coprocess::Coprocess(const Arguments& arguments, const char* path) {
   int input[2]{};
   int output[2]{};
   require(pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0, "make pipes");
-  child_ = spawn(GFJIT_COMMAND, arguments, input[0], output[1], STDERR_FILENO);
+  child_ = spawn(path, arguments, input[0], output[1], STDERR_FILENO);
   close(input[0]);
   close(output[1]);
   to_child_ = input[1];
@@ -109,13 +109,16 @@ Coprocess::~Coprocess() {
 std::string Coprocess::ask(const std::string& text) {
   constexpr int patience_ms = 60'000;
   require(write(to_child_, text.data(), text.size()) == std::ssize(text), "send a line");
-  std::string line;
-  while (!line.ends_with('\n')) {
+  while (unread_.find('\n') == std::string::npos) {
     pollfd answer{from_child_, POLLIN, 0};
-    char c = 0;
-    require(poll(&answer, 1, patience_ms) == 1 && read(from_child_, &c, 1) == 1, "get an answer");
-    line += c;
+    char block[4096];
+    require(poll(&answer, 1, patience_ms) == 1, "get an answer");
+    const ssize_t count = read(from_child_, block, sizeof block);
+    require(count > 0, "get an answer");
+    unread_.append(block, static_cast<std::size_t>(count));
   }
+  std::string line = unread_.substr(0, unread_.find('\n') + 1);
+  unread_.erase(0, line.size());
   return line;
 }
 

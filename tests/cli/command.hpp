@@ -34,7 +34,7 @@ Outcome run_program(const char* path, const Arguments& arguments,
 // The command at the far end of two pipes.
 class Coprocess {
  public:
-  explicit Coprocess(const Arguments& arguments);
+  explicit Coprocess(const Arguments& arguments, const char* path = GFJIT_COMMAND);
   Coprocess(const Coprocess&) = delete;
   Coprocess& operator=(const Coprocess&) = delete;
   ~Coprocess();
@@ -43,6 +43,7 @@ class Coprocess {
   std::string ask(const std::string& text);
 
  private:
+  std::string unread_;
   pid_t child_ = 0;
   int to_child_ = -1;
   int from_child_ = -1;

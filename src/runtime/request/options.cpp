@@ -124,9 +124,12 @@ Options read_options(const gfjit_options* given) {
                  (disabled & GFJIT_FEATURE_VPCLMULQDQ) == 0, (disabled & GFJIT_FEATURE_GFNI) == 0,
                  (disabled & GFJIT_FEATURE_EOR3) == 0};
   if (const jit::Isa cap = cap_from_option(options.max_isa);
-      jit::common_isa(cap, jit::highest_isa) != cap)
-    read.foreign_target =
+      jit::common_isa(cap, jit::highest_isa) != cap) {
+    read.spare_target =
         jit::usable({cap, read.target.wide_clmul, read.target.gfni, read.target.eor3});
+  } else if (read.target.isa != jit::Isa::portable) {
+    read.spare_target.isa = cap == jit::Isa::neon ? cap : jit::Isa::sse;
+  }
   read.constant_time = options.constant_time != 0;
   read.price_ns_per_kib = options.price_ns_per_kib;
   read.lacks_clock = effort > profile::Effort::estimate && !profile::is_clock_fine();

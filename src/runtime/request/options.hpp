@@ -23,8 +23,9 @@ struct Options : profile::Constraints {
   bool is_quadratic = false;
   bool is_for_curve = false;
   bool is_for_model = false;  // no code will run, so the target is taken as it is
-  // The caller's cap, if it belongs to another architecture. Only an export can use it.
-  std::optional<jit::Target> foreign_target = {};
+  // For an export where the host runs no emitted code: the caller's cap if that belongs to another
+  // architecture, and otherwise the least target of this one.
+  jit::Target spare_target = {};
   std::uint64_t requested_budget = 0;       // may be higher than the budget
   bool lacks_clock = false;                 // and so the effort is below the one that was asked for
   std::chrono::milliseconds time_limit{0};  // 0: none

@@ -26,7 +26,9 @@ struct Request : Options {
   [[nodiscard]] bool may_time() const {
     return effort > profile::Effort::estimate && Clock::now() < deadline();
   }
-  [[nodiscard]] jit::Target export_target() const { return foreign_target.value_or(target); }
+  [[nodiscard]] jit::Target export_target() const {
+    return target.isa == jit::Isa::portable ? spare_target : target;
+  }
   // Gives the ranker this effort and deadline, and the log.
   void direct(profile::Ranker& ranker) const;
   [[nodiscard]] profile::HostKey host_key() const;

@@ -1,6 +1,7 @@
 /* The numbers that programs compiled against libgfjit.so.0 hold, on 64-bit Linux. Add to them
  * freely; changing one takes a new soname. Only the size of gfjit_options may grow. */
 #include <gfjit/curve.h>
+#include <gfjit/export.h>
 #include <gfjit/formula.h>
 #include <gfjit/gfjit.h>
 #include <gfjit/oef.h>
@@ -52,6 +53,11 @@ static void check_structs(void) {
   MEMBER(gfjit_tradeoff, family, 40, const char**);
   MEMBER(gfjit_tradeoff, layout, 48, const char**);
   MEMBER(gfjit_tradeoff, outline, 56, const char**);
+
+  VALUE(sizeof(gfjit_named_formula), 24);
+  MEMBER(gfjit_named_formula, name, 0, const char**);
+  MEMBER(gfjit_named_formula, text, 8, const char**);
+  MEMBER(gfjit_named_formula, bits, 16, uint32_t*);
 
   VALUE(sizeof(gfjit_operand), 24);
   MEMBER(gfjit_operand, name, 0, const char**);
@@ -161,6 +167,8 @@ static void check_constants(void) {
   VALUE(GFJIT_FORMULA_MAX_CONSTANT_BYTES, 16 << 20);
   VALUE(GFJIT_FORMULA_MAX_LIVE_BYTES, 32 << 10);
   VALUE(GFJIT_MATRIX_MAX_SIZE, 256);
+  VALUE(GFJIT_EXPORT_MAX_NAME_BYTES, 64);
+  VALUE(GFJIT_EXPORT_MAX_FORMULAS, 1024);
 
   VALUE(GFJIT_OEF_TYPE_1, 0x1);
   VALUE(GFJIT_OEF_TYPE_2, 0x2);
