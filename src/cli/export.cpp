@@ -64,6 +64,12 @@ void run_export(const ExportRequest& request) {
     formulas.push_back({names.back().c_str(), given.c_str() + equals + 1, request.bits});
   }
   const Field field = make_field(request.field);
+  if (const gfjit_isa isa = gfjit_isa_in_use(field.get());
+      isa != GFJIT_ISA_PORTABLE && isa < request.field.options.max_isa)
+    write_error(
+        "gfjit: note: --max-isa is a cap, and the code is for a lower target, which this CPU "
+        "runs; " +
+        request.name + ".h names its needs\n");
   detail::check(gfjit_export(request.folder.c_str(), request.name.c_str(), field.get(),
                              formulas.data(), formulas.size(),
                              command_line(request.words).c_str()));

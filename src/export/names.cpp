@@ -29,7 +29,7 @@ constexpr std::string_view words_of_language =
 // All the macros of an export, after its prefix.
 constexpr std::string_view own_macros =
     " assume_cpu characteristic constant_time degree in_assembly included no_tuned "
-    "plain_table_bytes tuned_table_bytes unroll wide_machine words ";
+    "plain_table_bytes tuned_table_bytes unroll unroll_thrice wide_machine words ";
 
 bool is_listed(std::string_view list, std::string_view word) {
   return list.find((" " + std::string(word)) + " ") != std::string_view::npos;

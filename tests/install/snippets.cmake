@@ -1,8 +1,9 @@
-# Runs the code blocks of docs/installing.md, each of which follows a line <!-- tested: NAME -->.
+# Runs the code blocks of docs/installing.md and docs/export.md that follow a line <!-- tested: NAME -->.
 function(read_snippet variable name)
-  file(READ ${SOURCE}/docs/installing.md page)
-  if(NOT page MATCHES "<!-- tested: ${name} -->\n```[a-z]+\n([^`]+)```")
-    message(FATAL_ERROR "docs/installing.md has no snippet '${name}'")
+  file(READ ${SOURCE}/docs/installing.md installing)
+  file(READ ${SOURCE}/docs/export.md exporting)
+  if(NOT "${installing}${exporting}" MATCHES "<!-- tested: ${name} -->\n```[a-z]+\n([^`]+)```")
+    message(FATAL_ERROR "The manual has no snippet '${name}'")
   endif()
   set(${variable} "${CMAKE_MATCH_1}" PARENT_SCOPE)
 endfunction()

@@ -34,7 +34,7 @@ static inline void ${self}_stride(uint64_t *words) {
   ${unroll}for (size_t run = 0; run < 64; ++run) {
     const size_t word = run * $n / 64, shift = run * $n % 64;
     uint64_t bits = words[word] >> shift;
-    if (shift + $n > 64) bits |= words[word + 1] << (64 - shift);
+    if (shift + $n > 64) bits |= words[word + 1] << 1 << (63 - shift);
     rows[run % $side] |= (bits & $run_mask) << (run - run % $side);
   }
   ${self}_transpose(rows);
@@ -49,7 +49,7 @@ static inline void ${self}_unstride(uint64_t *words) {
     const size_t word = run * $n / 64, shift = run * $n % 64;
     const uint64_t bits = rows[run % $side] >> (run - run % $side) & $run_mask;
     plain[word] |= bits << shift;
-    if (shift + $n > 64) plain[word + 1] |= bits >> (64 - shift);
+    if (shift + $n > 64) plain[word + 1] |= bits >> 1 >> (63 - shift);
   }
   ${unroll}for (size_t i = 0; i < $n; ++i) words[i] = plain[i];
 }
@@ -76,7 +76,7 @@ static inline void ${self}_all(uint64_t *words, const uint64_t *modulus) {
     g[i] = words[i];
   }
   v[$one_word] = $one;
-  for (unsigned left = $steps; left > 0; --left) {
+  @UNROLL_THRICE for (unsigned left = $steps; left > 0; --left) {
     const uint64_t add = $opaque(0 - (g[$n - 1] >> 63));
     const uint64_t swap = add & $opaque(0 - (gap >> 63));
     gap = (gap ^ swap) - 1;

@@ -37,7 +37,7 @@ static void $self(uint64_t *out, const uint64_t *a, const uint64_t *table) {
   ${unroll_blocks}for (size_t bit = 0; bit < $bits; bit += $block, table += (size_t)$width << $block) {
     const size_t length = bit + $block < $bits ? $block : $bits - bit;
     uint64_t index = a[bit / 64] >> bit % 64;
-    if (bit % 64 + length > 64) index |= a[bit / 64 + 1] << (64 - bit % 64);
+    if (bit % 64 + length > 64) index |= a[bit / 64 + 1] << 1 << (63 - bit % 64);
     index &= ((uint64_t)1 << length) - 1;
     ${unroll}for (size_t i = 0; i < $width; ++i) sum[i] ^= table[$width * (size_t)index + i];
     if (bit + $block >= $bits) break;

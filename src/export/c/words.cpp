@@ -163,16 +163,17 @@ std::string_view word_macros() {
 #define @WIDE_MACHINE 0
 #endif
 
-/* It stands before short loops, which are much quicker once they are unrolled. */
-#if !defined(__OPTIMIZE__) || defined(__OPTIMIZE_SIZE__)
-#define @UNROLL
-#elif defined(__clang__)
+/* These stand before loops that are much quicker once they are unrolled. */
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define @UNROLL _Pragma("unroll")
-#elif defined(__GNUC__) && __GNUC__ >= 8
+#define @UNROLL_THRICE _Pragma("unroll 3")
+#elif defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && defined(__GNUC__) && __GNUC__ >= 8
 #define @UNROLL _Pragma("GCC unroll 64")
+#define @UNROLL_THRICE _Pragma("GCC unroll 3")
 #else
 #define @UNROLL
+#define @UNROLL_THRICE
 #endif
 )";
 }

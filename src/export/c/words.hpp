@@ -1,5 +1,6 @@
 // The C that is the same in every export: the steps on single words, and the macros that they need.
-// All of a compiler's extensions are here or in the division steps, each beside its plain form.
+// The plain code's uses of a compiler's extensions are here or in the division steps, each beside
+// its standard form.
 #pragma once
 
 #include <string_view>
