@@ -52,6 +52,10 @@ if(GFJIT_BUILD_TESTS)
   add_subdirectory(tools)
 endif()
 
+if(GFJIT_PYTHON)
+  add_subdirectory(python)
+endif()
+
 if(GFJIT_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()

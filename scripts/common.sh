@@ -15,6 +15,7 @@ sanitize_packages=('clang-16|clang' 'libclang-rt-16-dev|libclang-rt-dev' 'llvm-1
 arm_packages=(g++-aarch64-linux-gnu qemu-user gdb-multiarch)
 arm64_libraries=(libasmjit-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libb2-dev libssl-dev
   'libcatch2-dev|catch2' libntl-dev libflint-dev)
+python_packages=(python3-venv python3-dev)
 lint_packages=(clang-format 'clang-tidy-22?' clang-tidy shellcheck)
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -119,10 +120,22 @@ unpack_arm64() {
   rm -r "$state"
 }
 
+# Makes the virtual environment build-python, with all that python/requirements.txt lists.
+python_flags=(-DGFJIT_PYTHON=ON -DPython_EXECUTABLE="$PWD/build-python/bin/python")
+prepare_python() {
+  install_packages "${python_packages[@]}"
+  cmp --silent python/requirements.txt build-python/requirements.txt && return
+  say "Installing python/requirements.txt in build-python"
+  python3 -m venv build-python
+  build-python/bin/pip install --quiet --disable-pip-version-check --requirement python/requirements.txt >&2
+  cp python/requirements.txt build-python
+}
+
 folder_of() {
   if [[ $1 == release ]]; then echo build; else echo "build-$1"; fi
 }
 
+# configure PRESET [CMAKE_FLAG...]
 configure() {
   local preset=$1 generator=()
   # CMake refuses to change the generator of a folder, which a plain `cmake -B build` may have set.
@@ -132,7 +145,7 @@ configure() {
     rm -rf build-sanitize/CMakeCache.txt build-sanitize/CMakeFiles
   fi
   say "Configuring the $preset preset"
-  cmake --preset "$preset" "${generator[@]}" >&2
+  cmake --preset "$preset" "${generator[@]}" "${@:2}" >&2
 }
 
 # build PRESET [ARGUMENT...] builds a preset that is configured.
