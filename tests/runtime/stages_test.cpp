@@ -45,7 +45,8 @@ TEST_CASE("the self-check refuses each kernel that is wrong") {
 }
 
 TEST_CASE("the self-check of a formula refuses a wrong or a missing row") {
-  const auto on = binary_field("31", by_estimate({jit::Isa::avx2}, 0));
+  const jit::Isa isa = GENERATE(jit::Isa::portable, jit::Isa::sse, jit::highest_isa);
+  const auto on = binary_field("31", by_estimate({isa, true}, 0));
   const auto read = [&](const char* text) {
     return field::parse_formula(text, on->arithmetic.shape, 2);
   };

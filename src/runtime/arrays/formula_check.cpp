@@ -126,7 +126,9 @@ class FormulaCheck {
 void check_formula(const ArrayFormula& written, const CompiledFormula& compiled,
                    const ArrayCall& call) {
   // Enough for a loop to repeat and for a batch to take the lanes, with part of a group after them.
-  const std::size_t count = compiled.group == 1 ? 35 : 3 * compiled.group - 1;
+  std::size_t count = compiled.group == 1 ? 35 : 3 * compiled.group - 1;
+  // If the last row had the zeros, a sum could miss it unseen.
+  if (count % distinct_rows == 0) count += compiled.group;
   const FormulaCheck check(written, compiled, count);
   check.run(call, count);
   // Each of these may go straight to one kernel.
