@@ -43,9 +43,14 @@ list(JOIN GFJIT_PKGCONFIG_FLAGS " " GFJIT_PKGCONFIG_FLAGS)
 
 install(EXPORT gfjit NAMESPACE gfjit:: FILE gfjit-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(gfjit-config-version.cmake COMPATIBILITY SameMajorVersion)
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_BINDIR
-  BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/gfjit OUTPUT_VARIABLE GFJIT_PACKAGE_TO_BINDIR)
-install(FILES cmake/Export.cmake DESTINATION ${package_dir} RENAME gfjit-export.cmake)
+set(export_dir ${CMAKE_INSTALL_FULL_DATAROOTDIR}/gfjit-export)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_BINDIR BASE_DIRECTORY ${export_dir}
+  OUTPUT_VARIABLE GFJIT_EXPORT_TO_BINDIR)
+cmake_path(RELATIVE_PATH export_dir BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/gfjit
+  OUTPUT_VARIABLE GFJIT_PACKAGE_TO_EXPORT)
+configure_file(cmake/gfjit-export-config.cmake.in package/gfjit-export-config.cmake @ONLY)
+install(FILES cmake/Export.cmake ${PROJECT_BINARY_DIR}/package/gfjit-export-config.cmake
+  DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/gfjit-export)
 configure_file(cmake/gfjit-config.cmake.in package/gfjit-config.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/gfjit-config.cmake
   ${PROJECT_BINARY_DIR}/gfjit-config-version.cmake DESTINATION ${package_dir})

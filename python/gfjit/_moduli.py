@@ -9,8 +9,8 @@ from typing import Any
 
 from . import _core
 
-# Up to this order, the search for an odd prime's Conway polynomial takes about a second at most.
-_LARGEST_SEARCHED = 2**18
+# Up to this order, the search for an odd prime's Conway polynomial takes under a second.
+_LARGEST_SEARCHED = 2**20
 
 Polynomial = list[int]  # constant first
 

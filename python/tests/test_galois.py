@@ -195,7 +195,7 @@ def test_names_and_printing(fields, rng):
 
 
 def test_default_moduli_are_those_of_galois():
-    orders = [(2, m) for m in range(2, 93, 9)] + [(3, m) for m in range(2, 12)]
+    orders = [(2, m) for m in range(2, 93, 9)] + [(3, m) for m in range(2, 13)]
     for p, m in [*orders, (5, 6), (7, 6), (11, 4), (19, 4), (61, 3), (509, 2)]:
         assert gfjit.GF(p**m, effort="estimate").irreducible_poly == str(galois.conway_poly(p, m))
     for order in (2**128, 3**40, (2**31 - 1) ** 2):

@@ -2,6 +2,7 @@
 #include <gfjit/export.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,10 @@ std::string shell_word(const std::string& word) {
 // The folder is left out, so that the files are the same wherever they are made.
 std::string command_line(const std::vector<std::string>& words) {
   std::string line = "gfjit";
+  if (const char* const cap = std::getenv("GFJIT_ISA"); cap != nullptr && *cap != '\0') {
+    line.insert(0, "GFJIT_ISA=" + shell_word(cap) + " ");
+    write_error("gfjit: note: GFJIT_ISA is set, and caps the export too\n");
+  }
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (words[i] == "--output") {
       ++i;

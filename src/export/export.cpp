@@ -21,6 +21,7 @@ constexpr std::string_view start_text = R"(
 $macros)";
 
 constexpr std::string_view tuned_text = R"(
+/* The plain C ends here. The rest drives the kernels in ${name}_tuned.S, and chooses between the two. */
 #if $condition && \
     defined(__GNUC__) && !defined(@NO_TUNED)
 
@@ -59,7 +60,7 @@ $without_choice
 // The usual call is one test and a jump. Any other goes by a function of its own, so that this one
 // needs no frame.
 constexpr std::string_view choice_text = R"(
-static __attribute__((noinline)) void ${name}_tuned_or_plain_$function($parameters) {
+@OUT_OF_LINE static void ${name}_tuned_or_plain_$function($parameters) {
   (${name}_is_tuned() ? $tuned : $plain)($arguments);
 }
 

@@ -159,8 +159,10 @@ std::string define_tuned_formula(TunedKernels& kernels, const std::string& name,
   if (!compiled.in_lanes) return rows;
   const std::string groups = define(*compiled.in_lanes, compiled.group, "groups_of_");
   return kernels.source.define(kernels.key("formula_" + name), [&](const std::string& self) {
-    return "\nstatic void " + self + "(" + array_parameters + ") {\n" +
-           split_rows(kernels, compiled, groups, rows, pads) + "}\n";
+    return std::string("\n/* The formula for any count. The rows after the last whole group ") +
+           (pads ? "are padded with zeros" : "go one at a time") + ". */\nstatic void " + self +
+           "(" + array_parameters + ") {\n" + split_rows(kernels, compiled, groups, rows, pads) +
+           "}\n";
   });
 }
 

@@ -24,8 +24,11 @@ std::string layout_of(const runtime::Arithmetic& field) {
       field.is_binary()
           ? "Bit i, counting from the low bit of the first word, stands for x^i. The bits above "
             "the degree are 0."
-          : "They are its coefficients, with the constant first, and each is below p.";
-  if (field.parts() == 2) text += " The words of a + bu are those of a, and then those of b.";
+          : "The words are the coefficients, with the constant first, and each is below p.";
+  if (field.parts() == 2)
+    text.insert(0,
+                "For a + bu, the first half of them is a and the second is b. Each half is laid "
+                "out as in the base field. ");
   return text;
 }
 
@@ -70,8 +73,8 @@ std::string header_of(const Contents& contents) {
   for (const ExportedFunction& function : contents.functions) {
     if (function.formula && !std::exchange(has_formulas, true))
       declarations += R"(
-/* In a formula, any output array may be any input array, and is otherwise apart from all. Single
- * elements may lie anywhere. If `count` is 0 it only sets each sum to 0. a/0 is 0. */
+/* In a formula, an output array may be the same as an input array, and must not otherwise overlap
+ * one. Single elements may lie anywhere. If `count` is 0 it only sets each sum to 0. a/0 is 0. */
 )";
     declarations += "\n" + comment_on(function) + "void " + source.symbol(function.name) + "(" +
                     function.parameters() + ");\n";
@@ -94,9 +97,10 @@ std::string header_of(const Contents& contents) {
 /*
 $title *
 $build *
-$layout * `out` is an operand, or is apart from all. No function can fail, uses the heap or needs a call at
- * start-up, and any thread may call any of them. An element that is out of range is memory-safe,
- * and gives an unspecified result.
+$layout *
+ * `out` may be the same array as an operand, and must not otherwise overlap one. No function can
+ * fail, uses the heap or needs a call at start-up, and any thread may call any of them. An element
+ * that is out of range is memory-safe, and gives an unspecified result.
  */
 #ifndef @INCLUDED
 #define @INCLUDED

@@ -25,10 +25,11 @@ constexpr std::string_view system_headers =
 constexpr std::string_view words_of_language =
     " and_eq co_await co_return co_yield const_cast dynamic_cast not_eq or_eq reinterpret_cast "
     "static_assert static_cast thread_local typeof_unqual xor_eq explicit_bzero memset_explicit "
-    "strcasecmp_l strncasecmp_l strcoll_l strerror_l strerror_r strtok_r strxfrm_l va_list ";
+    "strcasecmp_l strncasecmp_l strcoll_l strerror_l strerror_r strtok_r strxfrm_l va_list "
+    "SEEK_CUR SEEK_END SEEK_SET ";
 // All the macros of an export, after its prefix.
 constexpr std::string_view own_macros =
-    " assume_cpu characteristic constant_time degree in_assembly included no_tuned "
+    " assume_cpu characteristic constant_time degree in_assembly included no_tuned out_of_line "
     "plain_table_bytes tuned_table_bytes unroll unroll_thrice wide_machine words ";
 
 bool is_listed(std::string_view list, std::string_view word) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "export/c/locals.hpp"
+#include "field/source_text.hpp"
 
 namespace gfjit::exporting {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 using field::ArrayFormula;
 using runtime::ArrayPlace;
 using runtime::ArrayStep;
+
+constexpr std::size_t longest_meaning = 32;
 
 std::string indented(const std::string& lines) {
   std::string text;
@@ -116,6 +119,7 @@ class SchedulePrinter : ScheduledFormula {
   std::string on_rows(const ArrayStep& step) {
     const std::string each_row = "for (size_t row = 0; row < " + rows_ + "; ++row) ";
     if (step.kind == ArrayStep::Kind::invert) {
+      meanings_[step.nodes[0]] = meaning_of(formula.nodes[step.nodes[0]]);
       const std::size_t from = outputs_ + step.reads[0].entry;
       const std::string out = address(step.writes[0].entry, false);
       std::string a = address(from, false);
@@ -188,6 +192,31 @@ class SchedulePrinter : ScheduledFormula {
     }
   }
 
+  // In the user's names, for a comment.
+  [[nodiscard]] std::string meaning_of(const ArrayFormula::Node& node) const {
+    using Kind = ArrayFormula::Kind;
+    const auto term = [&](ArrayFormula::Ref ref) -> std::string {
+      const ArrayFormula::Node& own = formula.nodes[ref];
+      if (own.kind == Kind::input) return formula.inputs[own.number].name;
+      if (own.kind == Kind::constant)
+        return formula.words == 1 ? field::hex_literal(formula.constant(ref)[0])
+                                  : "constant" + std::to_string(own.number);
+      const auto known = meanings_.find(ref);
+      if (known == meanings_.end()) return "...";
+      const bool is_bare =
+          node.kind == Kind::add || own.kind == Kind::frobenius || known->second == "...";
+      return is_bare ? known->second : "(" + known->second + ")";
+    };
+    if (node.kind == Kind::invert) return "1 / " + term(node.a);
+    if (node.kind == Kind::frobenius)
+      return "frob(" + term(node.a) + ", " + std::to_string(node.number) + ")";
+    return term(node.a) +
+           (node.kind == Kind::add        ? " + "
+            : node.kind == Kind::subtract ? " - "
+                                          : " * ") +
+           term(node.b);
+  }
+
   // An output may be an input, so a row is read before any of it is stored.
   std::string on_one_row(const ArrayStep& step) {
     std::map<ArrayFormula::Ref, std::size_t> uses;
@@ -221,7 +250,9 @@ class SchedulePrinter : ScheduledFormula {
         if (--uses[operand] == 0 && names.contains(operand)) locals.release(names[operand]);
       });
       names[ref] = locals.take();
-      text += function_for(node) + "(" + names[ref] + operands + ");\n";
+      const std::string meaning = meaning_of(node);
+      text += function_for(node) + "(" + names[ref] + operands + "); /* " + meaning + " */\n";
+      meanings_[ref] = meaning.size() > longest_meaning ? "..." : meaning;
     }
     std::string stores;
     for (const ArrayPlace& place : step.writes) {
@@ -238,6 +269,7 @@ class SchedulePrinter : ScheduledFormula {
   std::string rows_;  // the variable that counts a block's
   std::set<std::size_t> used_;
   std::set<ArrayFormula::Ref> declared_;
+  std::map<ArrayFormula::Ref, std::string> meanings_;
   std::string constants_;
 };
 
@@ -245,7 +277,11 @@ class SchedulePrinter : ScheduledFormula {
 
 std::string define_schedule(const ScheduledFormula& scheduled, const std::string& key) {
   return scheduled.kernels.source.define(key, [&](const std::string& self) {
-    return "\nstatic void " + self + "(" + array_parameters + ") {\n" +
+    const std::string group = std::to_string(scheduled.group);
+    return (scheduled.group == 0 ? "\n/* The formula, one row at a time. */"
+                                 : "\n/* The formula in lanes, for a count that is a multiple of " +
+                                       group + ". */") +
+           "\nstatic void " + self + "(" + array_parameters + ") {\n" +
            SchedulePrinter(scheduled).body() + "}\n";
   });
 }

@@ -28,16 +28,16 @@ constexpr std::string_view program_text = R"(
 
 enum { SAMPLES = $samples };
 $checks
-static int report(const char *name, int is_right) {
-  if (!is_right) printf("%s is wrong\n", name);
-  return is_right;
+static int report(const char *name, int right) {
+  if (!right) printf("%s is wrong\n", name);
+  return right;
 }
 
 int main(void) {
-  int is_right = 1;
+  int right = 1;
 $calls  printf("$name: the %s %s\n", ${name}_is_tuned() ? "tuned code" : "plain C",
-         is_right ? "gave every known answer" : "FAILED");
-  return !is_right;
+         right ? "gave every known answer" : "FAILED");
+  return !right;
 }
 )";
 
@@ -46,11 +46,11 @@ static int check$number(void) {
   static const uint64_t a[SAMPLES * @WORDS] = $a;
 $declare_b  static const uint64_t answers[SAMPLES * @WORDS] = $answers;
   for (size_t i = 0; i < SAMPLES * @WORDS; i += @WORDS) {
-    uint64_t out[@WORDS], in_place[@WORDS];
+    uint64_t out[@WORDS], same[@WORDS];
     $function(out, a + i$b);
-    memcpy(in_place, a + i, sizeof in_place);
-    $function(in_place, in_place$b);
-    if (memcmp(out, answers + i, sizeof out) != 0 || memcmp(out, in_place, sizeof out) != 0) return 0;
+    memcpy(same, a + i, sizeof same);
+    $function(same, same$b);
+    if (memcmp(out, answers + i, sizeof out) != 0 || memcmp(out, same, sizeof out) != 0) return 0;
   }
   return 1;
 }
@@ -64,7 +64,7 @@ static int check$number(void) {
   static const $digit samples[INPUTS * SIZE] = $given;
   static const $digit answers[OUTPUTS * SIZE] = $answers;
   static const unsigned char lengths[INPUTS] = $lengths;
-  static const unsigned char is_sum[OUTPUTS] = $sums;
+  static const unsigned char sums[OUTPUTS] = $sums;
   static $digit in[INPUTS][ROWS * @WORDS], out[OUTPUTS][ROWS * @WORDS];
   const void *inputs[INPUTS];
   void *outputs[OUTPUTS];
@@ -77,8 +77,8 @@ static int check$number(void) {
   for (size_t count = 1; count <= ROWS; count += ROWS - 1) {
     $function(outputs, inputs, count);
     for (size_t i = 0; i < OUTPUTS; ++i) {
-      const $digit *answer = answers + i * SIZE + (is_sum[i] && count > 1 ? @WORDS : 0);
-      for (size_t k = 0; k < (is_sum[i] ? 1 : count) * @WORDS; ++k) {
+      const $digit *answer = answers + i * SIZE + (sums[i] && count > 1 ? @WORDS : 0);
+      for (size_t k = 0; k < (sums[i] ? 1 : count) * @WORDS; ++k) {
         if (out[i][k] != answer[k % SIZE]) return 0;
       }
     }
@@ -203,7 +203,7 @@ std::string test_program_of(const Contents& contents) {
   std::string calls;
   for (std::size_t number = 0; const ExportedFunction& function : contents.functions) {
     checks += answers.check_of(function, ++number);
-    calls += source.fill("  is_right &= report(\"$function\", check$number());\n",
+    calls += source.fill("  right &= report(\"$function\", check$number());\n",
                          {{"function", source.symbol(function.name)}, {"number", number}});
   }
   return source.fill(

@@ -41,14 +41,14 @@ TEST_CASE("the program of known answers passes either way, and fails for a wrong
   must_export(folder, {"64", "--effort", "estimate", "--budget", "64K", "--operations",
                        "sqrt,solve", "--chain", "2,3,6,7,14,28*,56*,63*", "--formula",
                        "f=in a, b; uniform r; out y; sum s; y = a/b + r; s = y*a", "--formula",
-                       " one = out y; y = 1"});
+                       " one = out y; y = 1", "--formula",
+                       "unheld=in a; uniform r; out y, z; y = 1/a; z = r"});
   const std::string build = compiler() + "gf_test.c gf.c gf_tuned.S";
   CHECK(contains(shell(folder, build + " && ./a.out"), "the tuned code gave every"));
   CHECK(contains(shell(folder, build + " -DGF_NO_TUNED && ./a.out"), "the plain C gave every"));
-  CHECK(contains(
-      shell(folder,
-            compiler() + "-DGF_NO_TUNED -x c++ -std=c++11 -w gf_test.c gf.c 2>&1 && ./a.out"),
-      "gave every"));
+  CHECK(contains(shell(folder, std::string("c++ -DGF_NO_TUNED -x c++") + strict_flags +
+                                   "gf_test.c gf.c && ./a.out"),
+                 "gave every"));
   CHECK(
       contains(shell(folder, build + " -DGF_ASSUME_CPU && ./a.out"), "the tuned code gave every"));
   shell(folder, R"(sed -i '/^gf_tuned_1_tables:/,/^\.size/s/0x[0-7]/0xf/' gf_tuned.S)");

@@ -100,7 +100,9 @@ TEST_CASE("with constant time, the plain C has no branch or address that depends
   if (lacks_valgrind()) SKIP_TEST("it needs valgrind and GCC, and no sanitizer");
   Sample sample(6, {{GFJIT_ISA_PORTABLE}}, true);
   CHECK(leaks_of(sample, "gcc -O2", 0).empty());
-  if (clang().empty()) SKIP_TEST("the second half needs Clang");
+  // This takes the forms that a 32-bit machine gets.
+  CHECK(leaks_of(sample, "gcc -O2 -U__SIZEOF_INT128__ -U__SSE2__", 0).empty());
+  if (clang().empty()) SKIP_TEST("the rest needs Clang");
   CHECK(leaks_of(sample, clang() + " -O2", 0).empty());
 }
 

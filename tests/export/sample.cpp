@@ -209,6 +209,9 @@ std::size_t Sample::check(const std::string& launcher) {
     // The last is past a block of the plain C.
     const std::size_t words = function.answers.outputs[0].digits;
     std::vector<std::size_t> counts{0, 1, 2, 7, 64, 65 + rng_() % 63, 600 / words + rng_() % 64};
+    // This one is past a block of the tuned code.
+    if (launcher.empty() && function.description.find("_fixed") != std::string::npos)
+      counts.push_back(8400 / words);
     if (!function.takes_arrays) counts.assign(function.answers.rows, 1);
     for (std::size_t row = 0; const std::size_t count : counts) {
       const Aliases aliases = rng_() % 2 == 0 ? any_aliases(function.answers, rng_) : Aliases();

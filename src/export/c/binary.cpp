@@ -204,7 +204,7 @@ std::string BinaryArithmetic::multiply() {
   const bool is_short = field_.degree() <= 32;
   return source.define("plain_multiply" + suffix_, [&](const std::string& self) {
     return source.fill(R"(
-static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
+@OUT_OF_LINE static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
   uint64_t c[$length];
   $product(c, a, b);
   $reduce(out, c);

@@ -140,7 +140,7 @@ static void $self(uint64_t *out, const uint64_t *a) {
   static const uint64_t modulus[$n] = $modulus;
   uint64_t words[$n];
 $lifted$stride  ${self}_all(words, modulus);
-$unstride  ${unroll}for (size_t i = 0; i < $field_words; ++i) out[i] = i < $n ? words[i] : 0;
+$unstride  ${unroll}for (size_t i = 0; i < $field_words; ++i) out[i] = $result;
 }
 )";
 
@@ -163,30 +163,32 @@ std::string BinaryArithmetic::invert_modulo(const field::Polynomial& modulus) {
                 "] = " + sum_of(shifted_word("a", n, static_cast<int>(lift), i)) + ";\n";
     const auto filled = [&](std::string_view text, CSource::Value last = {"", ""}) {
       return source.fill(
-          text, {{"self", self},
-                 {"n", n},
-                 {"field_words", words},
-                 {"side", side},
-                 {"levels", std::countr_zero(side)},
-                 {"mask", field::hex_literal(UINT64_MAX / ((std::uint64_t{1} << side / 2) + 1))},
-                 {"run_mask", field::hex_literal(UINT64_MAX >> (64 - n))},
-                 {"steps", 2 * m - 1},
-                 {"one_word", lift % n},
-                 {"one", field::hex_literal(std::uint64_t{1} << lift / n)},
-                 {"lift", lift},
-                 {"length", 64 * n},
-                 {"name", modulus.weight() > 5 ? "a polynomial of degree " + std::to_string(m)
-                                               : modulus.to_string()},
-                 {"modulus", in_braces(strided)},
-                 {"lifted", lifted},
-                 {"stride", n > 1 ? "  " + self + "_stride(words);\n" : ""},
-                 {"unstride", n > 1 ? "  " + self + "_unstride(words);\n" : ""},
-                 {"type", "uint64_t"},
-                 // If the registers cannot hold both, a word of f in memory would cost more.
-                 {"g_kind", n > 5 && n <= 12 ? "volatile " : ""},
-                 {"unroll", unrolling(source, n, 12)},
-                 {"unroll_step", unrolling(source, n, 64)},
-                 std::move(last)});
+          text,
+          {{"self", self},
+           {"n", n},
+           {"field_words", words},
+           {"result", n == words ? "words[i]" : "i < " + std::to_string(n) + " ? words[i] : 0"},
+           {"side", side},
+           {"levels", std::countr_zero(side)},
+           {"mask", field::hex_literal(UINT64_MAX / ((std::uint64_t{1} << side / 2) + 1))},
+           {"run_mask", field::hex_literal(UINT64_MAX >> (64 - n))},
+           {"steps", 2 * m - 1},
+           {"one_word", lift % n},
+           {"one", field::hex_literal(std::uint64_t{1} << lift / n)},
+           {"lift", lift},
+           {"length", 64 * n},
+           {"name", modulus.weight() > 5 ? "a polynomial of degree " + std::to_string(m)
+                                         : modulus.to_string()},
+           {"modulus", in_braces(strided)},
+           {"lifted", lifted},
+           {"stride", n > 1 ? "  " + self + "_stride(words);\n" : ""},
+           {"unstride", n > 1 ? "  " + self + "_unstride(words);\n" : ""},
+           {"type", "uint64_t"},
+           // If the registers cannot hold both, a word of f in memory would cost more.
+           {"g_kind", n > 5 && n <= 12 ? "volatile " : ""},
+           {"unroll", unrolling(source, n, 12)},
+           {"unroll_step", unrolling(source, n, 64)},
+           std::move(last)});
     };
     std::string steps = filled(in_words_text, {"step", filled(step_text)});
     if (n > most_scalar_words) steps = filled(in_vectors_text, {"in_words", steps});

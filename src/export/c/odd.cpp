@@ -68,7 +68,7 @@ std::string OddArithmetic::multiply(std::size_t stride) {
       return source.fill(
           R"(
 /* The product modulo x^$m - w$where. */
-static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
+@OUT_OF_LINE static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
   const uint64_t w = ${w}u;
   uint64_t row[2 * $m], c[$m] = {0}; /* The row is w b, and then b. */
   ${unroll}for (size_t j = 1; j < $m; ++j) row[j] = $multiply(b[j], w);
@@ -105,7 +105,7 @@ static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
     return source.fill(R"(
 /* The product modulo $modulus. It goes from the top down, since each coefficient
  * from x^$m on folds into lower ones. */
-static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
+@OUT_OF_LINE static void $self(uint64_t *out, const uint64_t *a, const uint64_t *b) {
   uint64_t c[2 * $m - 1] = {0};
   ${unroll}for (size_t left = 2 * $m - 1; left > 0; --left) {
     const size_t k = left - 1;

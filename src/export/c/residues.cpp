@@ -126,7 +126,7 @@ Residues::Sums Residues::sums() {
   const std::string accumulate = source_.define("plain_accumulate", [&](const std::string& self) {
     return source_.fill(
         R"(
-/* Adds a product to a sum of at most $terms, which is reduced only at its end. */
+/* Adds a product to a sum of at most $terms products, which is reduced only at its end. */
 static inline void $self(uint64_t *sum, uint64_t a, uint64_t b) {
 $body}
 )",

@@ -163,6 +163,13 @@ std::string_view word_macros() {
 #define @WIDE_MACHINE 0
 #endif
 
+/* A product stays a function, or a long formula would hold a copy for each of its terms. */
+#ifdef __GNUC__
+#define @OUT_OF_LINE __attribute__((noinline))
+#else
+#define @OUT_OF_LINE
+#endif
+
 /* These stand before loops that are much quicker once they are unrolled. */
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"

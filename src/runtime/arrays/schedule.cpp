@@ -351,6 +351,7 @@ Schedule::Schedule(const ArrayFormula& formula, const Cuts& cuts, std::size_t di
   const std::size_t room =
       GFJIT_FORMULA_MAX_LIVE_BYTES - values * std::max(element_bytes, least_value_bytes);
   if (row_bytes > 0) block_rows = std::min(block_rows, 1 + room / row_bytes);
+  if (block_rows == SIZE_MAX) return;
   block_rows = block_rows < most_group_rows ? std::bit_floor(block_rows)
                                             : block_rows / most_group_rows * most_group_rows;
 }

@@ -30,7 +30,7 @@ project(more CXX)
 find_package(gfjit REQUIRED)
 gfjit_add_export(small-field FIELD "x^8 + x^4 + x^3 + x + 1" NAME small FLAGS --max-isa portable)
 gfjit_add_export(large FIELD qm31 FLAGS --effort estimate --profile ../saved.json --require-profile
-  FORMULAS "twice=in a; out y; y = a + a" [[
+  FORMULAS "twice=in a; out y; y = a + a # in [0, p)" [[
     shift=in a  # it's a comment; with "quotes"
     out y
     y = a + [1, 2, 3, 4]
@@ -54,3 +54,13 @@ int main() {
 ]])
 build_project(more)
 expect_line("405 4 0 1" ${work}/more/main)
+
+# The library's package would refuse a machine with other pointers.
+file(WRITE ${work}/narrow/CMakeLists.txt [[
+cmake_minimum_required(VERSION 3.21)
+project(narrow C)
+set(CMAKE_SIZEOF_VOID_P 4)
+find_package(gfjit-export REQUIRED)
+gfjit_add_export(gf FIELD aes FLAGS --effort estimate --formula "f=in a; out y; y = a")
+]])
+build_project(narrow)
