@@ -45,10 +45,25 @@ _SQUARE_ROOT = program_of("sqrt(a)", "a")
 _MULTIPLY_ADD = program_of("a*b + c", "abc")
 _TOTAL = program_of("a", "a", "sum")
 _DOT = program_of("a * b", "ab", "sum")
+# NumPy's ufuncs that are powers.
+EXPONENTS = {"positive": 1, "square": 2, "reciprocal": -1}
 
 
-def _packed(cells: Array) -> Array:
-    return np.ascontiguousarray(cells).reshape(-1)
+@functools.lru_cache(maxsize=64)
+def _power_program(exponent: int) -> Program:
+    return program_of(f"a^{exponent:#x}", "a")
+
+
+def _broadcast(operands: Sequence[Array]) -> tuple[tuple[int, ...], list[Array], tuple[bool, ...]]:
+    """Their common shape, each one packed, and which of them are uniforms."""
+    shape = (
+        np.broadcast(*operands).shape
+        if len(operands) <= 32
+        else np.broadcast_shapes(*(a.shape for a in operands))
+    )
+    count = math.prod(shape)
+    inputs = [(a if a.size in (1, count) else np.broadcast_to(a, shape)).ravel() for a in operands]
+    return shape, inputs, tuple(a.size != count for a in inputs)
 
 
 def _can_take_result(out: Array, operands: Sequence[Array]) -> bool:
@@ -80,17 +95,10 @@ class Arithmetic:
     ) -> list[Array]:
         """One pass over the operands, in which each single element is a uniform."""
         shape = operands[0].shape if operands else ()
-        if any(a.shape != shape for a in operands):
-            shape = (
-                np.broadcast(*operands).shape
-                if len(operands) <= 32
-                else np.broadcast_shapes(*(a.shape for a in operands))
-            )
-        count = math.prod(shape)
-        uniforms = tuple(a.size == 1 and count != 1 for a in operands)
-        inputs = [
-            _packed(a if a.size in (1, count) else np.broadcast_to(a, shape)) for a in operands
-        ]
+        inputs = [a.ravel() for a in operands if a.shape == shape]
+        uniforms = (False,) * len(operands)
+        if len(inputs) < len(operands):
+            shape, inputs, uniforms = _broadcast(operands)
         if out is not None and out.shape == shape and _can_take_result(out, inputs):
             results = [out]
         else:
@@ -98,16 +106,15 @@ class Arithmetic:
                 np.empty(shape if kind == "out" else (), self.layout.cell)
                 for kind, _ in program.outputs
             ]
-        self.formula(program, uniforms).run(
-            [result.reshape(-1) for result in results], inputs, count
-        )
+        outputs = [result.ravel() for result in results]
+        self.formula(program, uniforms).run(outputs, inputs, math.prod(shape))
         return results
 
     def apply(self, program: Program, *operands: Array, out: Array | None = None) -> Array:
         return self.run(program, operands, out)[0]
 
     def check_divisor(self, a: Array) -> None:
-        if self.handle.has_zero(_packed(a)):
+        if self.handle.has_zero(a.ravel()):
             raise ZeroDivisionError(f"0 has no inverse in {self.layout.name}")
 
     def least_exponent(self, exponent: int) -> int:
@@ -118,7 +125,7 @@ class Arithmetic:
     def power(self, a: Array, exponent: int, out: Array | None = None) -> Array:
         if exponent < 0:
             self.check_divisor(a)
-        return self.apply(program_of(f"a^{self.least_exponent(exponent):#x}", "a"), a, out=out)
+        return self.run(_power_program(self.least_exponent(exponent)), (a,), out)[0]
 
     def powers(self, a: Array, exponents: Array) -> Array:
         """By squaring and multiplying, for all elements at once."""
@@ -144,14 +151,14 @@ class Arithmetic:
         if self.layout.characteristic == 2:
             return self.apply(_SQUARE_ROOT, a)
         roots = np.empty(a.shape, self.layout.cell)
-        self.handle.square_roots(roots.reshape(-1), _packed(a))
+        self.handle.square_roots(roots.reshape(-1), a.ravel())
         # As in galois, it is the one with the lesser integer.
         others = self.apply(NEGATE, roots)
         return np.where(self.layout.decode(roots) <= self.layout.decode(others), roots, others)
 
     def to_prime_field(self, a: Array, is_trace: bool) -> Array:
         residues = np.empty(a.shape, np.uint64)
-        (self.handle.traces if is_trace else self.handle.norms)(residues.reshape(-1), _packed(a))
+        (self.handle.traces if is_trace else self.handle.norms)(residues.reshape(-1), a.ravel())
         return residues
 
     def _along_last_axis(self, program: Program, *operands: Array) -> Array:
@@ -199,7 +206,7 @@ class Arithmetic:
         ):
             result = np.empty(shape, self.layout.cell)
             formula = _core.Formula(self.handle, self._words(a), rows, terms)
-            formula.run(list(result), [_packed(row) for row in b], columns)
+            formula.run(list(result), [row.ravel() for row in b], columns)
             return result
         if terms < _LEAST_TERMS < columns:
             result = np.zeros(shape, self.layout.cell)

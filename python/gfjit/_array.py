@@ -9,12 +9,15 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _core
+from ._arithmetic import EXPONENTS
 from ._layout import Array
 
 if TYPE_CHECKING:
     from ._field import Field
 
 Axis = int | tuple[int, ...] | None
+
+_POWERS = {getattr(np, name): exponent for name, exponent in EXPONENTS.items()}
 
 
 def wrap(field: Field, cells: Array | np.generic) -> FieldArray:
@@ -307,6 +310,11 @@ class Element(FieldArray):
         if type(other) is int:
             return self.__index__() == other
         return _ufuncs.call("equal", (self, other))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        if ufunc in _POWERS and method == "__call__" and not options:
+            return self ** _POWERS[ufunc]
+        return _ufuncs.dispatch(ufunc, method, inputs, options)
 
     def __format__(self, specification: str) -> str:
         return format(self.__index__(), specification)

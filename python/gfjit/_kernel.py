@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from ._arithmetic import Program
+from ._arithmetic import EXPONENTS, Program
 from ._array import Element, FieldArray, wrap
 from ._conversion import check_version, common_field, refusal
-from ._ufuncs import EXPONENTS, name_of
+from ._ufuncs import name_of
 
 if TYPE_CHECKING:
     from ._field import Field

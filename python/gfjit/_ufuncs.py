@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._arithmetic import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT
+from ._arithmetic import ADD, DIVIDE, EXPONENTS, MULTIPLY, NEGATE, SUBTRACT
 from ._array import Axis, Element, FieldArray, wrap
 from ._conversion import common_field, integers_of
 from ._layout import Array
@@ -25,7 +25,6 @@ _PROGRAMS = {
     "divide": DIVIDE,
     "negative": NEGATE,
 }
-EXPONENTS = {"positive": 1, "square": 2, "reciprocal": -1}
 _COMPARISONS = {"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"}
 _NAMES = {*_PROGRAMS, *EXPONENTS, *_COMPARISONS, "power", "sqrt", "matmul"}
 _OPERANDS = (FieldArray, numbers.Number, np.ndarray, np.bool_, list, tuple)
@@ -36,7 +35,7 @@ def name_of(ufunc: np.ufunc) -> str:
 
 
 def field_of(operands: Sequence[Any]) -> Field:
-    return functools.reduce(common_field, (a.field for a in operands if isinstance(a, FieldArray)))
+    return functools.reduce(common_field, [a.field for a in operands if isinstance(a, FieldArray)])
 
 
 def plain_integers(operand: Any) -> Array:
@@ -108,12 +107,14 @@ def _matmul(field: Field, a: Any, b: Any) -> Array:
 def _power(field: Field, a: Any, exponent: Any, out: Array | None) -> Array:
     if not isinstance(a, FieldArray) or isinstance(exponent, FieldArray):
         raise TypeError("an exponent is an integer, not a field's element")
-    exponents = plain_integers(exponent)
-    if exponents.ndim:
-        return field._arithmetic.powers(a._cells, exponents)
-    count = field._arithmetic.least_exponent(int(exponents))
-    if not isinstance(a, Element):
-        return field._arithmetic.power(a._cells, count, out)
+    if type(exponent) is not int:
+        exponents = plain_integers(exponent)
+        if exponents.ndim:
+            return field._arithmetic.powers(a._cells, exponents)
+        exponent = int(exponents)
+    if type(a) is not Element:
+        return field._arithmetic.power(a._cells, exponent, out)
+    count = field._arithmetic.least_exponent(exponent)
     if count < 0:
         field._arithmetic.check_divisor(a._cells)
         count %= field.order - 1
@@ -192,8 +193,8 @@ def accumulate(name: str, a: FieldArray, axis: int | None) -> FieldArray:
 def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Any:
     name = name_of(ufunc)
     a = inputs[0]
-    if type(a) is Element and name in EXPONENTS and not options:
-        return a ** EXPONENTS[name]
+    if method == "__call__" and name in _NAMES and not options:
+        return call(name, inputs)
     (out,) = options.pop("out", (None,)) if ufunc.nout == 1 else (None,)
     folds = method in ("reduce", "accumulate") and name in _PROGRAMS
     if name not in _NAMES or not (folds or method in ("__call__", "outer")):
