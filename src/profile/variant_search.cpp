@@ -75,13 +75,21 @@ class VariantSearch {
 
   // One choice after another, since nearly all the time goes into lowering the trials.
   std::vector<Variant> leaders_by_model() {
-    std::vector<Variant> leaders = race(representations({space_.vector_bytes.front()}),
-                                        Mix{0, 1, 1}, entry_margin, finalists_);
+    constexpr Mix one_step{0, 1, 1};
+    std::vector<Variant> leaders =
+        race(representations({space_.vector_bytes.front()}), one_step, entry_margin, finalists_);
     if (space_.vector_bytes.size() > 1) {
       Variant narrow = leaders.front();
       narrow.vector_bytes = space_.vector_bytes.back();
       narrow.schoolbook_words = space_.usual_schoolbook_words(narrow.vector_bytes);
-      leaders.push_back(narrow);
+      if (race({leaders.front(), narrow}, one_step, 1, 1).front() == narrow) {
+        // Narrow vectors favour other reductions, so where they lead they get a round of their own.
+        std::vector<Variant> all = representations({narrow.vector_bytes});
+        all.push_back(leaders.front());
+        leaders = race(all, one_step, entry_margin, finalists_);
+      } else {
+        leaders.push_back(narrow);
+      }
     }
     return with_best_squarings(std::move(leaders));
   }
