@@ -8,10 +8,12 @@ GF([  1, 141, 202], order=2^8)
 
 from . import _core
 from ._array import Element, FieldArray
-from ._field import GF, Field, Frontier
+from ._field import Field
+from ._frontier import Frontier, Tradeoff
+from ._gf import GF
 from ._kernel import Kernel
 from ._multiset import MultisetHash
-from ._plan import Plan, Tradeoff
+from ._plan import Plan
 
 __all__ = [
     "GF",

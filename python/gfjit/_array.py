@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
-from . import _core
+from . import _core, _pickle
 from ._arithmetic import EXPONENTS
 from ._layout import Array
 
 if TYPE_CHECKING:
     from ._field import Field
+
+    Integers = int | np.integer[Any] | Array
 
 Axis = int | tuple[int, ...] | None
 
@@ -109,7 +111,7 @@ class FieldArray(_core.Value):
         return wrap(self.field, self._cells[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._cells[key] = _conversion.cells_of(self.field, value, copy=None)
+        self._cells[key] = _conversion.stored_cells(self.field, value)
 
     def __contains__(self, value: object) -> bool:
         return bool(np.any(self == value))
@@ -128,7 +130,13 @@ class FieldArray(_core.Value):
 
     def view(self, type: type[Array] = np.ndarray) -> Array:
         """The integers, as `numpy.asarray(a)` gives them."""
+        if type is not np.ndarray:
+            raise TypeError("a field array has only the view numpy.ndarray; see also its words")
         return self.__array__().view(type)
+
+    def tobytes(self) -> bytes:
+        """The bytes of its words, in C order."""
+        return self._cells.tobytes()
 
     def tolist(self) -> Any:
         """The elements as Python's integers, in nested lists."""
@@ -172,7 +180,7 @@ class FieldArray(_core.Value):
         return self._printed()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _conversion.unpickle_array, (1, self.field, self.shape, self._cells.tobytes())
+        return _pickle.array, (_pickle.VERSION, self.field, self.shape, self.tobytes())
 
     def __copy__(self) -> FieldArray:
         return self.copy()
@@ -197,12 +205,14 @@ class FieldArray(_core.Value):
 
         def __add__(self, other: FieldArray) -> FieldArray: ...
         def __sub__(self, other: FieldArray) -> FieldArray: ...
-        def __mul__(self, other: FieldArray | int | Array) -> FieldArray: ...
-        def __rmul__(self, other: int | Array) -> FieldArray: ...
+        def __mul__(self, other: FieldArray | Integers) -> FieldArray: ...
+        def __rmul__(self, other: Integers) -> FieldArray: ...
         def __truediv__(self, other: FieldArray) -> FieldArray: ...
         def __floordiv__(self, other: FieldArray) -> FieldArray: ...
-        def __pow__(self, exponent: int | Array) -> FieldArray: ...
+        def __pow__(self, exponent: Integers) -> FieldArray: ...
         def __neg__(self) -> FieldArray: ...
+        # Only an Element has this, but a type cannot tell which results are one.
+        def __index__(self) -> int: ...
 
     def __pos__(self) -> FieldArray:
         return self.copy()
@@ -233,12 +243,15 @@ class FieldArray(_core.Value):
         return _ufuncs.reduce("multiply", self, axis, keepdims)
 
     def cumsum(self, axis: int | None = None) -> FieldArray:
+        """The running sums in the field."""
         return _ufuncs.accumulate("add", self, axis)
 
     def cumprod(self, axis: int | None = None) -> FieldArray:
+        """The running products in the field."""
         return _ufuncs.accumulate("multiply", self, axis)
 
     def dot(self, other: FieldArray) -> FieldArray:
+        """As numpy.dot, in the field."""
         return _functions.dot(self, other)
 
     def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> FieldArray:

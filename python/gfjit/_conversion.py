@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._array import FieldArray, wrap
+from ._array import FieldArray
 from ._layout import Array
 
 if TYPE_CHECKING:
@@ -26,6 +26,21 @@ def common_field(first: Field, second: Field) -> Field:
             "elements of another field F, write F(numpy.asarray(a))"
         )
     return second if second._hides_elements and not first._hides_elements else first
+
+
+def check_store(into: Field, source: Field) -> None:
+    """An array cannot change its field, so a secret stored in it would lose its constant time."""
+    if common_field(into, source) is not into:
+        raise TypeError(
+            "cannot store elements of a constant-time field in an array of one that is not; "
+            "convert one side with F(a) first"
+        )
+
+
+def check_not_foreign(value: object) -> None:
+    # Such as galois's array, whose integers may stand for other elements, and are no counts.
+    if hasattr(type(value), "irreducible_poly"):
+        raise TypeError("cannot mix in another library's field array; convert it with F(a) first")
 
 
 def refusal(value: object) -> TypeError:
@@ -113,6 +128,14 @@ def cells_of(field: Field, value: Any, copy: bool | None) -> Array:
     return layout.encode(integers_of(value))
 
 
+def stored_cells(field: Field, value: Any) -> Array:
+    """The cells of a value that goes into one of the field's arrays."""
+    check_not_foreign(value)
+    if isinstance(value, FieldArray):
+        check_store(field, value.field)
+    return cells_of(field, value, copy=None)
+
+
 def shared_cells(field: Field, words: object) -> Array:
     layout = field._layout
     if not isinstance(words, np.ndarray) or words.dtype != layout.digit:
@@ -128,15 +151,3 @@ def shared_cells(field: Field, words: object) -> Array:
         raise ValueError("an array can be shared only if each element is aligned and in one piece")
     layout.check_digits(words)
     return layout.from_digits(np.asarray(words))
-
-
-def check_version(version: int) -> None:
-    if version != 1:
-        raise ValueError(f"the pickle has version {version}, and this release of gfjit reads 1")
-
-
-def unpickle_array(version: int, field: Field, shape: tuple[int, ...], data: bytes) -> FieldArray:
-    check_version(version)
-    cells = field._layout.from_bytes(data, shape)
-    field._layout.check_digits(field._layout.digits(cells))
-    return wrap(field, cells)

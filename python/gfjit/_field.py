@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-import functools
 import operator
 import os
 import random
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+import weakref
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 
-from . import _core, _moduli
+import gfjit
+
+from . import _core, _pickle
 from ._arithmetic import Arithmetic
 from ._array import Element, FieldArray, wrap
-from ._conversion import cells_of, check_version, common_field, integers_of, shared_cells
+from ._conversion import cells_of, common_field, integers_of, shared_cells
+from ._frontier import Frontier
 from ._kernel import Kernel, trace_function
 from ._layout import Array
-from ._options import Chain, Names, chain_of, native_options, size_of
-from ._plan import Plan, Tradeoff
+from ._options import Chain, Names, chain_of, native_options, whole
+from ._plan import Plan
+from ._polynomials import polynomial_text
 
 Path = str | os.PathLike[str]
 Shape = int | Sequence[int]
@@ -52,6 +56,20 @@ class Field:
     - `profile`: a file from `save_profile`. If it does not fit, a warning says why and the field is
       planned afresh, or with `require_profile` a ValueError does.
     """
+
+    # An element that a user stored on its field would be a cycle that the collector cannot see.
+    __slots__ = (
+        "__weakref__",
+        "_arithmetic",
+        "_handle",
+        "_hides_elements",
+        "_key",
+        "_layout",
+        "_options",
+    )
+
+    # By the arguments of its pickle, so that an array which comes back finds its own field.
+    _alive: ClassVar[weakref.WeakValueDictionary[object, Field]] = weakref.WeakValueDictionary()
 
     def __init__(
         self,
@@ -98,14 +116,20 @@ class Field:
 
     def _adopt(
         self, handle: _core.Handle, options: Mapping[str, float], chain: Chain | None
-    ) -> Field:
+    ) -> None:
         self._handle = handle
         self._arithmetic = Arithmetic(handle)
         self._layout = self._arithmetic.layout
         self._options = {**options, "quadratic": 0, "require_profile": 0}  # the name has the first
-        self._chain = chain
         self._hides_elements = bool(options["constant_time"])
-        return self
+        self._key = (handle.name, tuple(self._options.items()), chain)
+        self._alive[self._key] = self
+
+    @staticmethod
+    def _around(handle: _core.Handle, options: Mapping[str, float], chain: Chain | None) -> Field:
+        field = Field.__new__(Field)
+        field._adopt(handle, options, chain)
+        return field
 
     @property
     def name(self) -> str:
@@ -114,6 +138,7 @@ class Field:
 
     @property
     def characteristic(self) -> int:
+        """The p of GF(p^m)."""
         return self._layout.characteristic
 
     @property
@@ -123,6 +148,7 @@ class Field:
 
     @property
     def order(self) -> int:
+        """The number of elements."""
         return self._layout.order
 
     @property
@@ -142,14 +168,14 @@ class Field:
             coefficients[exponent] = 1
         if "w" in plan:
             coefficients[0] = self.characteristic - int(plan["w"])
-        return _moduli.polynomial_text(list(map(int, plan.get("coefficients", coefficients))))
+        return polynomial_text(list(map(int, plan.get("coefficients", coefficients))))
 
     @property
     def prime_subfield(self) -> Field:
         """GF(p), for an odd p."""
         if self.is_prime_field:
             return self
-        return GF(self.characteristic, constant_time=self._hides_elements)
+        return gfjit.GF(self.characteristic, constant_time=self._hides_elements)
 
     @property
     def dtypes(self) -> list[type]:
@@ -184,6 +210,8 @@ class Field:
         """
         if type(x) is int:
             return Element(self, self._layout.encode_one(x))
+        if copy is False and isinstance(x, np.ndarray) and not x.ndim:
+            raise ValueError("a single element cannot share memory")
         return wrap(self, cells_of(self, x, copy))
 
     def from_words(self, words: Array, *, copy: bool = True) -> FieldArray:
@@ -207,12 +235,15 @@ class Field:
         return wrap(self, shared_cells(self, words))
 
     def Zeros(self, shape: Shape) -> FieldArray:
+        """An array of 0."""
         return wrap(self, np.zeros(_shape_of(shape), self._layout.cell))
 
     def Ones(self, shape: Shape) -> FieldArray:
+        """An array of 1."""
         return wrap(self, self._layout.constant(1, _shape_of(shape)))
 
     def Identity(self, size: int) -> FieldArray:
+        """The identity matrix."""
         return self(np.identity(size, np.uint8))
 
     def Range(self, start: int, stop: int, step: int = 1) -> FieldArray:
@@ -236,7 +267,7 @@ class Field:
     ) -> FieldArray:
         """Uniform among the elements whose integers are from `low` to below `high`.
 
-        They come from NumPy's generator, so they are no keys.
+        They come from NumPy's generator, so do not use them as cryptographic keys.
         """
         shape = _shape_of(shape)
         low, high = operator.index(low), self.order if high is None else operator.index(high)
@@ -303,9 +334,11 @@ class Field:
         for own, formula in (formulas or {}).items():
             if isinstance(formula, Kernel):
                 common_field(self, formula.field)
+            elif not isinstance(formula, str):
+                raise TypeError(f"the formula {own!r} must be a text, or come from F.compile")
             texts.append((own, formula.formula() if isinstance(formula, Kernel) else formula))
         command = f"{self!r}.export(..., {name!r}), from Python"
-        self._handle.export(os.fsencode(folder), name, texts, bits, command)
+        self._handle.export(os.fsencode(folder), name, texts, whole("bits", bits, 32), command)
 
     def __instancecheck__(self, value: object) -> bool:
         """So that `isinstance(a, F)` works, as it does with galois's classes."""
@@ -319,90 +352,8 @@ class Field:
         return hash(self._handle.name)
 
     def __repr__(self) -> str:
-        return f"gfjit.Field({self._handle.name!r})"
+        return f"gfjit.Field({self.name if self.is_prime_field else self._handle.name!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpickle_field, (1, self._handle.name, tuple(self._options.items()), self._chain)
-
-    def __deepcopy__(self, _: object) -> Field:
-        return self
-
-
-@functools.lru_cache(maxsize=32)
-def unpickle_field(
-    version: int, name: str, options: tuple[tuple[str, float], ...], chain: Chain | None
-) -> Field:
-    """A process plans a field once, however many arrays it receives."""
-    check_version(version)
-    return Field.__new__(Field)._adopt(
-        _core.make_field(name, dict(options), None, chain), dict(options), chain
-    )
-
-
-class Frontier:
-    """A sequence of Tradeoffs, by rising memory and falling time. See Field.frontier."""
-
-    def __init__(self, field: Field) -> None:
-        self._options = field._options
-        self._native = _core.Frontier(field._handle)
-        self._points = [Tradeoff(*point) for point in self._native.points()]
-
-    def __len__(self) -> int:
-        return len(self._points)
-
-    def __getitem__(self, index: int) -> Tradeoff:
-        return self._points[index]
-
-    def __iter__(self) -> Iterator[Tradeoff]:
-        return iter(self._points)
-
-    def field(self, index: int, budget: int | str | None = None) -> Field:
-        """The field with that point's plan. The budget is by default the least that holds it."""
-        size = self[index].budget_bytes if budget is None else size_of(budget)
-        handle = self._native.field(index % len(self), size)
-        return Field.__new__(Field)._adopt(handle, {**self._options, "budget": size}, None)
-
-    def __repr__(self) -> str:
-        rows = [f"{'table bytes':>12} {'predicted ns':>13} {'measured ns':>12}  plan"]
-        for point in self:
-            measured = "-" if point.measured_ns is None else f"{point.measured_ns:.1f}"
-            rows.append(
-                f"{point.table_bytes:12} {point.predicted_ns:13.1f} {measured:>12}  {point.outline}"
-            )
-        return "\n".join(rows)
-
-
-@functools.lru_cache(maxsize=32)
-def _known_field(name: str, options: tuple[tuple[str, Any], ...]) -> Field:
-    return Field(name, **dict(options))
-
-
-def GF(
-    order: int, degree: int | None = None, /, *, irreducible_poly: Any = None, **options: Any
-) -> Field:
-    """The field that `galois.GF` makes of these arguments: GF(2**8), GF(2, 8) or GF(7).
-
-    `irreducible_poly` is a text, an integer, a list of coefficients with the highest first, or a
-    galois.Poly. Without it the modulus is the Conway polynomial, and if gfjit knows none for the
-    order it raises LookupError. The other keywords are those of `Field`. A call with the same
-    arguments as a recent one gives the same field at once.
-    """
-    p, m = (
-        _moduli.prime_power(operator.index(order))
-        if degree in (None, 1)
-        else (operator.index(order), operator.index(degree))
-    )
-    name = _moduli.name_for(p, m, irreducible_poly)
-    frozen = tuple(
-        (key, tuple(value) if isinstance(value, list | set) else value)
-        for key, value in sorted(options.items())
-    )
-    try:
-        field = Field(name, **options) if "profile" in options else _known_field(name, frozen)
-    except ValueError as fault:
-        if name.startswith("conway") and "Conway" in str(fault):
-            raise _moduli.no_default(p, m) from None
-        raise
-    if (field.characteristic, field.degree) != (p, m):
-        raise ValueError(f"the order is {p}^{m}, but the modulus gives {field.name}")
-    return field
+        self._alive[self._key] = self
+        return _pickle.field, (_pickle.VERSION, *self._key)

@@ -3,14 +3,16 @@ might give an answer that means nothing in the field."""
 
 from __future__ import annotations
 
+import inspect
+import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._array import FieldArray, wrap
-from ._conversion import cells_of
+from ._array import Element, FieldArray, wrap
+from ._conversion import stored_cells
 from ._layout import Array
 from ._ufuncs import field_of
 
@@ -44,6 +46,7 @@ _MOVERS: dict[Function, tuple[str, ...]] = {
     np.fill_diagonal: ("a", "val"),
     np.put: ("a", "", "v"),
 }
+_WRITERS = set(_named("copyto fill_diagonal put"))
 _JOINERS = set(_named("concatenate stack hstack vstack dstack column_stack"))
 _ABOUT_MEMORY = set(_named("shape ndim size shares_memory may_share_memory"))
 _ABOUT_ZEROS = set(_named("any all nonzero flatnonzero argwhere count_nonzero"))
@@ -104,7 +107,7 @@ _ARITHMETIC: dict[Function, Function] = {
     np.cumsum: FieldArray.cumsum,
     np.cumprod: FieldArray.cumprod,
     np.trace: FieldArray.trace,
-    np.ones_like: lambda a: a.field.Ones(a.shape),
+    np.ones_like: lambda a, shape=None: a.field.Ones(a.shape if shape is None else shape),
     np.dot: dot,
     np.inner: _inner,
     np.vdot: lambda a, b: np.ravel(a) @ np.ravel(b),
@@ -114,6 +117,27 @@ _ARITHMETIC: dict[Function, Function] = {
     np.linalg.solve: lambda a, b: _inverse(a) @ b,
     np.linalg.matrix_power: _matrix_power,
 }
+
+
+def _compute(function: Function, arguments: Sequence[Any], options: Mapping[str, Any]) -> Any:
+    """NumPy's function has more parameters than ours, and those may only be None."""
+    ours = _ARITHMETIC[function]
+    signature = inspect.signature(ours)
+    given = {k: v for k, v in options.items() if v is not None or k in signature.parameters}
+    try:
+        bound = signature.bind(*arguments, **given)
+    except TypeError:
+        names = ", ".join(signature.parameters).replace("self", "a")
+        raise TypeError(
+            f"with a field array, numpy.{function.__name__} takes only ({names})"
+        ) from None
+    for name in bound.arguments.keys() & {"a", "b", "v"}:
+        value = bound.arguments[name]
+        if not isinstance(value, FieldArray) and np.ndim(value) and function is not np.outer:
+            raise TypeError(
+                f"numpy.{function.__name__} takes field arrays; convert each with F(a) first"
+            )
+    return ours(*arguments, **given)
 
 
 def _wrapped(field: Field, result: Any) -> Any:
@@ -127,12 +151,13 @@ def _move(
 ) -> Any:
     def convert(value: Any, is_elements: bool) -> Any:
         if is_elements:
-            return cells_of(field, value, copy=None)
+            return stored_cells(field, value)
         return value.__array__() if isinstance(value, FieldArray) else value
 
     if options.get("dtype") is not None or options.get("out") is not None:
         raise TypeError(f"numpy.{function.__name__} takes no dtype or out with a field array")
     if function in _JOINERS:
+        field = field_of(arguments[0])
         parts: list[Array] = [convert(part, True) for part in arguments[0]]
         return wrap(field, function(parts, *arguments[1:], **options))
     names = _MOVERS[function]
@@ -144,9 +169,20 @@ def _move(
         and function not in (np.append, np.insert)
     ):
         raise TypeError(f"the first argument of numpy.{function.__name__} must be the field array")
-    given = [convert(value, i < len(names) and names[i] != "") for i, value in enumerate(arguments)]
+    takes = [i < len(names) and names[i] != "" for i in range(len(arguments))]
+    elements = [*itertools.compress(arguments, takes), *map(options.get, names)]
+    if function in _WRITERS:
+        if isinstance(arguments[0], Element):
+            raise TypeError("a single element cannot be changed")
+    elif any(isinstance(value, FieldArray) for value in elements):
+        field = field_of(elements)
+    else:
+        # Only a condition or an index is in the field, so the result is not.
+        takes, names = [False] * len(takes), ()
     named = {key: convert(value, key in names) for key, value in options.items()}
-    result = function(*given, **named)
+    result = function(*map(convert, arguments, takes), **named)
+    if not names:
+        return result
     if function is np.empty_like:
         result = np.zeros_like(result)  # its bytes might be no elements
     return _wrapped(field, result)
@@ -162,7 +198,7 @@ def dispatch(
         return function(*map(own, arguments), **{key: own(value) for key, value in options.items()})
 
     if function in _ARITHMETIC:
-        return _ARITHMETIC[function](*arguments, **options)
+        return _compute(function, arguments, options)
     if function in _ABOUT_ZEROS or (function is np.where and len(arguments) == 1):
         return with_each(lambda a: a != 0)
     if function in _MOVERS or function in _JOINERS:
@@ -174,7 +210,7 @@ def dispatch(
             f"numpy.{function.__name__} does not work on a field array; "
             "numpy.asarray(a) gives its integers"
         )
-    field_of([*arguments, *options.values()])
+    field = field_of([*arguments, *options.values()])
     result = with_each(FieldArray.__array__)
     if function in _ABOUT_INTEGERS:
         return result

@@ -5,14 +5,15 @@ from __future__ import annotations
 import inspect
 import numbers
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
+from . import _pickle
 from ._arithmetic import EXPONENTS, Program
 from ._array import Element, FieldArray, wrap
-from ._conversion import check_version, common_field, refusal
+from ._conversion import common_field, refusal
 from ._ufuncs import name_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,17 @@ class _Trace:
         name = f"t_{len(self.statements)}"
         self.statements.append(f"{name} = {expression}")
         return _Symbol(self, name)
+
+    def inline(self, program: Program, arguments: Sequence[Any]) -> tuple[_Symbol, ...]:
+        """The outputs of another compiled function, whose statements it copies under new names."""
+        names = {"sqrt": "sqrt"}
+        for name, value in zip(program.inputs, arguments, strict=True):
+            names[name] = self.define(self.term(value)).name
+        for statement in program.statements.splitlines():
+            name, _, expression = statement.partition(" = ")
+            renamed = re.sub(r"\b[A-Za-z]\w*", lambda match: names[match[0]], expression)
+            names[name] = self.define(renamed).name
+        return tuple(_Symbol(self, names[name], kind == "sum") for kind, name in program.outputs)
 
     def term(self, value: Any, is_factor: bool = False) -> str:
         if isinstance(value, _Symbol):
@@ -110,8 +122,8 @@ class _Symbol:
     def __pos__(self) -> _Symbol:
         return self
 
-    def sum(self, axis: None = None, out: None = None) -> _Symbol:
-        if axis is not None or out is not None:
+    def sum(self, *arguments: object, **options: object) -> _Symbol:
+        if any(value is not None for value in (*arguments, *options.values())):
             raise TypeError("in a compiled function, a sum is over all elements")
         return _Symbol(self.trace, self.trace.term(self), is_sum=True)
 
@@ -121,6 +133,20 @@ class _Symbol:
         if method != "__call__" or options:
             raise TypeError(f"only a plain call of numpy.{ufunc.__name__} can be compiled")
         return self.trace.operate(name_of(ufunc), *inputs)
+
+    def __array_function__(
+        self,
+        function: Callable[..., Any],
+        types: object,
+        arguments: Sequence[Any],
+        options: Mapping[str, Any],
+    ) -> _Symbol:
+        if function is not np.sum:
+            raise TypeError(
+                f"numpy.{function.__name__} cannot be compiled: a compiled function works on one "
+                "element of each array at a time, and may return a sum such as (a * b).sum()"
+            )
+        return self.sum(*arguments[1:], **options)
 
     def _refuse(self, *_: object) -> NoReturn:
         raise TypeError("a compiled function cannot compare, index or branch on its arguments")
@@ -148,15 +174,20 @@ class Kernel:
             raise TypeError(
                 f"the compiled function takes the arguments ({', '.join(self._parameters)})"
             )
-        values = [
-            _element_for(self.field, a) for a in (*arguments, *(named[name] for name in rest))
-        ]
+        given = (*arguments, *(named[name] for name in rest))
+        trace = next((a.trace for a in given if isinstance(a, _Symbol)), None)
+        if trace:
+            trace.field = common_field(trace.field, self.field)
+        results = trace.inline(self._program, given) if trace else self._run(given)
+        return results if self._is_tuple else results[0]
+
+    def _run(self, arguments: Sequence[Any]) -> tuple[FieldArray, ...]:
+        values = [_element_for(self.field, a) for a in arguments]
         field = self.field
         for value in values:
             field = common_field(field, value.field)
         results = field._arithmetic.run(self._program, [value._cells for value in values])
-        wrapped = tuple(wrap(field, cells) for cells in results)
-        return wrapped if self._is_tuple else wrapped[0]
+        return tuple(wrap(field, cells) for cells in results)
 
     def formula(self, uniform: Collection[str] = ()) -> str:
         """Its text in the C library's language, with the named parameters as single elements."""
@@ -171,24 +202,13 @@ class Kernel:
         return f"<gfjit.Kernel of ({', '.join(self._parameters)}) in {self.field.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpickle_kernel, (
-            1,
+        return _pickle.kernel, (
+            _pickle.VERSION,
             self.field,
             tuple(self._program),
             self._parameters,
             self._is_tuple,
         )
-
-
-def unpickle_kernel(
-    version: int,
-    field: Field,
-    program: tuple[Any, ...],
-    parameters: tuple[str, ...],
-    is_tuple: bool,
-) -> Kernel:
-    check_version(version)
-    return Kernel(field, Program(*program), parameters, is_tuple)
 
 
 def trace_function(field: Field, function: Callable[..., Any]) -> Kernel:
@@ -202,9 +222,10 @@ def trace_function(field: Field, function: Callable[..., Any]) -> Kernel:
             raise TypeError("a compiled function must name each of its arguments")
         if parameter.default is not parameter.empty:
             continue
-        # The trace's own names have an underscore, so no parameter's can be one of them.
+        # It must be a name in a formula, and none of the trace's own.
         is_fit = (
-            re.fullmatch("[A-Za-z][A-Za-z0-9]*", parameter.name) and parameter.name not in _RESERVED
+            re.fullmatch("(?![txy]_[0-9]+$)[A-Za-z][A-Za-z0-9_]*", parameter.name)
+            and parameter.name not in _RESERVED
         )
         symbols[parameter.name] = _Symbol(trace, parameter.name if is_fit else f"x_{len(symbols)}")
         if parameter.kind != parameter.KEYWORD_ONLY:
@@ -223,7 +244,7 @@ def trace_function(field: Field, function: Callable[..., Any]) -> Kernel:
         )
     inputs = tuple(symbol.name for symbol in symbols.values())
     return Kernel(
-        field,
+        trace.field,
         Program(inputs, tuple(outputs), "\n".join(trace.statements)),
         tuple(symbols),
         is_tuple,

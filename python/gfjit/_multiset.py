@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import operator
 import threading
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from . import _core
-from ._conversion import check_version
+from . import _core, _pickle
 from ._options import native_options
 
 if TYPE_CHECKING:
@@ -69,6 +69,8 @@ class MultisetHash:
 
     def update(self, data: Buffer, times: int = 1) -> None:
         """Adds one element, so many times."""
+        if not -(2**63) <= operator.index(times) < 2**63:
+            raise ValueError("times must be from -2^63 to 2^63 - 1")
         with self._lock:
             self._set.add(_bytes_like(data), times)
 
@@ -104,13 +106,16 @@ class MultisetHash:
             self._set.subtract(other._set)
 
     def digest(self) -> bytes:
+        """The digest of the elements so far. More may be added afterwards."""
         with self._lock:
             return self._set.digest()
 
     def hexdigest(self) -> str:
+        """The digest in hex digits."""
         return self.digest().hex()
 
     def copy(self) -> MultisetHash:
+        """Another hash with the same elements."""
         other = MultisetHash(**self._settings)
         other.merge(self)
         return other
@@ -144,11 +149,4 @@ class MultisetHash:
         return f"<gfjit.MultisetHash {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return unpickle_multiset, (1, self._settings, self.save())
-
-
-def unpickle_multiset(version: int, settings: dict[str, Any], saved: str) -> MultisetHash:
-    check_version(version)
-    made = MultisetHash(**settings)
-    made.resume(saved)
-    return made
+        return _pickle.multiset, (_pickle.VERSION, self._settings, self.save())

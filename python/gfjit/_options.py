@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from . import _core
 
+# These are the values of gfjit.h, which its ABI fixes.
 _EFFORTS = {"estimate": 1, "measure": 2, "thorough": 3}
 _HUGE_PAGES = {"auto": 0, "transparent": 1, "off": 2}
 _ISAS = {"best": 0, "portable": 1, "sse": 2, "avx2": 3, "avx512": 4, "neon": 5}
@@ -32,7 +33,7 @@ def _bits(keyword: str, given: Names, choices: Mapping[str, int]) -> int:
     return sum({_choice(keyword, name, choices) for name in names})
 
 
-def _whole(keyword: str, given: int, bits: int) -> int:
+def whole(keyword: str, given: int, bits: int) -> int:
     if not isinstance(given, numbers.Integral):
         raise TypeError(f"{keyword} is an integer, not {type(given).__name__}")
     if not 0 <= given < 2**bits:
@@ -41,7 +42,7 @@ def _whole(keyword: str, given: int, bits: int) -> int:
 
 
 def size_of(budget: int | str) -> int:
-    return _core.parse_size(budget) if isinstance(budget, str) else _whole("budget", budget, 64)
+    return _core.parse_size(budget) if isinstance(budget, str) else whole("budget", budget, 64)
 
 
 def native_options(
@@ -62,7 +63,7 @@ def native_options(
         "budget": size_of(budget),
         "constant_time": int(bool(constant_time)),
         "effort": _choice("effort", effort, _EFFORTS),
-        "time_limit_ms": _whole("time_limit_ms", time_limit_ms, 32),
+        "time_limit_ms": whole("time_limit_ms", time_limit_ms, 32),
         "price": float(price),
         "huge_pages": _choice("huge_pages", huge_pages, _HUGE_PAGES),
         "max_isa": _choice("max_isa", max_isa, _ISAS),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from . import _core
 
@@ -18,18 +18,6 @@ _METHODS = {
     "gfni": ("GFNI", "#009e73"),
     "squarings": ("squarings", "#e69f00"),
 }
-
-
-class Tradeoff(NamedTuple):
-    """One point of a frontier: the quickest plan with so many bytes of tables."""
-
-    table_bytes: int
-    budget_bytes: int
-    predicted_ns: float
-    measured_ns: float | None
-    constant_time: bool
-    tables: str
-    outline: str
 
 
 def _label(step: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ._arithmetic import ADD, DIVIDE, EXPONENTS, MULTIPLY, NEGATE, SUBTRACT
 from ._array import Axis, Element, FieldArray, wrap
-from ._conversion import common_field, integers_of
+from ._conversion import check_not_foreign, check_store, common_field, integers_of, refusal
 from ._layout import Array
 
 if TYPE_CHECKING:
@@ -39,9 +39,7 @@ def field_of(operands: Sequence[Any]) -> Field:
 
 
 def plain_integers(operand: Any) -> Array:
-    # Such as galois's: to take its elements for multiples of 1 would give a wrong answer.
-    if hasattr(type(operand), "irreducible_poly"):
-        raise TypeError("cannot mix in another library's field array; convert it with F(a) first")
+    check_not_foreign(operand)
     if isinstance(operand, list | tuple) and any(isinstance(a, FieldArray) for a in operand):
         raise TypeError("a list of elements is no operand; make an array of it with F(a) first")
     return integers_of(operand)
@@ -63,34 +61,22 @@ def _cells_of(field: Field, name: str, operand: Any) -> Array:
     return field._layout.encode(np.asarray(integers.astype(kind) % kind.type(p), kind))
 
 
-def _compare(name: str, field: Field, a: Any, b: Any) -> Any:
+def _compared(operand: Any) -> Any:
+    if isinstance(operand, FieldArray):
+        return operand.__array__()
+    # A small integer keeps the other side's type, and so spares a conversion.
+    return operand if type(operand) is int and 0 <= operand < 256 else plain_integers(operand)
+
+
+def _compare(name: str, field: Field, operands: Sequence[Any]) -> Any:
     layout = field._layout
-    if (
-        name.endswith("equal")
-        and not name.startswith(("less", "greater"))
-        and not layout.is_integer
-    ):
-        # An integer outside the field is equal to nothing, and goes the long way.
-        sides = [
-            layout.constant(x)
-            if type(x) is int and 0 <= x < layout.order
-            else x._cells
-            if isinstance(x, FieldArray)
-            else None
-            for x in (a, b)
-        ]
-        if sides[0] is not None and sides[1] is not None:
-            differs = (layout.digits(sides[0]) != layout.digits(sides[1])).any(-1)
+    if name in ("equal", "not_equal") and not layout.is_integer:
+        # Words spare the conversion to Python's integers.
+        sides = [field(x) if type(x) is int and 0 <= x < layout.order else x for x in operands]
+        if all(isinstance(x, FieldArray) for x in sides):
+            differs = (sides[0].words != sides[1].words).any(-1)
             return differs if name == "not_equal" else ~differs
-    left, right = (
-        x.__array__()
-        if isinstance(x, FieldArray)
-        else x
-        if type(x) is int and 0 <= x < 256
-        else plain_integers(x)
-        for x in (a, b)
-    )
-    return getattr(np, name)(left, right)
+    return getattr(np, name)(*map(_compared, operands))
 
 
 def _matmul(field: Field, a: Any, b: Any) -> Array:
@@ -134,9 +120,11 @@ def _compute(name: str, field: Field, operands: Sequence[Any], out: Array | None
     return _power(field, operands[0], EXPONENTS[name] if name in EXPONENTS else operands[1], out)
 
 
-def _deliver(field: Field, result: Array, out: Any) -> FieldArray:
+def _deliver(field: Field, result: Array, out: Any, broadcasts: bool) -> FieldArray:
     if out is None:
         return wrap(field, result)
+    if not broadcasts and result.shape != out.shape:
+        raise ValueError(f"a result of shape {result.shape} does not fit an array of {out.shape}")
     if result is not out._cells:
         np.copyto(out._cells, result)
     return out  # type: ignore[no-any-return]
@@ -146,19 +134,22 @@ def _checked_out(field: Field, out: Any) -> Array | None:
     if out is None:
         return None
     if type(out) is not FieldArray:
-        raise TypeError(f"the result can go only into an array of {field.name}")
-    common_field(field, out.field)
+        raise TypeError(f"the result can go only into an array of {field.name} that has an axis")
+    check_store(out.field, field)
     return out._cells
 
 
 def call(name: str, operands: Sequence[Any], out: Any = None) -> Any:
     for operand in operands:
         if not isinstance(operand, _OPERANDS):
+            if name == "multiply" and isinstance(operand, str | bytes):
+                raise refusal(operand)  # or else Python would repeat it
             return NotImplemented
     field = field_of(operands)
     if name in _COMPARISONS:
-        return _compare(name, field, *operands)
-    return _deliver(field, _compute(name, field, operands, _checked_out(field, out)), out)
+        return _compare(name, field, operands)
+    result = _compute(name, field, operands, _checked_out(field, out))
+    return _deliver(field, result, out, broadcasts=name != "matmul")
 
 
 def reduce(name: str, a: FieldArray, axis: Axis, keepdims: bool = False) -> FieldArray:
@@ -215,7 +206,7 @@ def dispatch(ufunc: np.ufunc, method: str, inputs: Sequence[Any], options: dict[
         result = (
             reduce(name, a, axis, keepdims) if method == "reduce" else accumulate(name, a, axis)
         )
-        return _deliver(a.field, result._cells, out)
+        return _deliver(a.field, result._cells, out, broadcasts=False)
     if method == "outer":
         left = a if isinstance(a, FieldArray) else plain_integers(a)
         inputs = (left[(..., *[np.newaxis] * np.ndim(inputs[1]))], inputs[1])

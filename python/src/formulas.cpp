@@ -29,10 +29,6 @@ class NativeFormula {
     });
   }
 
-  [[nodiscard]] nb::str dump(std::uint32_t format) const {
-    return text_from(gfjit_formula_dump, formula_.get(), format);
-  }
-
   // As a generalised ufunc: the last axis of each operand is its array, or its one element, and the
   // kernel runs once for each index of the axes before that.
   void run(const nb::list& outputs, const nb::list& inputs, Py_ssize_t count) const {
@@ -113,7 +109,6 @@ void bind_formulas(nb::module_& module) {
   nb::class_<NativeFormula>(module, "Formula")
       .def(nb::init<const Handle&, const std::string&>())
       .def(nb::init<const Handle&, nb::handle, std::size_t, std::size_t>())
-      .def("dump", &NativeFormula::dump)
       .def("run", &NativeFormula::run);
 }
 

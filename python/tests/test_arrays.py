@@ -222,3 +222,59 @@ def test_a_pickle_of_version_1_still_opens():
     assert array.field == gfjit.Field("ghash")
     assert kernel(array, array.field(2)).tolist() == [2, 0x87]
     assert digest == gfjit.MultisetHash(b"apple")
+
+
+def test_only_elementwise_results_broadcast_into_an_array():
+    matrix = AES([[1, 2], [3, 4]])
+    with pytest.raises(ValueError, match="does not fit"):
+        matrix @= AES([1, 1])
+    with pytest.raises(ValueError, match="does not fit"):
+        np.add.reduce(matrix, out=AES.Zeros((3, 2)))
+    assert matrix.tolist() == [[1, 2], [3, 4]]
+    assert np.add(matrix[0], matrix[1], out=matrix).tolist() == [[2, 6], [2, 6]]
+
+
+def test_a_secret_stays_in_its_constant_time_field():
+    hiding = gfjit.Field("B-233", effort="estimate", constant_time=True)
+    public, secret = WIDE([1, 2]), hiding([3, 5])
+    for joined in (
+        public * secret,
+        np.concatenate([public, secret]),
+        np.append(public, values=secret),
+        np.where([True, False], public, secret),
+    ):
+        assert joined.field is hiding
+    for store in (public.__iadd__, public.fill, lambda a: np.copyto(public, a)):
+        with pytest.raises(TypeError, match="constant-time"):
+            store(secret)
+    secret += public
+    assert (public.tolist(), secret.tolist()) == ([1, 2], [2, 7])
+
+
+def test_numpys_idle_keywords_and_plain_operands():
+    a = AES([1, 0, 3])
+    assert np.sum(a, dtype=None, out=None) == 2
+    assert np.ones_like(a, shape=2).tolist() == [1, 1]
+    assert type(np.where(a, 1, 0)) is np.ndarray
+    assert a.tobytes() == b"\1\0\3"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda a: np.linalg.solve([[1, 0], [0, 1]], a), "convert each"),
+        (lambda a: np.inner(a, [1, 2]), "convert each"),
+        (lambda a: np.convolve(a, a, "same"), r"takes only \(a, v\)"),
+        (lambda a: np.copyto(a[0], a[1]), "cannot be changed"),
+        (lambda a: a[1] * "ab", "not str"),
+        (lambda a: a.view(np.uint16), "only the view"),
+        (lambda a: AES(np.array(3, np.uint8), copy=False), "cannot share"),
+        (lambda a: gfjit.GF(256, compile="auto"), "no keyword 'compile'"),
+        (lambda a: gfjit.GF("aes"), "gfjit.Field"),
+        (lambda a: gfjit.GF(2**5000), "4096 at most"),
+        (lambda a: AES.export("", "gf", {"f": lambda x: x}), "F.compile"),
+    ],
+)
+def test_a_mistake_names_its_cause(mistake, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        mistake(AES([1, 2]))

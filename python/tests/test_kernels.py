@@ -1,8 +1,10 @@
 """Compiled functions, and the lives of fields in threads and processes."""
 
 import concurrent.futures
+import copy
 import gc
 import multiprocessing
+import pickle
 import sys
 import threading
 import weakref
@@ -139,3 +141,31 @@ def test_kernels_and_arrays_go_to_other_processes(method):
     with multiprocessing.get_context(method).Pool(2) as pool:
         results = pool.map(kernel, arrays)
     assert all(np.all(result * a == 1) for result, a in zip(results, arrays, strict=True))
+
+
+def test_a_compiled_function_may_call_another():
+    a, b = F.Random(9, seed=1), F.Random(9, seed=2)
+    inner = F.compile(lambda x, t_0: (np.sqrt(x) * F(0xABC) + t_0**3, x.sum()))
+    outer = F.compile(lambda x, y: (inner(y, t_0=x)[0] / x, inner(x * y, F(7))[1]))
+    quotients, total = outer(a, b)
+    assert quotients.tolist() == ((np.sqrt(b) * F(0xABC) + a**3) / a).tolist()
+    assert total == a @ b
+
+
+@pytest.mark.parametrize("function", [np.flip, np.size, np.cumsum, lambda x: np.dot(x, x)])
+def test_a_function_across_elements_is_not_traced_as_if_on_one(function):
+    with pytest.raises(TypeError, match="cannot be compiled"):
+        F.compile(lambda x: function(x))
+
+
+def test_numpy_sums_and_scalars_are_traced():
+    a = F([1, 2, 4])
+    assert F.compile(lambda first_x: np.sum(np.int64(3) * first_x, axis=None))(a) == 7
+    assert F.compile(lambda first_x: first_x).formula().startswith("in first_x;")
+
+
+def test_an_unpickled_array_finds_the_field_that_it_came_from():
+    first, second = (gfjit.Field("B-163", effort="estimate") for _ in range(2))
+    for field in (first, second, first):
+        assert pickle.loads(pickle.dumps(field([1, 2]))).field is field
+    assert copy.copy(second) is copy.deepcopy(second) is second

@@ -251,7 +251,8 @@ class SchedulePrinter : ScheduledFormula {
       });
       names[ref] = locals.take();
       const std::string meaning = meaning_of(node);
-      text += function_for(node) + "(" + names[ref] + operands + "); /* " + meaning + " */\n";
+      text += function_for(node) + "(" + names[ref] + operands;
+      text += "); /* " + meaning + " */\n";
       meanings_[ref] = meaning.size() > longest_meaning ? "..." : meaning;
     }
     std::string stores;

@@ -92,9 +92,12 @@ TEST_CASE(
     shell(folder, triple + "-objdump -D -b binary jit -m " + (is_arm ? "aarch64" : "i386:x86-64") +
                       instructions_alone + "> expected");
     CHECK(std::stoul(shell(folder, "wc -l < expected")) > 5000);
-    for (const std::string& compiler : {triple + "-gcc", clang() + " --target=" + triple})
-      shell(folder, compiler + " -c code.S && " + triple + "-objdump -d code.o" +
-                        instructions_alone + "| diff expected -");
+    const std::string compare =
+        triple + "-objdump -d code.o" + instructions_alone + "| diff expected -";
+    for (const std::string& compiler : {triple + "-gcc", clang() + " --target=" + triple}) {
+      shell(folder, compiler + " -c code.S");
+      shell(folder, compare);
+    }
   }
 }
 
@@ -116,8 +119,8 @@ TEST_CASE(
                                    : "x86_64-linux-gnu-gcc -fcf-protection";
     exported(folder, std::string("--name own --max-isa ") + (is_arm ? "neon" : "sse"));
     exported(folder, std::string("--name other --max-isa ") + (is_arm ? "sse" : "neon"));
-    shell(folder, gcc + " -fPIC -c own.c own_tuned.S other.c other_tuned.S && " + gcc +
-                      " -shared -nostartfiles -Wl,-z,text,--fatal-warnings *.o -o both.so");
+    shell(folder, gcc + " -fPIC -c own.c own_tuned.S other.c other_tuned.S");
+    shell(folder, gcc + " -shared -nostartfiles -Wl,-z,text,--fatal-warnings *.o -o both.so");
     CHECK(contains(shell(folder, "readelf --notes both.so"), is_arm ? "BTI, PAC" : "IBT, SHSTK"));
     CHECK(std::regex_search(shell(folder, "readelf --wide --segments both.so"),
                             std::regex("GNU_STACK.* RW ")));

@@ -150,7 +150,8 @@ void Sample::add(const ReferenceField& reference, const gfjit_options& options,
                           name + "_" + function + " in " + reference.name + ":\n" + script.text(),
                           script.answers(reference.words > 4 ? 5 : 11, rng_), bits, place == 2});
     table_ += "{" + name + "_is_tuned";
-    for (int i = 0; i < 3; ++i) table_ += ", " + (i == place ? name + "_" + function : "NULL");
+    const std::string symbol = name + "_" + function;
+    for (int i = 0; i < 3; ++i) table_ += ", " + (i == place ? symbol : "NULL");
     table_ += "},\n";
   };
   const auto unary = [&](const std::string& function, auto of) {

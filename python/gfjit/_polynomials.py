@@ -1,39 +1,11 @@
-"""From galois's order and irreducible_poly to the C library's name for a field."""
+"""Polynomials over GF(p): their text, and the search for Conway's."""
 
 from __future__ import annotations
 
 import functools
 import itertools
-import operator
-from typing import Any
-
-from . import _core
-
-# Up to this order, the search for an odd prime's Conway polynomial takes under a second.
-_LARGEST_SEARCHED = 2**20
 
 Polynomial = list[int]  # constant first
-
-
-def prime_power(order: int) -> tuple[int, int]:
-    """The p and m of an order. The library checks that p is prime."""
-    if order == 2:
-        raise ValueError(
-            "gfjit has no GF(2), whose arithmetic is NumPy's own ^ and &; "
-            "its binary fields start at GF(2^2)"
-        )
-    if order > 2 and order & (order - 1) == 0:
-        return 2, order.bit_length() - 1
-    if order > 2 and order % 2 == 1 and order.bit_length() <= 64 * 64:
-        for m in range(order.bit_length(), 0, -1):
-            root = 1 << -(-order.bit_length() // m)
-            while (lower := ((m - 1) * root + order // root ** (m - 1)) // m) < root:
-                root = lower
-            if root**m == order:
-                return root, m
-    raise ValueError(
-        "the order of a field is a prime power, and here 2^4096 at most; is ^ in place of **?"
-    )
 
 
 def polynomial_text(coefficients: Polynomial) -> str:
@@ -108,43 +80,3 @@ def conway(p: int, m: int) -> Polynomial:
         ):
             return modulus
     raise AssertionError("every field has a Conway polynomial")
-
-
-def no_default(p: int, m: int) -> LookupError:
-    return LookupError(
-        f"galois's default for GF({p}^{m}) is a Conway polynomial, and gfjit knows none for it; "
-        "give irreducible_poly, or take gfjit's own modulus with "
-        f"gfjit.Field('GF({p}^{m})')"
-    )
-
-
-def name_for(p: int, m: int, given: Any) -> str:
-    """Raises LookupError where there is no default. For p = 2, only the library can tell."""
-    if m == 1:
-        if given is not None:
-            raise ValueError(f"the prime field GF({p}) takes no irreducible_poly")
-        return f"p={p}"
-    if given is None and p == 2:
-        return f"conway(2^{m})"
-    if given is None:
-        _core.make_field(f"p={p}", {"effort": 1}, None, None)  # it refuses a p that is no prime
-        if p**m > _LARGEST_SEARCHED:
-            raise no_default(p, m)
-        text = polynomial_text(conway(p, m))
-    elif isinstance(given, str):
-        text = given
-    elif hasattr(given, "__len__") and not hasattr(given, "coeffs"):
-        coefficients = [operator.index(coefficient) for coefficient in given][::-1]
-        if not all(-p < coefficient < p for coefficient in coefficients):
-            raise ValueError(f"a coefficient of irreducible_poly is out of range in GF({p})")
-        text = polynomial_text([coefficient % p for coefficient in coefficients])
-    else:
-        number = int(given) if hasattr(given, "coeffs") else operator.index(given)
-        if not p**m <= number < p ** (m + 1):
-            raise ValueError(
-                f"as an integer, irreducible_poly must have its top term, {p}^{m}, and none above"
-            )
-        text = (
-            hex(number) if p == 2 else polynomial_text([number // p**i % p for i in range(m + 1)])
-        )
-    return text if p == 2 else f"p={p}, {text}"
