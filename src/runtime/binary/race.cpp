@@ -39,6 +39,7 @@ auto kind_of(const Plan& plan) {
   const auto& tables = plan.formula.tables();
   return std::tuple(plan.algorithm(), plan.recipe.ending, plan.recipe.descents.size(),
                     plan.formula.is_constant_time(), plan.recipe.variant.inline_limit,
+                    plan.recipe.variant.prepares,
                     tables.empty() ? 0 : tables.back().layout.block_bits);
 }
 
