@@ -79,13 +79,13 @@ class Pool {
 
   // In one word, maps are so short that a chain should overlap nearly all of them. The profile does
   // not show that if its variant prepares a factor, which doubles the length of each value.
-  void add_one_word_chain(const std::vector<search::Step>& serial, const TableChoice& choice,
-                          jit::Variant variant) {
+  void add_one_word_chain(const TableChoice& choice, jit::Variant variant) {
     const jit::MapShape shape = map_of(choice, profile_).shape;
     if (choice.bytes == 0 || shape.chunks > 1) return;
     variant.working_bits = 64;
-    const search::Plan plan =
-        search::overlapped_plan(builder_.problem.field.degree(), choice.costs, {0.15, 0}, serial);
+    const int degree = builder_.problem.field.degree();
+    const search::Plan plan = search::overlapped_plan(
+        degree, choice.costs, {0.15, 0}, search::quick_plan(degree, choice.costs).steps);
     add(builder_.build(
         {.variant = variant, .chain = profile::chain_of(plan.steps, choice.costs, 0, {shape})}));
   }
@@ -233,7 +233,7 @@ Candidates find_candidates(PlanBuilder& builder, std::size_t max_states) {
   }
   if (problem.field.words() == 1 && profile.variant.prepares) {
     for (const auto& [bound, choice] : by_bound)
-      pool.add_one_word_chain(best.steps, choice, space.fully_reducing(profile.variant));
+      pool.add_one_word_chain(choice, space.fully_reducing(profile.variant));
   }
   profile::Recipe best_chain =
       chain_plan(builder, best.steps, map_of(*best_choice, profile)).recipe;
