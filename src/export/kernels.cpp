@@ -131,12 +131,10 @@ std::vector<std::string> TunedKernels::link(const jit::Kernel& first,
                                             std::span<const std::byte> tables) {
   std::vector<std::string> symbols;
   symbols.reserve(names.size());
-  const std::string signature = "(" + parameters + ");\n";
-  for (const std::string& name : names) {
-    symbols.push_back(source.define(key(name), [&](const std::string& self) {
-      return "\n" + source.macro("IN_ASSEMBLY") + " void " + self + signature;
-    }));
-  }
+  const auto declaration = [&](const std::string& self) {
+    return "\n" + source.macro("IN_ASSEMBLY") + " void " + self + "(" + parameters + ");\n";
+  };
+  for (const std::string& name : names) symbols.push_back(source.define(key(name), declaration));
   file.add(first.program(), symbols, tables);
   return symbols;
 }

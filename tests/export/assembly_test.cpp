@@ -64,11 +64,13 @@ void add_field(jit::Module& code, const char* name, const jit::Target& target) {
       *planner->backend(), code, bytes, {.fuses_rows = true});
 }
 
-// Without addresses, padding, data, and what only a linker's code has.
+// Without addresses, padding, data, and what only a linker's code has. Later versions of LLVM swap
+// operands that commute if that shortens the encoding, so those are put in its order.
 constexpr const char* instructions_alone =
     R"( --no-show-raw-insn | sed -En '/constants>:$/,/^$/d; s/^ *[0-9a-f]+:\t//p' | )"
     R"(sed -E '/^adrp/{N;d}; /nop|^xchg +%ax,%ax|^bti|^\.(word|inst|\.\.)|^udf/d; s/ *(#|\/\/) .*//; )"
     R"(s/-?0x[0-9a-f]+\(%rip\)/rip/; s/(0x)?[0-9a-f]+ <.*>$/label/; )"
+    R"(s/^(vp(xor|and|or|add.|mul[a-z]+|cmpeq.|minub) +)(%.mm([89]|1.)),(%.mm[0-7]),/\1\5,\3,/; )"
     R"(s/^((call|jne|b|bl|cbn?z|ldr)\s.*)0x[0-9a-f]+$/\1label/; s/\s+$//' )";
 
 TEST_CASE(
