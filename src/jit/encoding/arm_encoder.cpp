@@ -265,9 +265,10 @@ class Encoder {
   }
 
   void copy_digit(const MachineInstruction& instruction) {
-    using Inst = a64::Inst;
-    constexpr std::array<asmjit::InstId, 3> loads{Inst::kIdLdrb, Inst::kIdLdrh, Inst::kIdLdr};
-    constexpr std::array<asmjit::InstId, 3> stores{Inst::kIdStrb, Inst::kIdStrh, Inst::kIdStr};
+    constexpr std::array<asmjit::InstId, 3> loads{a64::Inst::kIdLdrb, a64::Inst::kIdLdrh,
+                                                  a64::Inst::kIdLdr};
+    constexpr std::array<asmjit::InstId, 3> stores{a64::Inst::kIdStrb, a64::Inst::kIdStrh,
+                                                   a64::Inst::kIdStr};
     const bool is_loaded = instruction.op == Op::load_digit;
     const a64::Mem memory = memory_at(is_loaded ? instruction.in[0] : instruction.out,
                                       static_cast<int>(instruction.immediate));

@@ -77,6 +77,12 @@ void respell_arm(ListedInstruction& instruction, std::uint64_t code, const Linke
   if (mnemonic == "cinc") operands.back() = conditions.at((code >> 12 & 15) ^ 1);
   if (mnemonic == "add" && operands.size() == 4)
     operands.back() = "lsl " + std::to_string(code >> 10 & 63);
+  // Later versions list one lane as v0.2d[1], which LLVM takes only as v0.d[1].
+  for (std::string& operand : operands) {
+    if (!operand.starts_with('v') || !operand.ends_with(']')) continue;
+    const std::size_t count = operand.find('.') + 1;
+    operand.erase(count, operand.find_first_not_of("0123456789", count) - count);
+  }
   if (mnemonic == "tbl") operands[1] = "{" + operands[1] + "}";
   if (mnemonic.starts_with("pmull")) {
     const char* const factors = mnemonic == "pmull" ? ".1d" : ".2d";
